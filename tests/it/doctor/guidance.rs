@@ -62,7 +62,7 @@ fn no_rules_is_respected_by_the_check_and_by_a_repair() {
     let home = installed(&["--no-rules"]);
     fs::remove_file(home.path(PROGRAM)).unwrap();
     finding(&home, &["--fix"], "codex.rule", "skip").says("--no-rules");
-    assert!(!home.path(AGENTS).exists());
+    home.child(AGENTS).assert(missing());
     assert_healthy(&home);
 }
 

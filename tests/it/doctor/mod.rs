@@ -12,6 +12,9 @@ mod report;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use assert_fs::fixture::ChildPath;
+use assert_fs::prelude::*;
+use predicates::path::{exists, missing};
 use serde_json::Value;
 
 use crate::support::Home;
@@ -27,7 +30,7 @@ const PROGRAM: &str = match cfg!(windows) {
 const PATIENT: &str = "mcp_optional_startup_grace_ms = 600000\n";
 
 /// A Codex user with no justaskme, whose project is a repository.
-fn codex_user() -> Home {
+pub fn codex_user() -> Home {
     let mut home = Home::new();
     home.set_var("JUSTASKME_TEST_CODEX_SYSTEM", home.outside("etc"));
     fs::create_dir(home.project().join(".git")).unwrap();
@@ -35,18 +38,18 @@ fn codex_user() -> Home {
     home
 }
 
-fn installed(flags: &[&str]) -> Home {
+pub fn installed(flags: &[&str]) -> Home {
     let home = codex_user();
     home.run(&[&["install"], flags].concat()).succeeds();
     home
 }
 
 /// The one version of the plugin in Codex's cache.
-fn cached(home: &Home) -> PathBuf {
+pub fn cached(home: &Home) -> PathBuf {
     only_item(&home.path(CACHE))
 }
 
-fn receipt(home: &Home) -> PathBuf {
+pub fn receipt(home: &Home) -> PathBuf {
     only_item(&home.path(".justaskme/receipts"))
 }
 
@@ -59,9 +62,8 @@ fn only_item(folder: &Path) -> PathBuf {
         .path()
 }
 
-fn write(path: &Path, text: &str) {
-    fs::create_dir_all(path.parent().unwrap()).unwrap();
-    fs::write(path, text).unwrap();
+pub fn write(path: &Path, text: &str) {
+    ChildPath::new(path).write_str(text).unwrap();
 }
 
 pub fn prepend(home: &Home, file: &str, text: &str) {
@@ -73,7 +75,7 @@ pub fn append(home: &Home, file: &str, text: &str) {
 }
 
 #[track_caller]
-fn replace(path: &Path, old: &str, new: &str) {
+pub fn replace(path: &Path, old: &str, new: &str) {
     let text = fs::read_to_string(path).unwrap();
     assert!(text.contains(old), "no {old:?} in:\n{text}");
     fs::write(path, text.replacen(old, new, 1)).unwrap();

@@ -155,7 +155,7 @@ fn a_rule_file_that_is_gone_or_no_longer_listed_is_put_back() {
 fn approval_prompts_get_a_tip_until_the_user_has_stopped_them() {
     let home = installed_in("claude");
     finding(&home, &["--fix"], "claude.approval", "ok").advises("permissions.allow");
-    assert!(!home.path(".claude/settings.json").exists());
+    home.child(".claude/settings.json").assert(missing());
     home.write(
         ".claude/settings.json",
         r#"{"permissions": {"allow": ["mcp__human_input"]}}"#,

@@ -55,7 +55,7 @@ fn a_newer_install_is_neither_judged_nor_repaired() {
     finding(&home, &["--fix"], ID, "warn")
         .says("99.0.0 is installed")
         .advises("bin");
-    assert!(!home.path(".codex/AGENTS.md").exists());
+    home.child(".codex/AGENTS.md").assert(missing());
 }
 
 #[test]

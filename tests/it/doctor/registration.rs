@@ -18,7 +18,7 @@ fn trust_project(home: &Home) {
 fn nothing_installed_is_a_failure_that_fix_leaves_to_install() {
     let home = codex_user();
     let found = finding(&home, &["--fix"], ID, "fail").says("not installed");
-    assert!(!home.path(".justaskme").exists());
+    home.child(".justaskme").assert(missing());
     found.yields_to_its_command();
 }
 
@@ -28,8 +28,8 @@ fn a_plugin_that_was_removed_comes_back_by_install_and_not_by_fix() {
     home.write(CONFIG, PATIENT);
     fs::remove_dir_all(home.path(CACHE)).unwrap();
     let found = finding(&home, &["--fix"], ID, "fail").says("is gone");
-    assert_eq!(home.read(CONFIG), PATIENT);
-    assert!(!home.path(CACHE).exists());
+    home.child(CONFIG).assert(PATIENT);
+    home.child(CACHE).assert(missing());
     found.yields_to_its_command();
 }
 
@@ -44,7 +44,7 @@ fn a_disabled_plugin_stays_disabled_while_the_rest_yields_to_fix() {
     finding(&home, &["--fix"], ID, "fail")
         .points_at(CONFIG, "enabled")
         .advises("Set it to true");
-    assert!(home.path(PROGRAM).exists());
+    home.child(PROGRAM).assert(exists());
     replace(&home.path(CONFIG), "enabled = false", "enabled = true");
     assert_healthy(&home);
 }

@@ -1,5 +1,7 @@
 //! What is particular to one host.
 
+use assert_fs::prelude::*;
+use predicates::path::missing;
 use serde_json::json;
 
 use super::{OPENCODE_CONFIG, install, read_json, uninstall, users_files};
@@ -63,7 +65,7 @@ fn opencodes_rule_hides_none_of_the_users_instructions() {
         home.read(".config/opencode/opencode.jsonc")
             .contains("human_input")
     );
-    assert!(!home.path(".config/opencode/AGENTS.md").exists());
+    home.child(".config/opencode/AGENTS.md").assert(missing());
     uninstall(&home, "opencode");
     assert_eq!(users_files(&home), before);
 }
@@ -74,7 +76,8 @@ fn no_rules_leaves_opencodes_instructions_alone() {
     home.run(&["install", "--host", "opencode", "--no-rules"])
         .succeeds();
     assert!(!home.read(OPENCODE_CONFIG).contains("instructions"));
-    assert!(!home.path(".config/opencode/justaskme.md").exists());
+    home.child(".config/opencode/justaskme.md")
+        .assert(missing());
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 use super::{HOSTS, install, program, uninstall, users_files};
 use crate::support::Home;
+use assert_fs::prelude::*;
+use predicates::path::{exists, missing};
 
 fn home_with_every_host() -> Home {
     let home = Home::new();
@@ -19,7 +21,7 @@ fn a_plain_install_names_the_other_hosts_and_leaves_them_alone() {
     home.write(".gemini/settings.json", "{}");
     let run = home.run(&["install"]).succeeds();
     run.says("Also found: Claude Code, Gemini CLI.");
-    assert_eq!(home.read(".claude.json"), "{}");
+    home.child(".claude.json").assert("{}");
 }
 
 #[test]
@@ -58,7 +60,7 @@ fn one_broken_host_stops_only_itself_and_beats_a_migration_in_the_exit_code() {
         home.read(".copilot/mcp-config.json")
             .contains("human_input")
     );
-    assert!(!home.path(".gemini/GEMINI.md").exists());
+    home.child(".gemini/GEMINI.md").assert(missing());
 
     home.write(".gemini/settings.json", "{}");
     home.run(&["install", "--all"]).exits(3);
@@ -96,7 +98,7 @@ fn a_linked_rule_file_and_skills_folder_are_shared_until_the_last_host_goes() {
     install(&home, "qoder");
     uninstall(&home, "gemini");
     assert_eq!(home.read("dotfiles/AGENTS.md").matches(":start").count(), 1);
-    assert!(home.path("dotfiles/skills/ask-with-card").exists());
+    home.child("dotfiles/skills/ask-with-card").assert(exists());
     uninstall(&home, "qoder");
     assert_eq!(users_files(&home), before);
 }

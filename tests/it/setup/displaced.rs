@@ -61,7 +61,7 @@ fn a_data_folder_moved_out_of_the_home_holds_nothing_back() {
     fs::rename(home.path(".justaskme"), home.outside("justaskme")).unwrap();
     home.set_var("JUSTASKME_HOME", home.outside("justaskme"));
     home.run(&["uninstall", "--purge"]).succeeds();
-    assert_eq!(home.read(CONFIG), USER_CONFIG);
+    home.child(CONFIG).assert(USER_CONFIG);
     assert!(!home.outside("justaskme").exists());
 }
 
@@ -71,7 +71,7 @@ fn no_rules_outlives_a_lost_receipt() {
     home.run(&["install", "--no-rules"]).succeeds();
     lose_receipts(&home);
     home.run(&["install"]).succeeds().says("`--rules` adds it");
-    assert_eq!(home.read(AGENTS), USER_AGENTS);
+    home.child(AGENTS).assert(USER_AGENTS);
 }
 
 #[test]
@@ -88,11 +88,11 @@ fn the_program_stays_for_a_host_whose_receipt_is_lost() {
         run(&["uninstall"], leaving)
             .succeeds()
             .says("Still installed");
-        assert!(home.path(PROGRAM).exists());
+        home.child(PROGRAM).assert(exists());
         let doctor = home.run(&["doctor"]).succeeds().stdout;
         assert_eq!(doctor.contains("Codex"), staying == codex, "{doctor}");
         home.run(&["uninstall"]).succeeds();
-        assert!(!home.path(".justaskme").exists());
+        home.child(".justaskme").assert(missing());
     }
 }
 
@@ -137,12 +137,10 @@ fn an_install_that_only_writes_the_receipt_says_so() {
 
 #[cfg(unix)]
 #[test]
-fn a_home_that_another_account_owns_is_warned_of_once() {
+#[ignore = "only root can give a folder away"]
+fn as_root_a_home_that_another_account_owns_is_warned_of_once() {
     let home = lived_in();
-    // Only root can give a folder away.
-    if std::os::unix::fs::chown(home.root(), Some(4242), None).is_err() {
-        return;
-    }
+    std::os::unix::fs::chown(home.root(), Some(4242), None).unwrap();
     let run = home
         .run(&["install", "--host", "codex", "--host", "claude"])
         .succeeds();

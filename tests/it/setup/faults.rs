@@ -231,5 +231,5 @@ fn a_journal_that_a_power_cut_left_empty_blocks_nothing() {
     let home = lived_in();
     home.write(".justaskme/journal.json", "");
     home.run(&["install"]).succeeds();
-    assert!(!home.path(".justaskme/journal.json").exists());
+    home.child(".justaskme/journal.json").assert(missing());
 }

@@ -28,7 +28,7 @@ fn installed() -> Home {
 fn assert_as_before_the_install(home: &Home) {
     let left = Vec::from_iter(snapshot(home).into_keys());
     assert_eq!(left, [".codex", AGENTS, CONFIG]);
-    assert_eq!(home.read(CONFIG), CONFIG_BEFORE);
+    home.child(CONFIG).assert(CONFIG_BEFORE);
     let rules = format!("# House rules\n\n{START}\nAn earlier rule.\n{END}\n");
     assert_eq!(home.read(AGENTS), rules);
 }

@@ -69,8 +69,8 @@ fn direct_writes_a_server_entry_whose_path_reads_back_exactly() {
         names_in(&home, ".codex/skills"),
         ["ask-with-card", "discuss-with-me"]
     );
-    assert_eq!(home.read(MARKETPLACE), USER_MARKETPLACE);
-    assert!(!home.path(".justaskme").exists());
+    home.child(MARKETPLACE).assert(USER_MARKETPLACE);
+    home.child(".justaskme").assert(missing());
 }
 
 #[test]
@@ -227,7 +227,7 @@ fn keys_that_the_user_set_in_our_entry_stay() {
     home.run(&["install"]).succeeds().says("nothing to do");
     assert_same(&snapshot_of(home.root()), &before);
     home.run(&["uninstall"]).succeeds();
-    assert_eq!(home.read(CONFIG), USER_CONFIG);
+    home.child(CONFIG).assert(USER_CONFIG);
 }
 
 #[test]
@@ -255,7 +255,7 @@ fn an_entry_that_the_host_dropped_is_put_back() {
     assert!(config(&home)["plugins"][PLUGIN_ID].is_table());
     home.write(CONFIG, "model = 'newer'\n");
     home.run(&["uninstall"]).succeeds();
-    assert_eq!(home.read(CONFIG), "model = 'newer'\n");
+    home.child(CONFIG).assert("model = 'newer'\n");
 }
 
 #[test]
@@ -306,7 +306,7 @@ fn a_config_synced_from_another_machine_gets_no_diff() {
     let before = snapshot(&second);
     second.run(&["install"]).succeeds();
     assert_eq!(second.read(CONFIG), first.read(CONFIG));
-    assert!(second.path(CACHE).exists());
+    second.child(CACHE).assert(exists());
     second
         .run(&["uninstall"])
         .succeeds()
@@ -333,7 +333,7 @@ fn switching_between_plugin_and_direct_leaves_only_the_new_one() {
     let as_plugin = snapshot(&home);
     home.run(&["install", "--direct"]).succeeds();
     assert!(!home.read(CONFIG).contains(PLUGIN_ID) && !home.path(".codex/plugins").exists());
-    assert_eq!(home.read(MARKETPLACE), USER_MARKETPLACE);
+    home.child(MARKETPLACE).assert(USER_MARKETPLACE);
     home.run(&["install", "--plugin"]).succeeds();
     assert_same(&snapshot(&home), &as_plugin);
 }

@@ -272,6 +272,6 @@ fn another_host_retires_the_original_s_skills_that_it_reads_and_no_others() {
         let id = backed_up(&home, &["migrate", "--host", host]);
         assert!(!home.path(read).exists() && home.path(unread).exists());
         home.run(&["restore", &id]).succeeds();
-        assert!(home.path(read).exists());
+        home.child(read).assert(exists());
     }
 }

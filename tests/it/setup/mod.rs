@@ -8,7 +8,7 @@ mod faults;
 mod formats;
 mod install;
 mod migrate;
-mod original;
+pub mod original;
 mod properties;
 mod races;
 #[cfg(unix)]
@@ -25,6 +25,8 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use assert_fs::prelude::*;
+use predicates::path::{exists, missing};
 use serde_json::Value;
 use toml_edit::DocumentMut;
 
@@ -65,7 +67,7 @@ const USER_MARKETPLACE: &str = r#"{
 "#;
 
 /// The home of someone who already uses Codex.
-fn lived_in() -> Home {
+pub fn lived_in() -> Home {
     let home = Home::new();
     home.write(CONFIG, USER_CONFIG);
     home.write(AGENTS, USER_AGENTS);
@@ -173,7 +175,7 @@ fn receipt(home: &Home) -> String {
 
 /// Runs a command that changes the user's files, and returns the id of its backup.
 #[track_caller]
-fn backed_up(home: &Home, arguments: &[&str]) -> String {
+pub fn backed_up(home: &Home, arguments: &[&str]) -> String {
     let report = home
         .run(&[arguments, &["--json"]].concat())
         .succeeds()
@@ -182,7 +184,7 @@ fn backed_up(home: &Home, arguments: &[&str]) -> String {
 }
 
 /// Makes a plugin install look as an earlier version would have left it.
-fn make_older(home: &Home) {
+pub fn make_older(home: &Home) {
     let version = concat!("\"justaskme\":\"", env!("CARGO_PKG_VERSION"));
     replace_in(home, &receipt(home), version, "\"justaskme\":\"0.0.1");
     replace_in(home, AGENTS, "Never ask twice.", "An older sentence.");

@@ -88,7 +88,7 @@ fn what_the_host_writes_between_plan_and_write_is_kept() {
     between_plan_and_write(&home, "uninstall", || {
         replace_in(&home, CONFIG, "meanwhile", "again")
     });
-    assert_eq!(home.read(CONFIG), "model = 'chosen again'\n");
+    home.child(CONFIG).assert("model = 'chosen again'\n");
 }
 
 #[cfg(debug_assertions)]
@@ -97,5 +97,5 @@ fn a_config_that_the_host_creates_meanwhile_is_not_overwritten() {
     let home = Home::new();
     between_plan_and_write(&home, "install", || home.write(CONFIG, "model = 'x'\n"));
     home.run(&["uninstall"]).succeeds();
-    assert_eq!(home.read(CONFIG), "model = 'x'\n");
+    home.child(CONFIG).assert("model = 'x'\n");
 }

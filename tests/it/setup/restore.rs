@@ -101,7 +101,7 @@ fn what_the_user_has_since_put_in_an_entry_s_place_stays_unless_forced() {
     );
 
     home.run(&["restore", &id]).succeeds().says("--force");
-    assert_eq!(home.read(SKILL), "my own");
+    home.child(SKILL).assert("my own");
     assert_eq!(
         config(&home)["mcp_servers"]["human_input"]["command"].as_str(),
         Some("mine")
@@ -136,7 +136,7 @@ fn a_restore_leaves_what_another_codex_home_shares() {
     home.run(&["install"]).succeeds();
     home.set_var("CODEX_HOME", "");
     home.run(&["restore", &id]).succeeds();
-    assert!(!home.path(CONFIG).exists());
+    home.child(CONFIG).assert(missing());
     home.set_var("CODEX_HOME", home.path("work"));
     home.run(&["install"]).succeeds().says("nothing to do");
 }

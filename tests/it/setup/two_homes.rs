@@ -43,5 +43,5 @@ fn restoring_the_second_warns_until_the_first_is_restored_too() {
     let run = home.run(&["restore", &first]).succeeds();
     assert!(!run.stdout.contains("warning:"), "{}", run.stdout);
     assert!(home.read(MARKETPLACE).contains("./plugins/just-ask-me"));
-    assert!(!home.path(SETTINGS).exists());
+    home.child(SETTINGS).assert(missing());
 }

@@ -56,7 +56,7 @@ fn files_that_we_made_stay_once_the_user_has_written_in_them() {
         "\"plugins\": [{\"name\": \"notes\"},",
     );
     home.run(&["uninstall"]).succeeds();
-    assert_eq!(home.read(CONFIG), "model = 'x'\n");
+    home.child(CONFIG).assert("model = 'x'\n");
     let left = serde_json::json!({"name": "personal", "plugins": [{"name": "notes"}]});
     assert_eq!(json(&home, MARKETPLACE), left);
 }
@@ -123,7 +123,7 @@ fn two_codex_homes_share_the_program_until_the_last_goes() {
     home.set_var("CODEX_HOME", home.path("work"));
     home.run(&["install"]).succeeds();
     assert_eq!(names_in(&home, ".codex"), ["config.toml"]);
-    assert_eq!(home.read(CONFIG), USER_CONFIG);
+    home.child(CONFIG).assert(USER_CONFIG);
     home.set_var("CODEX_HOME", "");
     home.run(&["install"]).succeeds();
 
@@ -137,7 +137,7 @@ fn two_codex_homes_share_the_program_until_the_last_goes() {
     home.run(&["uninstall"])
         .succeeds()
         .says("nothing to remove");
-    assert_eq!(home.read("work/config.toml"), USER_CONFIG);
+    home.child("work/config.toml").assert(USER_CONFIG);
 
     home.set_var("CODEX_HOME", "");
     home.run(&["install"]).succeeds().says("nothing to do");
@@ -171,7 +171,7 @@ fn settings_stay_until_a_purge_and_backups_stay_after_it() {
         .says("would be deleted");
     assert_eq!(names_in(&home, ".justaskme"), ["config.toml"]);
     home.run(&["uninstall", "--purge"]).succeeds();
-    assert!(!home.path(".justaskme").exists());
+    home.child(".justaskme").assert(missing());
     assert_eq!(names_in(&home, BACKUPS).len(), 2);
 }
 
@@ -210,7 +210,7 @@ fn an_entry_of_the_user_s_that_names_the_program_is_pointed_out() {
     home.run(&["uninstall"]).succeeds().says("uninstall again");
     assert!(home.read(CONFIG).ends_with(&entry));
     home.run(&["uninstall"]).succeeds();
-    assert_eq!(home.read(CONFIG), USER_CONFIG);
+    home.child(CONFIG).assert(USER_CONFIG);
 }
 
 #[test]

@@ -92,7 +92,7 @@ fn the_old_program_keeps_serving_through_an_upgrade_and_an_uninstall() {
     assert!(!program.exists());
     old.kill();
     home.run(&["uninstall"]).succeeds();
-    assert!(!home.path(".justaskme").exists());
+    home.child(".justaskme").assert(missing());
 }
 
 #[test]

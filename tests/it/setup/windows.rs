@@ -90,5 +90,5 @@ fn a_purge_that_cannot_move_the_running_program_deletes_the_rest_and_says_so() {
     run.says("close any program");
     assert_eq!(names_in(&home, ".justaskme"), ["bin"]);
     home.run(&["uninstall", "--purge"]).succeeds();
-    assert!(!home.path(".justaskme").exists());
+    home.child(".justaskme").assert(missing());
 }

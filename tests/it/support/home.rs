@@ -7,8 +7,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use assert_fs::TempDir;
+use assert_fs::fixture::{ChildPath, FileWriteBin, PathChild, PathCreateDir};
 use serde_json::Value;
-use tempfile::TempDir;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_justaskme");
 
@@ -24,8 +25,9 @@ impl Home {
         // Not the system's temporary folder: Codex refuses a home there.
         let parent = std::path::absolute(env!("CARGO_TARGET_TMPDIR")).unwrap();
         let scratch = TempDir::new_in(parent).unwrap();
-        let root = scratch.path().join("Li's 主目录");
-        fs::create_dir_all(&root).unwrap();
+        let root = scratch.child("Li's 主目录");
+        root.create_dir_all().unwrap();
+        let root = root.to_path_buf();
         let mut home = Self {
             scratch,
             root: root.clone(),
@@ -35,7 +37,7 @@ impl Home {
         if cfg!(windows) {
             home.set_var("USERPROFILE", &root);
             home.set_var("SystemRoot", std::env::var_os("SystemRoot").unwrap());
-            fs::create_dir(home.outside("temp")).unwrap();
+            home.scratch.child("temp").create_dir_all().unwrap();
             home.set_var("TEMP", home.outside("temp"));
         }
         #[cfg(target_os = "macos")]
@@ -44,7 +46,7 @@ impl Home {
             // These always have a desktop, and no test may open a window on it.
             home.set_var("SSH_CONNECTION", "127.0.0.1 1 127.0.0.1 22");
         }
-        fs::create_dir_all(home.project()).unwrap();
+        ChildPath::new(home.project()).create_dir_all().unwrap();
         home
     }
 
@@ -55,6 +57,11 @@ impl Home {
     /// `relative` uses `/` on every platform.
     pub fn path(&self, relative: &str) -> PathBuf {
         self.root.join(relative).components().collect()
+    }
+
+    /// [`Self::path`], for the fixtures and assertions of `assert_fs`.
+    pub fn child(&self, relative: &str) -> ChildPath {
+        ChildPath::new(self.path(relative))
     }
 
     /// A path that is removed with the home but lies outside it.
@@ -73,9 +80,9 @@ impl Home {
     }
 
     pub fn write(&self, relative: &str, contents: impl AsRef<[u8]>) {
-        let path = self.path(relative);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, contents).unwrap();
+        self.child(relative)
+            .write_binary(contents.as_ref())
+            .unwrap();
     }
 
     #[track_caller]
