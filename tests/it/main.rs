@@ -19,6 +19,9 @@ mod package;
 mod page;
 mod serve;
 mod setup;
+// Their paths are spelled as on Unix, and their help lists every command.
+#[cfg(all(unix, feature = "feishu"))]
+mod snapshots;
 mod support;
 #[cfg(windows)]
 mod windows;
