@@ -10,6 +10,7 @@ mod doctor;
 mod edit;
 mod env;
 mod error;
+mod hosts;
 mod logger;
 mod mcp;
 mod process;

@@ -11,8 +11,9 @@ use super::changes::host_parser;
 use super::output::{Output, say};
 use crate::env::Env;
 use crate::error::Exit;
+use crate::hosts;
 use crate::setup::backups::Backup;
-use crate::setup::hosts::Host;
+use crate::setup::host::Host;
 use crate::text;
 
 const EXAMPLES: &str = "\
@@ -28,11 +29,11 @@ Each agent keeps its newest 20. The first backup and those of migrations are nev
 pub struct Args {
     /// Only this agent's; may be repeated
     #[arg(long, value_name = "NAME", value_parser = host_parser())]
-    host: Vec<&'static dyn Host>,
+    host: Vec<&'static Host>,
 }
 
 #[derive(Serialize)]
-struct Item {
+struct BackupRow {
     id: String,
     time: Timestamp,
     host: String,
@@ -46,26 +47,17 @@ struct Item {
 }
 
 pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
-    let is_wanted = |backup: &Backup| {
-        args.host.is_empty()
-            || args
-                .host
-                .iter()
-                .any(|host| host.name() == backup.manifest.host)
-    };
-    let items: Vec<_> = Backup::all(env)
-        .into_iter()
-        .filter(is_wanted)
-        .map(item)
-        .collect();
+    let mut sites = hosts::sites(env);
+    sites.retain(|site| args.host.is_empty() || args.host.contains(&site.host));
+    let items = Vec::from_iter(Backup::all(&sites).into_iter().map(item));
     output.report(&serde_json::json!({ "items": items }), || print(&items));
     Ok(Exit::Done)
 }
 
-fn item(backup: Backup) -> Item {
+fn item(backup: Backup) -> BackupRow {
     let size = backup.size();
     let Backup { id, path, manifest } = backup;
-    Item {
+    BackupRow {
         id,
         time: manifest.time,
         host: manifest.host,
@@ -77,7 +69,7 @@ fn item(backup: Backup) -> Item {
     }
 }
 
-fn print(items: &[Item]) {
+fn print(items: &[BackupRow]) {
     let Some(width) = items.iter().map(|item| item.id.len()).max() else {
         return say("No backups yet. Each command that changes your files makes one.");
     };

@@ -9,24 +9,37 @@ use serde::Serialize;
 use super::output::{Output, note, say};
 use crate::env::Env;
 use crate::error::{Exit, Failure};
+use crate::hosts;
 use crate::setup::claim::Role;
-use crate::setup::hosts::{self, Host, Site};
-use crate::setup::outcome::{Change, Outcome};
-use crate::setup::plan::Action;
-use crate::setup::{Setup, Target};
+use crate::setup::host::Host;
+use crate::setup::plan::ChangeKind;
+use crate::setup::summary::{Change, Summary};
+use crate::setup::{Setup, Target, installs};
 use crate::text;
 
 /// For a `--host` argument.
-pub fn host_parser() -> impl TypedValueParser<Value = &'static dyn Host> {
-    let names = PossibleValuesParser::new(hosts::ALL.iter().map(|host| host.name()));
+pub fn host_parser() -> impl TypedValueParser<Value = &'static Host> {
+    let names = PossibleValuesParser::new(hosts::all().into_iter().map(|host| host.name));
     names.map(|name| hosts::named(&name).unwrap_or(hosts::DEFAULT))
 }
 
+/// The hosts that were named, else those that have justaskme, else the default one.
+pub fn named_or_installed(named: Vec<&'static Host>, env: &Env) -> Vec<&'static Host> {
+    let hosts = match named.is_empty() {
+        true => installs::installed(&hosts::sites(env)),
+        false => named,
+    };
+    match hosts.is_empty() {
+        true => vec![hosts::DEFAULT],
+        false => hosts,
+    }
+}
+
 #[derive(Serialize)]
-pub struct Report {
+pub struct SetupReport {
     pub dry_run: bool,
     pub changed: bool,
-    pub hosts: Vec<Outcome>,
+    pub hosts: Vec<Summary>,
     pub failed: Vec<Failed>,
     pub notes: Vec<String>,
     /// The failure that decides the exit code.
@@ -46,7 +59,7 @@ pub struct Failed {
     error: Failure,
 }
 
-impl Report {
+impl SetupReport {
     pub fn begin(env: &Env, dry_run: bool) -> Result<Self, Failure> {
         let mut setup = match dry_run {
             true => Setup::dry_run(env),
@@ -66,11 +79,10 @@ impl Report {
     }
 
     /// Takes each host once. One that fails does not stop the others.
-    pub fn run(&mut self, env: &Env, hosts: &[&'static dyn Host], target: &Target) {
-        let is_picked = |host: &&&dyn Host| hosts.iter().any(|picked| picked.name() == host.name());
-        for host in hosts::ALL.iter().filter(is_picked) {
-            match Site::new(env, *host).and_then(|site| self.setup.run(&site, target)) {
-                Ok(outcome) => self.add(outcome),
+    pub fn run(&mut self, env: &Env, hosts: &[&'static Host], target: &Target) {
+        for host in hosts::all().into_iter().filter(|it| hosts.contains(it)) {
+            match hosts::site(env, host).and_then(|site| self.setup.run(&site, target)) {
+                Ok(summary) => self.add(summary),
                 Err(error) => {
                     if self
                         .error
@@ -79,36 +91,36 @@ impl Report {
                     {
                         self.error = Some(error.clone());
                     }
-                    let (host, title) = (host.name(), host.title());
+                    let (host, title) = (host.name, host.title);
                     self.failed.push(Failed { host, title, error });
                 }
             }
         }
     }
 
-    fn add(&mut self, mut outcome: Outcome) {
+    fn add(&mut self, mut summary: Summary) {
         if self.dry_run {
             // Each host plans the program anew, since no earlier one has really copied it.
             let mut earlier = self.hosts.iter().flat_map(|host| &host.changes);
             let has_program = earlier.any(|change| change.role == Role::Program);
-            outcome
+            summary
                 .changes
                 .retain(|change| !(has_program && change.role == Role::Program));
-            outcome.add_diffs();
-            outcome.backup = None;
+            summary.add_diffs();
+            summary.backup = None;
         }
         // One about the home itself would come from every host.
         let given = || self.hosts.iter().flat_map(|host| &host.warnings);
-        (outcome.warnings).retain(|warning| given().all(|it| it.message != warning.message));
-        self.changed |= !outcome.changes.is_empty();
-        self.hosts.push(outcome);
+        (summary.warnings).retain(|warning| given().all(|it| it.message != warning.message));
+        self.changed |= !summary.changes.is_empty();
+        self.hosts.push(summary);
     }
 
     /// Prints each host under the `headline` given for it, then calls `closing`.
     pub fn finish(
         self,
         output: Output,
-        headline: impl Fn(&Outcome) -> String,
+        headline: impl Fn(&Summary) -> String,
         closing: impl FnOnce(&Self),
     ) -> Exit {
         let exit = self.error.as_ref().map_or(Exit::Done, |error| error.exit);
@@ -118,13 +130,13 @@ impl Report {
         }
         output.report(&self, || {
             self.notes.iter().for_each(|words| self.note(words, ""));
-            for outcome in &self.hosts {
+            for summary in &self.hosts {
                 say(format_args!(
                     "{}: {}",
-                    style(outcome.title).bold(),
-                    headline(outcome)
+                    style(summary.title).bold(),
+                    headline(summary)
                 ));
-                self.print(outcome);
+                self.print(summary);
             }
             if self.dry_run && self.changed {
                 say("\nThis was a dry run: nothing was written.");
@@ -143,16 +155,16 @@ impl Report {
         exit
     }
 
-    fn print(&self, outcome: &Outcome) {
-        let paths = outcome
+    fn print(&self, summary: &Summary) {
+        let paths = summary
             .changes
             .iter()
             .map(|change| text::width(&self.short(&change.path)));
         let column = paths.filter(|&width| width <= 48).max().unwrap_or_default();
-        for change in &outcome.changes {
-            self.print_change(change, column);
+        for change in &summary.changes {
+            self.print_change(change, summary.title, column);
         }
-        let retired = outcome.retired.iter().map(|old| {
+        let retired = summary.retired.iter().map(|old| {
             let line = old.line.map(|line| format!(":{line}")).unwrap_or_default();
             (old.what.clone(), self.short(&old.path) + &line)
         });
@@ -160,15 +172,15 @@ impl Report {
             if self.dry_run { "To retire" } else { "Retired" },
             retired.collect(),
         );
-        print_variables(outcome, self.dry_run);
-        if let Some(backup) = &outcome.backup {
+        print_variables(summary, self.dry_run);
+        if let Some(backup) = &summary.backup {
             say(format_args!("  Backup: {}", self.short(&backup.path)));
         }
-        outcome
+        summary
             .notes
             .iter()
             .for_each(|words| self.note(words, "  "));
-        for warning in &outcome.warnings {
+        for warning in &summary.warnings {
             let (label, fix) = (
                 style("warning:").yellow().bold(),
                 style("fix:").cyan().bold(),
@@ -181,17 +193,17 @@ impl Report {
         }
     }
 
-    fn print_change(&self, change: &Change, column: usize) {
+    fn print_change(&self, change: &Change, title: &str, column: usize) {
         let sign = match change.action {
-            Action::Create => style("+").green(),
-            Action::Update => style("~").yellow(),
-            Action::Remove => style("-").red(),
+            ChangeKind::Create => style("+").green(),
+            ChangeKind::Update => style("~").yellow(),
+            ChangeKind::Remove => style("-").red(),
         };
         let path = self.short(&change.path);
         let gap = " ".repeat(column.saturating_sub(text::width(&path)));
         say(format_args!(
             "  {sign} {path}{gap}  {}",
-            style(change.role.describe()).dim()
+            style(change.role.describe(title)).dim()
         ));
         for line in change.diff.iter().flat_map(|diff| diff.lines()) {
             let line = match line.as_bytes().first() {
@@ -237,9 +249,9 @@ pub fn short(path: &Path, home: &Path) -> String {
     text::printable(&path.to_string_lossy())
 }
 
-fn print_variables(outcome: &Outcome, dry_run: bool) {
+fn print_variables(summary: &Summary, dry_run: bool) {
     let (mut carried, mut skipped) = (Vec::new(), Vec::new());
-    for variable in &outcome.variables {
+    for variable in &summary.variables {
         let name = match &variable.value {
             Some(value) => format!("{}={value}", variable.name),
             None => variable.name.clone(),
@@ -249,8 +261,10 @@ fn print_variables(outcome: &Outcome, dry_run: bool) {
             None => carried.push((name, format!("as {}", variable.setting.unwrap_or_default()))),
         }
     }
-    let verb = if dry_run { "To carry" } else { "Carried" };
-    print_list(&format!("{verb} over into settings"), carried);
+    match dry_run {
+        true => print_list("To carry over into settings", carried),
+        false => print_list("Carried over into settings", carried),
+    }
     print_list("Not carried over", skipped);
 }
 

@@ -1,18 +1,20 @@
 //! `justaskme doctor`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use console::{Term, style};
 use serde_json::{Value, json};
 use textwrap::{WordSeparator, WordSplitter};
 
-use super::changes::{abbreviate, host_parser, short};
+use super::changes::{abbreviate, host_parser, named_or_installed, short};
 use super::output::{Output, say};
-use crate::doctor::{self, Check, Repairs, Section, Status};
+use crate::doctor::finding::{CONFIG, Finding, Severity};
+use crate::doctor::{self, Repairs};
 use crate::env::Env;
 use crate::error::Exit;
-use crate::setup::hosts::{self, Host};
-use crate::{VERSION, disk, setup, text};
+use crate::hosts::{self, Support};
+use crate::setup::host::Host;
+use crate::{VERSION, disk, text};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -31,7 +33,7 @@ Exit codes: 0 nothing failed (there may be warnings), 1 something failed, 2 usag
 pub struct Args {
     /// An agent to check; may be repeated [default: each one that has justaskme, else codex]
     #[arg(long, value_name = "NAME", value_parser = host_parser())]
-    host: Vec<&'static dyn Host>,
+    host: Vec<&'static Host>,
     /// Repair what is justaskme's own, with a backup of each file of yours that changes
     #[arg(long)]
     fix: bool,
@@ -40,22 +42,36 @@ pub struct Args {
     live: bool,
 }
 
+/// The findings about one host, or about justaskme itself.
+struct Section {
+    host: Option<&'static Host>,
+    folder: PathBuf,
+    checks: Vec<Finding>,
+}
+
 pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
-    let hosts = pick(args.host, env);
+    let picked = named_or_installed(args.host, env);
+    let picked = || hosts::ALL.iter().filter(|it| picked.contains(&&it.host));
+    let with_site = |it: &&'static Support| Some((hosts::site(env, &it.host).ok()?, it.checks));
     let repairs = match args.fix {
-        true => doctor::repair(env, &hosts)?,
+        true => doctor::repair(env, &Vec::from_iter(picked().filter_map(with_site)))?,
         false => Repairs::default(),
     };
     // Each part is shown as soon as it is known, since a host's can take seconds.
-    let page = (!output.json).then(|| Page::new(env));
-    if let Some(page) = &page {
-        page.repairs(&repairs);
+    let printer = (!output.json).then(|| Printer::new(env));
+    if let Some(printer) = &printer {
+        printer.repairs(&repairs);
     }
-    let examined = hosts
-        .iter()
-        .map(|host| doctor::examine(env, *host, args.live, &repairs));
-    let sections: Vec<_> = (std::iter::once(doctor::examine_ourselves(env)?).chain(examined))
-        .inspect(|section| page.iter().for_each(|page| page.section(section)))
+    let folder = env.data_dir()?;
+    let (host, checks) = (None, doctor::own::checks(env, &folder));
+    let own = Section {
+        host,
+        folder,
+        checks,
+    };
+    let examined = picked().map(|support| examine(env, support, args.live, &repairs));
+    let sections: Vec<_> = (std::iter::once(own).chain(examined))
+        .inspect(|section| printer.iter().for_each(|it| it.section(section)))
         .collect();
 
     let checks: Vec<_> = sections
@@ -65,36 +81,41 @@ pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
     let ok = !checks.iter().any(|check| check.is_failure());
     let mut report = json!({"ok": ok, "checks": Vec::from_iter(sections.iter().flat_map(as_json))});
     if args.fix {
-        report["repaired"] = serde_json::to_value(&repairs.outcomes)?;
+        report["repaired"] = serde_json::to_value(&repairs.summaries)?;
         report["notes"] = repairs.notes.clone().into();
     }
     output.report(&report, || say(verdict(&checks, args.fix)));
     Ok(if ok { Exit::Done } else { Exit::Failed })
 }
 
-/// Each host once, in the usual order.
-fn pick(mut named: Vec<&'static dyn Host>, env: &Env) -> Vec<&'static dyn Host> {
-    if named.is_empty() {
-        named = setup::installed_hosts(env);
+fn examine(env: &Env, support: &'static Support, live: bool, repairs: &Repairs) -> Section {
+    let (folder, mut checks) = match hosts::site(env, &support.host) {
+        Ok(site) => (
+            site.folder.clone(),
+            doctor::examine(&site, support.checks, live),
+        ),
+        Err(failure) => (PathBuf::new(), vec![CONFIG.failed(failure)]),
+    };
+    checks.extend(repairs.failure_in(&support.host));
+    let host = Some(&support.host);
+    Section {
+        host,
+        folder,
+        checks,
     }
-    if named.is_empty() {
-        named.push(hosts::DEFAULT);
-    }
-    let is_named = |host: &&dyn Host| named.iter().any(|other| other.name() == host.name());
-    hosts::ALL.iter().copied().filter(is_named).collect()
 }
 
 fn as_json(section: &Section) -> impl Iterator<Item = Value> {
     section.checks.iter().map(|check| {
         let id = match section.host {
-            Some(host) => format!("{}.{}", host.name(), check.topic),
-            None => check.topic.to_owned(),
+            Some(host) => format!("{}.{}", host.name, check.topic.0),
+            None => check.topic.0.to_owned(),
         };
         json!({"id": id, "status": check.status, "message": check.message, "fix": check.fix})
     })
 }
 
-fn verdict(checks: &[&Check], has_repaired: bool) -> String {
+fn verdict(checks: &[&Finding], has_repaired: bool) -> String {
     let count =
         |status, noun: &str| match checks.iter().filter(|check| check.status == status).count() {
             0 => None,
@@ -102,8 +123,8 @@ fn verdict(checks: &[&Check], has_repaired: bool) -> String {
             count => Some(format!("{count} {noun}s")),
         };
     let mut verdict = match (
-        count(Status::Fail, "problem"),
-        count(Status::Warn, "warning"),
+        count(Severity::Fail, "problem"),
+        count(Severity::Warn, "warning"),
     ) {
         (None, None) => style("All is well.".to_owned()).green(),
         (None, Some(warnings)) => style(format!("Nothing is broken; {warnings}.")).yellow(),
@@ -112,7 +133,7 @@ fn verdict(checks: &[&Check], has_repaired: bool) -> String {
     }
     .bold()
     .to_string();
-    let is_fault = |check: &&&Check| matches!(check.status, Status::Warn | Status::Fail);
+    let is_fault = |check: &&&Finding| matches!(check.status, Severity::Warn | Severity::Fail);
     let repairable = checks.iter().filter(|check| check.repair.is_some()).count();
     if repairable > 0 && !has_repaired {
         let which = match checks.iter().filter(is_fault).count() {
@@ -131,13 +152,13 @@ const WIDEST: usize = 110;
 /// Stands in for the spaces of a command, so that it is not broken across lines.
 const GLUE: &str = "\u{a0}";
 
-struct Page {
+struct Printer {
     home: PathBuf,
     /// For text, to the right of the topics. A pipe gets whole lines.
     columns: usize,
 }
 
-impl Page {
+impl Printer {
     fn new(env: &Env) -> Self {
         let terminal = Some(Term::stdout()).filter(Term::is_term);
         let width = terminal.map(|terminal| usize::from(terminal.size().1));
@@ -152,48 +173,49 @@ impl Page {
             say(format_args!("{}\n", text::printable(note)));
         }
         let home = disk::resolve(&self.home).unwrap_or_default();
-        for outcome in repairs
-            .outcomes
+        for summary in repairs
+            .summaries
             .iter()
-            .filter(|outcome| !outcome.changes.is_empty())
+            .filter(|summary| !summary.changes.is_empty())
         {
-            say(style(format!("Repaired {}", outcome.title)).bold());
-            for change in &outcome.changes {
-                let (path, role) = (short(&change.path, &home), change.role.describe());
+            say(style(format!("Repaired {}", summary.title)).bold());
+            for change in &summary.changes {
+                let (path, role) = (
+                    short(&change.path, &home),
+                    change.role.describe(summary.title),
+                );
                 say(format_args!("  {path}  {}", style(role).dim()));
             }
-            if let Some(backup) = &outcome.backup {
+            if let Some(backup) = &summary.backup {
                 say(format_args!("  Backup: {}", short(&backup.path, &home)));
             }
             say(format_args!(
                 "  Restart {} to pick this up.\n",
-                outcome.title
+                summary.title
             ));
         }
     }
 
     fn section(&self, section: &Section) {
-        let title =
-            (section.host).map_or(format!("justaskme {VERSION}"), |host| host.title().into());
-        let folder = section.folder.as_deref().unwrap_or(Path::new(""));
+        let title = (section.host).map_or(format!("justaskme {VERSION}"), |host| host.title.into());
         say(format_args!(
             "{}  {}",
             style(title).bold(),
-            style(short(folder, &self.home)).dim()
+            style(short(&section.folder, &self.home)).dim()
         ));
         section.checks.iter().for_each(|check| self.check(check));
         say("");
     }
 
-    fn check(&self, check: &Check) {
-        let topic = format!("{:TOPIC_COLUMNS$}", check.topic);
+    fn check(&self, check: &Finding) {
+        let topic = format!("{:TOPIC_COLUMNS$}", check.topic.0);
         let label = match check.status {
-            Status::Ok => format!("{} {topic}", style("✓").green()),
-            Status::Warn => style(format!("! {topic}")).yellow().bold().to_string(),
-            Status::Fail => style(format!("✗ {topic}")).red().bold().to_string(),
-            Status::Skip => style(format!("- {topic}")).dim().to_string(),
+            Severity::Ok => format!("{} {topic}", style("✓").green()),
+            Severity::Warn => style(format!("! {topic}")).yellow().bold().to_string(),
+            Severity::Fail => style(format!("✗ {topic}")).red().bold().to_string(),
+            Severity::Skip => style(format!("- {topic}")).dim().to_string(),
         };
-        let is_quiet = matches!(check.status, Status::Ok | Status::Skip);
+        let is_quiet = matches!(check.status, Severity::Ok | Severity::Skip);
         self.paragraph(&label, &abbreviate(&check.message, &self.home), is_quiet);
         if let Some(fix) = &check.fix {
             let label = format!(

@@ -4,14 +4,15 @@ use std::path::Path;
 
 use console::style;
 
-use super::changes::{Report, host_parser};
+use super::changes::{SetupReport, host_parser};
 use super::output::{Output, say};
 use crate::env::Env;
 use crate::error::{Exit, Failure};
-use crate::setup::hosts::{self, Host, Site};
-use crate::setup::outcome::Outcome;
+use crate::hosts;
+use crate::setup::host::Host;
 use crate::setup::receipt::Receipt;
-use crate::setup::{Options, Target};
+use crate::setup::summary::Summary;
+use crate::setup::{InstallOptions, Target};
 use crate::{VERSION, text};
 
 const EXAMPLES: &str = "\
@@ -50,7 +51,7 @@ pub struct MigrateArgs {
 struct Common {
     /// An agent to set up; may be repeated [default: codex]
     #[arg(long, value_name = "NAME", value_parser = host_parser())]
-    host: Vec<&'static dyn Host>,
+    host: Vec<&'static Host>,
     /// Set up every agent found on this machine
     #[arg(long, conflicts_with = "host")]
     all: bool,
@@ -80,18 +81,18 @@ pub fn migrate(args: MigrateArgs, env: &Env, output: Output) -> anyhow::Result<E
 }
 
 fn install(args: Common, migrate: bool, env: &Env, output: Output) -> anyhow::Result<Exit> {
-    let target = Target::Install(Options {
+    let target = Target::Install(InstallOptions {
         direct: (args.direct || args.plugin).then_some(args.direct),
         rules: (args.rules || args.no_rules).then_some(args.rules),
         migrate,
-        ..Options::default()
+        ..InstallOptions::default()
     });
     let picked = match &args.host[..] {
         _ if args.all => all_found(env)?,
         [] => vec![hosts::DEFAULT],
         named => named.to_vec(),
     };
-    let mut report = Report::begin(env, args.dry_run)?;
+    let mut report = SetupReport::begin(env, args.dry_run)?;
     report.run(env, &picked, &target);
     let others = (args.host.is_empty() && !args.all)
         .then(|| other_hosts(env))
@@ -99,7 +100,7 @@ fn install(args: Common, migrate: bool, env: &Env, output: Output) -> anyhow::Re
     if output.json {
         report.notes.extend(others.clone());
     }
-    let headline = |outcome: &Outcome| headline(outcome, args.dry_run);
+    let headline = |summary: &Summary| headline(summary, args.dry_run);
     Ok(report.finish(output, headline, |report| {
         if report.changed && !report.dry_run {
             say_what_next(report, env);
@@ -110,13 +111,13 @@ fn install(args: Common, migrate: bool, env: &Env, output: Output) -> anyhow::Re
     }))
 }
 
-fn headline(outcome: &Outcome, dry_run: bool) -> String {
+fn headline(summary: &Summary, dry_run: bool) -> String {
     let is = if dry_run { "would be" } else { "is" };
-    match &outcome.upgraded_from {
-        _ if outcome.changes.is_empty() && outcome.lacked_receipt => {
+    match &summary.upgraded_from {
+        _ if summary.changes.is_empty() && summary.lacked_receipt => {
             format!("justaskme {VERSION} is already installed; its receipt {is} written again")
         }
-        _ if outcome.changes.is_empty() => {
+        _ if summary.changes.is_empty() => {
             format!("justaskme {VERSION} is already installed; nothing to do")
         }
         Some(old) => format!(
@@ -127,14 +128,13 @@ fn headline(outcome: &Outcome, dry_run: bool) -> String {
     }
 }
 
-fn all_found(env: &Env) -> Result<Vec<&'static dyn Host>, Failure> {
-    let found: Vec<_> = hosts::ALL
-        .iter()
-        .copied()
-        .filter(|host| host.is_found(env))
-        .collect();
+fn all_found(env: &Env) -> Result<Vec<&'static Host>, Failure> {
+    let mut found = hosts::all();
+    found.retain(|host| host.is_found(env));
     if found.is_empty() {
-        let fix = "Start your agent once, or name it, as in `justaskme install --host codex`.";
+        let name = hosts::DEFAULT.name;
+        let fix =
+            format!("Start your agent once, or name it, as in `justaskme install --host {name}`.");
         return Err(Failure::new(
             "no_host",
             "found no agent on this machine",
@@ -146,21 +146,20 @@ fn all_found(env: &Env) -> Result<Vec<&'static dyn Host>, Failure> {
 
 /// Names the agents that are on this machine and not yet set up.
 fn other_hosts(env: &Env) -> Option<String> {
-    let is_new = |host: &&'static dyn Host| {
-        let has_receipt = || Site::new(env, *host).is_ok_and(|site| Receipt::path(&site).exists());
-        !host.is_default() && host.is_found(env) && !has_receipt()
-    };
-    let others: Vec<_> = hosts::ALL.iter().copied().filter(is_new).collect();
-    let titles: Vec<_> = others.iter().map(|host| host.title()).collect();
-    let advice = match &others[..] {
+    let has_receipt = |host| hosts::site(env, host).is_ok_and(|site| Receipt::path(&site).exists());
+    let mut others = hosts::all();
+    others.retain(|host| *host != hosts::DEFAULT && host.is_found(env) && !has_receipt(host));
+    let titles = Vec::from_iter(others.iter().map(|host| host.title)).join(", ");
+    Some(match others[..] {
         [] => return None,
-        [only] => format!("Set it up with `justaskme install --host {}`", only.name()),
-        _ => "Set them up with `justaskme install --all`".into(),
-    };
-    Some(format!("Also found: {}. {advice}.", titles.join(", ")))
+        [Host { name, .. }] => {
+            format!("Also found: {titles}. Set it up with `justaskme install --host {name}`.")
+        }
+        _ => format!("Also found: {titles}. Set them up with `justaskme install --all`."),
+    })
 }
 
-fn say_what_next(report: &Report, env: &Env) {
+fn say_what_next(report: &SetupReport, env: &Env) {
     let changed = report.hosts.iter().filter(|host| !host.changes.is_empty());
     let agent = match &changed.collect::<Vec<_>>()[..] {
         [only] => only.title,
@@ -169,9 +168,9 @@ fn say_what_next(report: &Report, env: &Env) {
     say(format_args!("\nTo try a card, restart {agent} and say:"));
     say(style("  Ask me on a card whether I want tea or coffee.").cyan());
     if let (None, Ok(data_dir)) = (env.which("justaskme"), env.data_dir()) {
-        let (place, command) = path_advice(&data_dir.join("bin"), env);
+        let (location, command) = path_advice(&data_dir.join("bin"), env);
         say(format_args!(
-            "\n`justaskme` is not on your PATH. To put it there, {place}:"
+            "\n`justaskme` is not on your PATH. To put it there, {location}:"
         ));
         say(style(format!("  {}", text::printable(&command))).cyan());
     }
@@ -189,11 +188,11 @@ fn path_advice(folder: &Path, env: &Env) -> (&'static str, String) {
         return ("run this in PowerShell and open a new terminal", command);
     }
     let quoted = format!("'{}'", folder.replace('\'', r"'\''"));
-    let place = match env.var("SHELL").and_then(|shell| shell.rsplit('/').next()) {
+    let location = match env.var("SHELL").and_then(|shell| shell.rsplit('/').next()) {
         Some("fish") => return ("run", format!("fish_add_path {quoted}")),
         Some("zsh") => "add this line to ~/.zshrc",
         Some("bash") if cfg!(target_os = "linux") => "add this line to ~/.bashrc",
         _ => "add this line to your shell's profile",
     };
-    (place, format!("export PATH={quoted}:\"$PATH\""))
+    (location, format!("export PATH={quoted}:\"$PATH\""))
 }

@@ -1,12 +1,13 @@
 //! `justaskme restore`
 
-use super::changes::Report;
+use super::changes::SetupReport;
 use super::output::{Output, say};
 use crate::env::Env;
 use crate::error::Exit;
+use crate::hosts;
+use crate::setup::Target;
 use crate::setup::backups::Backup;
-use crate::setup::outcome::Outcome;
-use crate::setup::{Target, hosts};
+use crate::setup::summary::Summary;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -30,24 +31,24 @@ pub struct Args {
 }
 
 pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
-    let mut report = Report::begin(env, args.dry_run)?;
-    let backup = Box::new(Backup::find(env, &args.id)?);
+    let mut report = SetupReport::begin(env, args.dry_run)?;
+    let backup = Box::new(Backup::find(&hosts::sites(env), &args.id)?);
     let host = Vec::from_iter(hosts::named(&backup.manifest.host));
     let command = crate::text::one_line(&backup.manifest.command);
     let force = args.force;
     report.run(env, &host, &Target::Restore { backup, force });
-    report.hosts.iter_mut().for_each(Outcome::add_diffs);
+    report.hosts.iter_mut().for_each(Summary::add_diffs);
 
-    let headline = |outcome: &Outcome| match (outcome.changes.is_empty(), args.dry_run) {
+    let headline = |summary: &Summary| match (summary.changes.is_empty(), args.dry_run) {
         (true, _) => "nothing to restore".into(),
         (false, true) => format!("that `{command}` would be undone"),
         (false, false) => format!("that `{command}` is undone"),
     };
     Ok(report.finish(output, headline, |report| {
-        if let ([outcome], true, false) = (&report.hosts[..], report.changed, report.dry_run) {
+        if let ([summary], true, false) = (&report.hosts[..], report.changed, report.dry_run) {
             say(format_args!(
                 "\nRestart {} to see the change.",
-                outcome.title
+                summary.title
             ));
         }
     }))

@@ -1,12 +1,13 @@
 //! `justaskme uninstall`
 
-use super::changes::{Report, host_parser};
+use super::changes::{SetupReport, host_parser, named_or_installed};
 use super::output::{Output, say};
 use crate::env::Env;
 use crate::error::{Exit, Failure};
-use crate::setup::hosts::{self, Host, Site};
-use crate::setup::outcome::Outcome;
-use crate::setup::{self, Target, purge};
+use crate::hosts;
+use crate::setup::host::{Host, Site};
+use crate::setup::summary::Summary;
+use crate::setup::{Target, installs, purge};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,7 +23,7 @@ Backups always stay.";
 pub struct Args {
     /// An agent to uninstall from; may be repeated [default: each one that has justaskme]
     #[arg(long, value_name = "NAME", value_parser = host_parser())]
-    host: Vec<&'static dyn Host>,
+    host: Vec<&'static Host>,
     /// Uninstall from each agent that has justaskme, as is the default
     #[arg(long, conflicts_with = "host", hide = true)]
     all: bool,
@@ -35,20 +36,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
-    let mut report = Report::begin(env, args.dry_run)?;
-    let mut picked = args.host;
-    if picked.is_empty() {
-        picked = setup::installed_hosts(env);
-    }
-    if picked.is_empty() {
-        picked.push(hosts::DEFAULT);
-    }
-    let sites: Vec<_> = picked
-        .iter()
-        .filter_map(|host| Site::new(env, *host).ok())
-        .collect();
+    let mut report = SetupReport::begin(env, args.dry_run)?;
+    let picked = named_or_installed(args.host, env);
+    let mut sites = hosts::sites(env);
+    sites.retain(|site| picked.contains(&site.host));
     if args.purge {
-        purge::check(env, &sites)?;
+        purge::check(env, &hosts::all(), &sites)?;
     }
     report.run(env, &picked, &Target::Uninstall);
 
@@ -59,8 +52,8 @@ pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
     if output.json {
         report.notes.extend(closing.clone());
     }
-    let headline = |outcome: &Outcome| {
-        String::from(match (outcome.changes.is_empty(), args.dry_run) {
+    let headline = |summary: &Summary| {
+        String::from(match (summary.changes.is_empty(), args.dry_run) {
             (true, _) => "nothing to remove",
             (false, true) => "justaskme would be uninstalled",
             (false, false) => "justaskme is uninstalled",
@@ -75,20 +68,20 @@ pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
 
 /// Purges the data folder if asked to, and says what became of it.
 fn settle_data(
-    report: &mut Report,
+    report: &mut SetupReport,
     env: &Env,
     sites: &[Site],
     purge: bool,
 ) -> Result<Option<String>, Failure> {
     let data_dir = env.data_dir()?;
-    let staying = setup::staying(env, sites)?;
+    let staying = installs::staying(env, &hosts::all(), sites)?;
     if !staying.is_empty() {
         let words = format!("Still installed in {}.", staying.join(", "));
         return Ok(Some(report.abbreviate(&words)));
     }
-    let has_data = !purge::contents(env)?.is_empty();
+    let has_data = !purge::contents(env, &hosts::all())?.is_empty();
     if purge {
-        report.setup.purge(env)?;
+        report.setup.purge(env, &hosts::all())?;
         report.changed |= has_data;
     }
     let fate = match (purge, report.dry_run) {

@@ -8,12 +8,12 @@ use crate::edit::{Document, Format, KeyPath};
 use crate::error::Failure;
 use crate::setup::draft::Draft;
 
-pub struct File {
+pub struct ConfigFile {
     pub path: PathBuf,
     pub document: Document,
 }
 
-impl File {
+impl ConfigFile {
     /// A missing file is empty.
     pub fn read(path: &Path, format: Format) -> Result<Self, Failure> {
         let document = Document::parse(format, text(path)?).map_err(|error| error.at(path))?;

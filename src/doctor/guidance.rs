@@ -1,112 +1,87 @@
 //! The texts that tell the agent when and how to ask: the rule and the skills.
 
-use std::path::Path;
-
-use super::check::Check;
-use super::exam::Exam;
-use super::file::{self, File};
-use crate::disk::{self, Node};
+use super::facts::{Drift, Facts};
+use super::finding::{Finding, Repair, SKILLS, Topic, or_healthy};
+use crate::disk::Node;
 use crate::edit::block;
-use crate::setup::claim::{Claim, Entry, Kind, Role};
-use crate::setup::hosts::codex::override_file;
-use crate::setup::receipt::{Holding, Place};
+use crate::setup::claim::{Claim, ClaimKind, Role};
+use crate::setup::plan::Step;
 
-pub fn rules(exam: &mut Exam, claims: &[Claim]) {
-    if !exam.choices.rules {
-        return exam.add(Check::skip(
-            "rule",
-            "left out, as you chose with --no-rules",
-        ));
+const RULE: Topic = Topic("rule");
+
+pub fn rules(facts: Facts) -> Vec<Finding> {
+    if !facts.plan.choices.rules {
+        return vec![RULE.skip("left out, as you chose with --no-rules")];
     }
-    let rules = claims.iter().filter(|claim| claim.role == Role::Rule);
-    let problem = |claim: &Claim| match &claim.kind {
-        Kind::Block(body) => rule_block(exam, &claim.path, body),
-        Kind::Entry(entry) => rule_entry(&claim.path, entry),
-        _ => offered("rule", exam, claim),
-    };
-    let problems = rules.clone().filter_map(problem).collect();
-    let mut texts = rules.filter(|claim| !matches!(claim.kind, Kind::Entry(_)));
-    if let Some(in_force) = texts.next_back() {
-        exam.add_topic(
-            problems,
-            Check::ok("rule", in_force.path.display().to_string()),
-        );
-    }
-}
-
-/// `duplicates` is what the caller has found in the host's other folders of skills.
-pub fn skills(exam: &mut Exam, claims: &[Claim], duplicates: Vec<Check>) {
-    let mut skills = claims.iter().filter(|claim| claim.role == Role::Skill);
-    let faults = (skills.clone()).filter_map(|claim| offered("skills", exam, claim));
-    let problems = faults.chain(duplicates).collect();
-    let place = match skills.find_map(|claim| claim.path.parent()) {
-        Some(folder) => folder.display().to_string(),
-        None if exam.is_codex() => "in the plugin".into(),
-        None => return,
-    };
-    exam.add_topic(problems, Check::ok("skills", place));
-}
-
-/// The entry in a config that names the rule's file.
-fn rule_entry(path: &Path, entry: &Entry) -> Option<Check> {
-    let config = File::read(path, entry.format).ok()?;
-    (!config.has(&entry.key)).then(|| {
-        let message = format!(
-            "{}: the rule {} is not listed, so it is not read",
-            path.display(),
-            entry.value
-        );
-        Check::drifted("rule", Role::Rule, message)
-    })
-}
-
-fn rule_block(exam: &Exam, path: &Path, body: &str) -> Option<Check> {
-    let found =
-        file::text(path).and_then(|text| block::find(&text).map_err(|error| error.at(path)));
-    let shown = path.display();
-    let message = match found {
-        Err(failure) => return Some(Check::failed("rule", failure).into_warning()),
-        Ok(Some(found)) if found.body.lines().eq(body.trim().lines()) => return None,
-        Ok(Some(found)) => format!("{shown}:{}: the rule is outdated or was edited", found.line),
-        Ok(None)
-            if exam.is_codex() && override_file(exam.site).is_some_and(|file| file == path) =>
-        {
-            format!("{shown} hides AGENTS.md, and with it the rule on when to ask")
+    let (mut problems, mut in_force) = (Vec::new(), None);
+    for (claim, step) in facts.plan.steps(Role::Rule) {
+        let path = claim.path.display();
+        if let ClaimKind::Entry(entry) = &claim.kind {
+            let rule = &entry.value;
+            let message = format!("{path}: the rule {rule} is not listed, so it is not read");
+            problems.extend(
+                step.ok()
+                    .flatten()
+                    .map(|_| RULE.drifted(Repair::Install, message)),
+            );
+            continue;
         }
-        Ok(None) => format!("{shown}: the rule is missing, so the agent may not think to ask"),
-    };
-    Some(Check::drifted("rule", Role::Rule, message))
+        in_force = Some(RULE.ok(path));
+        problems.extend(match (&claim.kind, step) {
+            (_, Err(failure)) => Some(RULE.failed(failure.clone()).into_warning()),
+            (ClaimKind::Block(_), Ok(step)) => step.map(|step| rule_block(facts, claim, step)),
+            (_, Ok(step)) => offered(RULE, facts, claim, step),
+        });
+    }
+    in_force.map_or(Vec::new(), |healthy| or_healthy(problems, healthy))
 }
 
-/// A file that the user has edited, or had first, is theirs and no fault.
-fn offered(topic: &'static str, exam: &Exam, claim: &Claim) -> Option<Check> {
-    let Kind::Offered(wanted) = &claim.kind else {
-        return None;
+/// `rivals` is what the caller has found in the host's other folders of skills. `elsewhere` says
+/// where ours are if no claim is a skill; without it the host has none.
+pub fn skills(facts: Facts, rivals: Vec<Finding>, elsewhere: Option<&str>) -> Vec<Finding> {
+    let skills = || facts.plan.steps(Role::Skill);
+    let folder = skills().find_map(|(claim, _)| claim.path.parent()?.to_str());
+    let Some(folder) = folder.or(elsewhere) else {
+        return Vec::new();
     };
-    let fault = |path: &Path, problem| {
-        Check::drifted(topic, claim.role, format!("{} {problem}", path.display()))
-    };
-    if !disk::exists(&claim.path) {
-        return Some(fault(&claim.path, "is missing"));
+    let faults = skills().filter_map(|(claim, step)| offered(SKILLS, facts, claim, step.ok()?));
+    let mut findings = Vec::from_iter(faults.chain(rivals));
+    // The original's skills have been reported under this topic already.
+    let old = &facts.plan.old;
+    let is_reported =
+        facts.receipt.is_some() && !old.is_empty() && old.iter().all(|it| it.is_skill);
+    if findings.is_empty() && !is_reported {
+        findings.push(SKILLS.ok(folder));
     }
-    if !claim.path.exists() {
+    findings
+}
+
+fn rule_block(facts: Facts, claim: &Claim, step: &Step) -> Finding {
+    let before = step.node_before().and_then(Node::bytes).unwrap_or_default();
+    let is_override = (facts.site.host.rule_override).is_some_and(|it| claim.path.ends_with(it));
+    let usual = facts.plan.steps(Role::Rule).next().filter(|_| is_override);
+    let hidden = usual.and_then(|(usual, _)| usual.path.file_name()?.to_str());
+    let path = claim.path.display();
+    let message = match (block::find(&String::from_utf8_lossy(before)), hidden) {
+        (Ok(Some(found)), _) => {
+            format!("{path}:{}: the rule is outdated or was edited", found.line)
+        }
+        (_, Some(hidden)) => format!("{path} hides {hidden}, and with it the rule on when to ask"),
+        _ => format!("{path}: the rule is missing, so the agent may not think to ask"),
+    };
+    RULE.drifted(Repair::Install, message)
+}
+
+/// The plan leaves a file that the user has edited, or had first, so that is no fault.
+fn offered(topic: Topic, facts: Facts, claim: &Claim, step: Option<&Step>) -> Option<Finding> {
+    if claim.path.is_symlink() && !claim.path.exists() {
         let message = format!("{} is a link that leads nowhere", claim.path.display());
-        let fix = format!("Delete the link, then run {}.", exam.command("install"));
-        return Some(Check::warn(topic, message, fix));
+        let install = facts.site.command_to("install");
+        return Some(topic.warn(message, format!("Delete the link, then run {install}.")));
     }
-    let held = exam.receipt.as_ref()?.at(&Place::new(&claim.path, None))?;
-    let Holding::Offered { files: written } = &held.holding else {
-        return None;
+    let message = match Drift::at(&claim.path, step?.node_before(), step?.node_after()?)? {
+        Drift::Missing(path) => format!("{} is missing", path.display()),
+        Drift::Differs(path) => format!("{} is outdated", path.display()),
     };
-    wanted
-        .files(&claim.path)
-        .into_iter()
-        .find_map(|(path, bytes)| {
-            let Some(found) = disk::read_optional(&path).ok()? else {
-                return Some(fault(&path, "is missing"));
-            };
-            let digest = written.get(path.strip_prefix(&claim.path).ok()?)?;
-            (found != bytes && Node::file(&found).digest() == *digest)
-                .then(|| fault(&path, "is outdated"))
-        })
+    Some(topic.drifted(Repair::Install, message))
 }

@@ -1,96 +1,139 @@
-//! Why cards do not appear: checks in, findings out.
+//! Why cards do not appear: facts in, findings out.
 //!
-//! An exam first inspects a host's files, which runs nothing, and then exercises what they
+//! A host's [`Checks`] first inspect its files, which runs nothing, and then exercise what those
 //! register. Only [`repair`] changes a file, and it does so through `setup`.
 
-mod check;
-mod codex;
-mod exam;
-mod file;
-mod guidance;
-mod other_host;
-mod own;
-mod probe;
-mod program;
-mod server;
+pub mod checks;
+pub mod facts;
+pub mod file;
+pub mod finding;
+pub mod guidance;
+pub mod own;
+pub mod probe;
+pub mod program;
+pub mod registration;
+pub mod server;
 
-use std::path::PathBuf;
+use jiff::Timestamp;
 
-pub use check::{Check, Status};
-
+use crate::ask::rejections;
 use crate::env::Env;
 use crate::error::Failure;
-use crate::setup::hosts::{Host, Site};
-use crate::setup::outcome::Outcome;
-use crate::setup::{self, Setup, Target};
-use exam::Exam;
-
-/// The checks of one host, or of justaskme itself.
-pub struct Section {
-    pub host: Option<&'static dyn Host>,
-    pub folder: Option<PathBuf>,
-    pub checks: Vec<Check>,
-}
-
-pub fn examine_ourselves(env: &Env) -> Result<Section, Failure> {
-    let folder = env.data_dir()?;
-    Ok(Section {
-        host: None,
-        checks: own::checks(env, &folder),
-        folder: Some(folder),
-    })
-}
+use crate::settings::{Loaded, MAX_TIMEOUT_MS, Source};
+use crate::setup::claim::Role;
+use crate::setup::host::{Choices, Host, Site};
+use crate::setup::planner::preview::Preview;
+use crate::setup::receipt::Receipt;
+use crate::setup::summary::Summary;
+use crate::setup::{self, InstallOptions, Setup, Target};
+use crate::text;
+use checks::{Checks, Inspection};
+use facts::Facts;
+use finding::{Finding, Repair, Topic};
 
 /// With `live`, a question also goes through the host's own program.
-pub fn examine(env: &Env, host: &'static dyn Host, live: bool, repairs: &Repairs) -> Section {
-    let (folder, mut checks) = match Site::new(env, host) {
-        Ok(site) => {
-            let mut exam = Exam::inspect(&site);
-            exam.exercise(live);
-            (Some(site.folder.clone()), exam.checks)
+pub fn examine(site: &Site, checks: &dyn Checks, live: bool) -> Vec<Finding> {
+    let inspection = inspect(site, checks).0.and(rejections(site, checks));
+    let exercised = checks.exercise(site, &inspection, live);
+    inspection.and(exercised).findings
+}
+
+fn inspect(site: &Site, checks: &dyn Checks) -> (Inspection, Choices) {
+    let stored = Receipt::read(site);
+    if let Some(foreign) = registration::foreign_install(site, &stored) {
+        return ([foreign].into(), Choices::default());
+    }
+    let damage = registration::damaged_receipt(site, &stored);
+    let receipt = stored.found();
+    let plan = Preview::of(site, receipt.as_ref());
+    let mut inspection = checks.inspect(Facts {
+        site,
+        receipt: receipt.as_ref(),
+        plan: &plan,
+        wait_ms: longest_wait_ms(site.env),
+    });
+    // Old registrations make `install`, and so any repair, refuse.
+    let migrate = site.command_to("migrate");
+    for finding in &mut inspection.findings {
+        if !plan.old.is_empty() && finding.repair.take().is_some() {
+            finding.fix = Some(format!("Run {migrate}, which repairs this too."));
         }
-        Err(failure) => (None, vec![Check::failed("config", failure)]),
+    }
+    (inspection.after(damage), plan.choices)
+}
+
+fn longest_wait_ms(env: &Env) -> u64 {
+    let loaded = Loaded::read(env);
+    match loaded.settings.human_interaction && loaded.source("timeout_ms") == Source::Default {
+        true => MAX_TIMEOUT_MS,
+        false => loaded.settings.timeout_ms,
+    }
+}
+
+fn rejections(site: &Site, checks: &dyn Checks) -> Option<Finding> {
+    let title = site.host.title;
+    let mut recent = rejections::recent(&site.data_dir);
+    recent.retain(|rejection| title.starts_with(&rejection.agent));
+    let last = recent.first()?;
+    let age = text::rough_duration(Timestamp::now().duration_since(last.at).unsigned_abs());
+    let (project, ms) = (text::one_line(&last.project), last.after_ms);
+    let message = match recent.len() {
+        1 => format!(
+            "{title} sent back a card {age} ago in {project} after only {ms} ms, too fast for a \
+             person"
+        ),
+        count => format!(
+            "{title} sent back {count} cards, the last one {age} ago in {project} after only {ms} \
+             ms, too fast for a person"
+        ),
     };
-    if let Some((_, failure)) = repairs
-        .failures
-        .iter()
-        .find(|(name, _)| *name == host.name())
-    {
-        let message = format!("nothing was repaired: {}", failure.message);
-        checks.push(Check::fail("repair", message, &failure.fix));
-    }
-    Section {
-        host: Some(host),
-        folder,
-        checks,
-    }
+    let warning = Topic("rejections").warn(message, checks.cure_for_rejections());
+    Some(warning.advising("This warning goes with the next card that you answer."))
 }
 
 /// What `--fix` did.
 #[derive(Default)]
 pub struct Repairs {
     pub notes: Vec<String>,
-    pub outcomes: Vec<Outcome>,
-    /// The hosts that could not be repaired, by name.
-    failures: Vec<(&'static str, Failure)>,
+    pub summaries: Vec<Summary>,
+    /// The hosts that could not be repaired.
+    failures: Vec<(&'static Host, Failure)>,
+}
+
+impl Repairs {
+    pub fn failure_in(&self, host: &Host) -> Option<Finding> {
+        let (_, failure) = self.failures.iter().find(|(failed, _)| *failed == host)?;
+        let message = format!("nothing was repaired: {}", failure.message);
+        Some(Topic("repair").fail(message, &failure.fix))
+    }
+}
+
+/// The install that repairs what an inspection finds, if any of it is ours.
+fn remedy((site, checks): &(Site, &dyn Checks)) -> Option<Target> {
+    let (inspection, choices) = inspect(site, *checks);
+    let repairs = inspection.findings.iter().filter_map(|it| it.repair);
+    Some(Target::Install(InstallOptions {
+        repair: repairs.max()? == Repair::Reset,
+        direct: Some(choices.direct),
+        rules: Some(choices.rules),
+        skip: Vec::from_iter(inspection.is_switched_off.then_some(Role::Registration)),
+        migrate: false,
+    }))
 }
 
 /// Writes again whatever of ours is damaged. Where nothing is, it writes nothing.
-pub fn repair(env: &Env, hosts: &[&'static dyn Host]) -> Result<Repairs, Failure> {
-    let sites = hosts.iter().filter_map(|host| Site::new(env, *host).ok());
-    let sites: Vec<_> = sites.collect();
-    let remedy = |site: &Site| Exam::inspect(site).remedy();
+pub fn repair(env: &Env, hosts: &[(Site, &dyn Checks)]) -> Result<Repairs, Failure> {
     let was_interrupted = setup::leftover_journal(&env.data_dir()?).is_some();
     let mut repairs = Repairs::default();
-    if !was_interrupted && sites.iter().all(|site| remedy(site).is_none()) {
+    if !was_interrupted && hosts.iter().all(|host| remedy(host).is_none()) {
         return Ok(repairs);
     }
     // Recovery changes files, and so may a command that held the lock: look again.
     let mut setup = Setup::begin(env)?;
-    for site in &sites {
-        match remedy(site).map(|options| setup.run(site, &Target::Install(options))) {
-            Some(Ok(outcome)) => repairs.outcomes.push(outcome),
-            Some(Err(failure)) => repairs.failures.push((site.host.name(), failure)),
+    for host @ (site, _) in hosts {
+        match remedy(host).map(|target| setup.run(site, &target)) {
+            Some(Ok(summary)) => repairs.summaries.push(summary),
+            Some(Err(failure)) => repairs.failures.push((site.host, failure)),
             None => {}
         }
     }

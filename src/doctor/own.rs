@@ -2,79 +2,73 @@
 
 use std::path::Path;
 
-use super::check::{Check, or_healthy};
-use super::file::File;
+use super::file::ConfigFile;
+use super::finding::{Finding, Repair, Topic, or_healthy};
 use crate::edit::{Format, KeyPath};
 use crate::env::Env;
 use crate::settings::{self, KEYS, Loaded, Source};
-use crate::setup::claim::Role;
 use crate::{disk, setup};
 
-pub fn checks(env: &Env, data_dir: &Path) -> Vec<Check> {
+const DATA: Topic = Topic("data");
+const JOURNAL: Topic = Topic("journal");
+const SETTINGS: Topic = Topic("settings");
+
+pub fn checks(env: &Env, data_dir: &Path) -> Vec<Finding> {
     let loaded = Loaded::read(env);
     let mut checks = settings(&loaded, data_dir);
     checks.extend(data_folder(data_dir));
     checks.extend(setup::leftover_journal(data_dir).map(|journal| {
         if let Err(failure) = setup::check_journal(env, &journal) {
-            return Check::failed("journal", failure);
+            return JOURNAL.failed(failure);
         }
-        let problem = "a command was interrupted, and may have left its changes half made";
-        Check::damaged(
-            "journal",
-            Role::Receipt,
-            format!("{}: {problem}", journal.display()),
-        )
+        let problem = format!(
+            "{}: a command was interrupted, and may have left its changes half made",
+            journal.display()
+        );
+        JOURNAL.damaged(Repair::Recover, problem)
     }));
     #[cfg(feature = "feishu")]
     checks.extend(
         match crate::ask::channels::feishu::check(env, &loaded.settings.feishu) {
-            Ok(healthy) => healthy.map(|message| Check::ok("feishu", message)),
-            Err(failure) => Some(Check::failed("feishu", failure)),
+            Ok(healthy) => healthy.map(|message| Topic("feishu").ok(message)),
+            Err(failure) => Some(Topic("feishu").failed(failure)),
         },
     );
     checks
 }
 
-fn settings(loaded: &Loaded, data_dir: &Path) -> Vec<Check> {
+fn settings(loaded: &Loaded, data_dir: &Path) -> Vec<Finding> {
     let bad = loaded.problems.iter().cloned();
-    let mut problems: Vec<_> = bad.map(|bad| Check::failed("settings", bad)).collect();
-    if let Ok(file) = File::read(&data_dir.join(settings::FILE_NAME), Format::Toml) {
+    let mut problems: Vec<_> = bad.map(|bad| SETTINGS.failed(bad)).collect();
+    if let Ok(file) = ConfigFile::read(&data_dir.join(settings::FILE_NAME), Format::Toml) {
         problems.extend(loaded.unknown.iter().map(|name| {
             let at = file.at(&KeyPath::new(name.split('.')));
-            Check::warn(
-                "settings",
+            SETTINGS.warn(
                 format!("{at}: {name} is not a setting, so it has no effect"),
                 "Correct or delete that line. `justaskme config` lists the settings.",
             )
         }));
     }
-    or_healthy(problems, || {
-        let names = KEYS.iter().map(|key| key.name);
-        let set: Vec<_> = names
-            .filter(|name| loaded.source(name) != Source::Default)
-            .collect();
-        match set.is_empty() {
-            true => Check::ok("settings", "all at their defaults"),
-            false => Check::ok("settings", format!("you have set {}", set.join(", "))),
-        }
-    })
+    let mut set = Vec::from_iter(KEYS.iter().map(|key| key.name));
+    set.retain(|name| loaded.source(name) != Source::Default);
+    let healthy = match set.is_empty() {
+        true => SETTINGS.ok("all at their defaults"),
+        false => SETTINGS.ok(format!("you have set {}", set.join(", "))),
+    };
+    or_healthy(problems, healthy)
 }
 
-fn data_folder(path: &Path) -> Option<Check> {
+fn data_folder(path: &Path) -> Option<Finding> {
     let metadata = std::fs::metadata(path).ok()?;
     let (shown, loss) = (path.display(), "so there is no inbox and no history");
     if !metadata.is_dir() {
         let message = format!("{shown} is not a folder, {loss}");
-        return Some(Check::fail("data", message, "Move it out of the way."));
+        return Some(DATA.fail(message, "Move it out of the way."));
     }
     // Windows marks folders read-only for other reasons, and writes to them all the same.
     if cfg!(unix) && disk::check_writable(path).is_err() {
         let message = format!("{shown} is read-only, {loss}");
-        return Some(Check::warn(
-            "data",
-            message,
-            "Make it writable for your account.",
-        ));
+        return Some(DATA.warn(message, "Make it writable for your account."));
     }
     None
 }

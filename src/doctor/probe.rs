@@ -8,14 +8,12 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::check::Check;
-use super::codex;
-use super::exam::Exam;
 use super::file::strings;
+use super::finding::{Finding, SERVER};
 use crate::env::DATA_DIR_VARIABLE;
 use crate::error::Failure;
-use crate::setup::client::Client;
-use crate::{disk, process, settings};
+use crate::setup::rpc::RpcClient;
+use crate::{disk, settings};
 
 pub const ASK_TOOLS: [&str; 5] = [
     "ask_choice",
@@ -95,19 +93,6 @@ impl Launch {
         variables.insert(DATA_DIR_VARIABLE.into(), data_dir.to_string_lossy().into());
         variables
     }
-
-    fn command(&self, exam: &Exam, data_dir: &Path) -> Command {
-        let mut command = process::quiet_command(&self.program);
-        if exam.is_codex() {
-            let forwarded = self.forwarded.iter().map(String::as_str);
-            let names = codex::PASSED_VARIABLES.iter().copied().chain(forwarded);
-            let passed = names.filter_map(|name| Some((name, exam.site.env.var_os(name)?)));
-            command.env_clear().envs(passed);
-        }
-        command.args(&self.arguments);
-        command.envs(self.variables_for_probe(data_dir));
-        command
-    }
 }
 
 /// A data folder with no inbox, no Feishu and no notices. It is deleted when dropped.
@@ -123,34 +108,37 @@ pub fn scratch_data_dir() -> Result<TempDir, String> {
     prepare().map_err(|error: std::io::Error| format!("cannot make a temporary folder: {error}"))
 }
 
-pub fn ask(exam: &Exam, launch: &Launch) -> Check {
+/// `command` starts the program with the variables that the host would pass on. `too_slow` is
+/// given the time that the server took to start.
+pub fn ask(
+    launch: &Launch,
+    mut command: Command,
+    too_slow: impl FnOnce(Duration) -> Option<Finding>,
+) -> Finding {
     let data_dir = match scratch_data_dir() {
         Ok(folder) => folder,
-        Err(problem) => return Check::skip("server", problem),
+        Err(problem) => return SERVER.skip(problem),
     };
-    let startup = match converse(launch.command(exam, data_dir.path())) {
+    command.args(&launch.arguments);
+    command.envs(launch.variables_for_probe(data_dir.path()));
+    let startup = match converse(command) {
         Ok(startup) => startup,
-        Err(failure) => return Check::failed("server", failure),
+        Err(failure) => return SERVER.failed(failure),
     };
-    let message = format!(
-        "started in {} ms and completed a test question",
-        startup.as_millis()
-    );
-    match exam.startup_limit {
-        Some(limit) if startup > limit => codex::slow_start(exam, &message, startup),
-        _ => Check::ok("server", message),
-    }
+    let ms = startup.as_millis();
+    let message = format!("started in {ms} ms and completed a test question");
+    too_slow(startup).unwrap_or(SERVER.ok(message))
 }
 
 /// Returns how long the server took to list its tools.
 fn converse(command: Command) -> Result<Duration, Failure> {
     let program = command.get_program().to_string_lossy().into_owned();
-    let fault = |problem: String| {
+    let fault = |message: String| {
         let fix = "Download or build justaskme again, then run `justaskme install`.";
-        Failure::new("probe", format!("{program} {problem}"), fix)
+        Failure::new("probe", message, fix)
     };
     let started = Instant::now();
-    let mut server = Client::start(command)?;
+    let mut server = RpcClient::start(command)?;
     server.initialize("justaskme-doctor", json!({"elicitation": {"form": {}}}))?;
     let listed = server.request("tools/list", json!({}), |_| None)?;
     let startup = started.elapsed();
@@ -158,7 +146,7 @@ fn converse(command: Command) -> Result<Duration, Failure> {
     let tools = || listed["tools"].as_array().into_iter().flatten();
     let is_listed = |name: &str| tools().any(|tool| tool["name"] == name);
     if let Some(missing) = ASK_TOOLS.into_iter().find(|name| !is_listed(name)) {
-        return Err(fault(format!("has no tool {missing}")));
+        return Err(fault(format!("{program} has no tool {missing}")));
     }
     let call = json!({"name": TOOL, "arguments": question()});
     let answer = |frame: &Value| (frame["method"] == "elicitation/create").then(reply);
@@ -168,7 +156,7 @@ fn converse(command: Command) -> Result<Duration, Failure> {
     match result["answer"] == ANSWER {
         true => Ok(startup),
         false => Err(fault(format!(
-            "lost the answer to a test question (status {})",
+            "{program} lost the answer to a test question (status {})",
             result["status"]
         ))),
     }

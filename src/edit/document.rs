@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 
 use super::lines::{self, Splice};
 use super::list::List;
-use super::path::{Step, spell};
-use super::tree::{self, Node, Shape, View};
+use super::path::{Segment, spell};
+use super::tree::{self, Shape, Syntax, View};
 use super::{Error, KeyPath, json, toml};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -44,7 +44,7 @@ impl Undo {
 pub struct Document {
     pub(super) format: Format,
     pub(super) text: String,
-    pub(super) root: Node,
+    pub(super) root: Syntax,
 }
 
 impl Document {
@@ -150,7 +150,7 @@ impl Document {
     }
 
     /// A copy in which the entry is exactly `value`.
-    pub(super) fn with(&self, path: &[Step], value: &Value) -> Result<Self, Error> {
+    pub(super) fn with(&self, path: &[Segment], value: &Value) -> Result<Self, Error> {
         self.check_editable(path)?;
         let trail = self.trail(path);
         let depth = trail.len() - 1;
@@ -168,20 +168,20 @@ impl Document {
         self.spliced(&splices, path, Some(value))
     }
 
-    pub(super) fn without(&self, path: &[Step], undo: &Undo) -> Result<Self, Error> {
+    pub(super) fn without(&self, path: &[Segment], undo: &Undo) -> Result<Self, Error> {
         self.check_editable(path)?;
         self.spliced(&self.removal(path, undo), path, None)
     }
 
     /// The splices that remove an entry that exists.
-    pub(super) fn removal(&self, path: &[Step], undo: &Undo) -> Vec<Splice> {
+    pub(super) fn removal(&self, path: &[Segment], undo: &Undo) -> Vec<Splice> {
         self.removal_by(toml::remove, path, undo)
     }
 
     fn removal_by(
         &self,
-        cut_toml: fn(&str, &Node) -> Vec<Splice>,
-        path: &[Step],
+        cut_toml: fn(&str, &Syntax) -> Vec<Splice>,
+        path: &[Segment],
         undo: &Undo,
     ) -> Vec<Splice> {
         let mut trail = self.trail(path);
@@ -208,7 +208,7 @@ impl Document {
     }
 
     /// What adding an entry that is not there would do.
-    pub(super) fn undo_for(&self, path: &[Step]) -> Undo {
+    pub(super) fn undo_for(&self, path: &[Segment]) -> Undo {
         let trail = self.trail(path);
         let parent = trail[trail.len() - 1];
         let needs_root = self.format != Format::Toml && self.root.shape == Shape::Implied;
@@ -223,7 +223,7 @@ impl Document {
     pub(super) fn spliced(
         &self,
         splices: &[Splice],
-        path: &[Step],
+        path: &[Segment],
         wanted: Option<&Value>,
     ) -> Result<Self, Error> {
         let edited = Self::parse(self.format, lines::apply(&self.text, splices)).ok();
@@ -234,7 +234,7 @@ impl Document {
         proven.ok_or_else(|| refusal(path))
     }
 
-    pub(super) fn check_editable(&self, path: &[Step]) -> Result<(), Error> {
+    pub(super) fn check_editable(&self, path: &[Segment]) -> Result<(), Error> {
         for (depth, (node, step)) in std::iter::zip(self.trail(path), path).enumerate() {
             if !node.takes(step) {
                 return Err(self.wrong_type(&path[..depth], step, node));
@@ -251,11 +251,11 @@ impl Document {
         Ok(())
     }
 
-    fn wrong_type(&self, path: &[Step], next: &Step, node: &Node) -> Error {
+    fn wrong_type(&self, path: &[Segment], next: &Segment, node: &Syntax) -> Error {
         let expected = match (next, self.format) {
-            (Step::Element { .. }, _) => "an array",
-            (Step::Key(_), Format::Toml) => "a table",
-            (Step::Key(_), _) => "an object",
+            (Segment::Element { .. }, _) => "an array",
+            (Segment::Key(_), Format::Toml) => "a table",
+            (Segment::Key(_), _) => "an object",
         };
         let message = match path {
             [] => format!("the file must hold {expected}"),
@@ -266,37 +266,37 @@ impl Document {
     }
 
     /// Whether the entry is TOML outside any brackets.
-    pub(super) fn has_own_lines(&self, path: &[Step]) -> bool {
+    pub(super) fn has_own_lines(&self, path: &[Segment]) -> bool {
         let mut parents = self.trail(path).into_iter().take(path.len());
-        self.format == Format::Toml && !parents.any(Node::is_bracketed)
+        self.format == Format::Toml && !parents.any(Syntax::is_bracketed)
     }
 
-    pub(super) fn find(&self, path: &[Step]) -> Option<View<'_>> {
+    pub(super) fn find(&self, path: &[Segment]) -> Option<View<'_>> {
         let (document, node) = (self, &self.root);
         path.iter().try_fold(View { document, node }, View::child)
     }
 
     /// The root, then each node along `path` for as far as it exists.
-    fn trail(&self, path: &[Step]) -> Vec<&Node> {
+    fn trail(&self, path: &[Segment]) -> Vec<&Syntax> {
         let mut steps = path.iter();
         let views = std::iter::successors(self.find(&[]), |view| view.child(steps.next()?));
         views.map(|view| view.node).collect()
     }
 
-    fn line_of(&self, node: &Node) -> usize {
+    fn line_of(&self, node: &Syntax) -> usize {
         lines::number(&self.text, node.at)
     }
 }
 
 /// Wraps `value` in the containers that `steps` lead through.
-pub(super) fn nest(steps: &[Step], value: &Value) -> Value {
+pub(super) fn nest(steps: &[Segment], value: &Value) -> Value {
     steps.iter().rfold(value.clone(), |inner, step| match step {
-        Step::Key(key) => json!({ key: inner }),
-        Step::Element { .. } => json!([inner]),
+        Segment::Key(key) => json!({ key: inner }),
+        Segment::Element { .. } => json!([inner]),
     })
 }
 
-fn refusal(path: &[Step]) -> Error {
+fn refusal(path: &[Segment]) -> Error {
     Error::new(
         "unsafe_edit",
         format!("cannot change {} and leave the rest as it is", spell(path)),

@@ -9,6 +9,8 @@ use crate::error::Failure;
 pub struct Error {
     pub code: &'static str,
     pub line: Option<usize>,
+    /// A backslash in a string begins no valid escape, as in a Windows path.
+    pub is_bad_escape: bool,
     pub message: String,
     pub fix: String,
 }
@@ -18,6 +20,7 @@ impl Error {
         Self {
             code,
             line: None,
+            is_bad_escape: false,
             message: message.into(),
             fix: fix.to_owned(),
         }

@@ -11,11 +11,11 @@ use serde_json::ser::{PrettyFormatter, Serializer};
 
 use super::lines::{self, Splice};
 use super::list::List;
-use super::path::Step;
-use super::tree::{Node, Shape};
+use super::path::Segment;
+use super::tree::{Shape, Syntax};
 use super::{Document, Error};
 
-pub fn parse(text: &str, lenient: bool) -> Result<Node, Error> {
+pub fn parse(text: &str, lenient: bool) -> Result<Syntax, Error> {
     let options = ParseOptions {
         allow_comments: lenient,
         allow_trailing_commas: lenient,
@@ -40,13 +40,13 @@ pub fn parse(text: &str, lenient: bool) -> Result<Node, Error> {
     })?;
     Ok(match parsed.value {
         Some(value) => node(value, origin),
-        None => Node::empty_root(),
+        None => Syntax::empty_root(),
     })
 }
 
-fn node(value: ast::Value, origin: usize) -> Node {
+fn node(value: ast::Value, origin: usize) -> Syntax {
     let span = origin + value.start()..origin + value.end();
-    let member = |property: ast::ObjectProp| Node {
+    let member = |property: ast::ObjectProp| Syntax {
         key: property.name.as_str().into(),
         at: origin + property.range.start,
         ..node(property.value, origin)
@@ -62,7 +62,7 @@ fn node(value: ast::Value, origin: usize) -> Node {
         }
         _ => (Shape::Scalar, Vec::new()),
     };
-    Node::new(shape, span, children)
+    Syntax::new(shape, span, children)
 }
 
 /// JavaScript writes half an emoji when it cuts a string, and reads it back; our parsers
@@ -100,13 +100,13 @@ pub fn scalar(raw: &str) -> Value {
 }
 
 /// Adds `value` to `parent`, laid out like its neighbours.
-pub fn insert(document: &Document, parent: &Node, step: &Step, value: &Value) -> Vec<Splice> {
+pub fn insert(document: &Document, parent: &Syntax, step: &Segment, value: &Value) -> Vec<Splice> {
     let text = &document.text;
     let item = |indent: Option<&str>| {
         let value = render(document, value, indent);
         match step {
-            Step::Key(key) => format!("{}:{}{value}", Value::from(&**key), space(document)),
-            Step::Element { .. } => value,
+            Segment::Key(key) => format!("{}:{}{value}", Value::from(&**key), space(document)),
+            Segment::Element { .. } => value,
         }
     };
     if !parent.is_bracketed() {
@@ -126,7 +126,7 @@ pub fn insert(document: &Document, parent: &Node, step: &Step, value: &Value) ->
     vec![list.fill(&format!("\n{inner}{}\n{outer}", item(Some(&inner))))]
 }
 
-pub fn replace(document: &Document, node: &Node, value: &Value) -> Splice {
+pub fn replace(document: &Document, node: &Syntax, value: &Value) -> Splice {
     let text = &document.text;
     let spans_lines = text[node.span.clone()].contains('\n');
     let indent = spans_lines.then(|| lines::indent(text, node.at));

@@ -1,7 +1,7 @@
 //! Adding and removing an item between brackets: JSON containers and TOML's inline ones.
 
 use super::lines::{self, BLANKS, SPACES, Span, Splice};
-use super::tree::Node;
+use super::tree::Syntax;
 
 pub struct List<'a> {
     text: &'a str,
@@ -12,7 +12,7 @@ pub struct List<'a> {
 }
 
 impl<'a> List<'a> {
-    pub fn new(text: &'a str, container: &Node) -> Self {
+    pub fn new(text: &'a str, container: &Syntax) -> Self {
         let inside = container.span.start + 1..container.span.end - 1;
         let mut at = inside.start;
         let items = container.statements().into_iter().map(|node| {
@@ -80,7 +80,7 @@ impl<'a> List<'a> {
 
     /// Removes the item of `node`, or all of them if it is spelled in dotted keys.
     /// `padding` is for a list left empty.
-    pub fn remove(&self, node: &Node, padding: Option<&str>) -> Vec<Splice> {
+    pub fn remove(&self, node: &Syntax, padding: Option<&str>) -> Vec<Splice> {
         let values = if node.is_literal() {
             vec![node]
         } else {

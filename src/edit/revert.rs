@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use super::lines::{self, Span, Splice};
-use super::path::Step;
-use super::tree::{Node, View};
+use super::path::Segment;
+use super::tree::{Syntax, View};
 use super::{Document, Error, KeyPath, Undo, toml};
 
 /// How many bytes of its old surroundings must and may be found, to place a piece of text.
@@ -39,7 +39,7 @@ impl Document {
         Ok(())
     }
 
-    fn swap(&self, path: &[Step], now: View, then: View) -> Result<Self, Error> {
+    fn swap(&self, path: &[Segment], now: View, then: View) -> Result<Self, Error> {
         if now.node.is_literal() && then.node.is_literal() {
             let splice = Splice::replace(now.node.span.clone(), then.raw());
             return self.spliced(&[splice], path, Some(&then.value()));
@@ -47,7 +47,7 @@ impl Document {
         self.without(path, &Undo::default())?.put_back(path, then)
     }
 
-    fn put_back(&self, path: &[Step], then: View) -> Result<Self, Error> {
+    fn put_back(&self, path: &[Segment], then: View) -> Result<Self, Error> {
         self.check_editable(path)?;
         let (old, value) = (&then.document.text, then.value());
         let removal = then.document.removal(path, &self.undo_for(path));
@@ -67,7 +67,7 @@ impl Document {
 }
 
 /// Finds the lines that `retire` made of `node`, whatever their endings have become.
-fn uncomment(text: &str, old: &str, node: &Node) -> Option<Vec<Splice>> {
+fn uncomment(text: &str, old: &str, node: &Syntax) -> Option<Vec<Splice>> {
     let lines: Vec<Span> = lines::spans(text).collect();
     let mut rest = &lines[..];
     let mut splices = Vec::new();
@@ -151,7 +151,7 @@ fn longest_in<'a>(text: &str, context: impl Fn(usize) -> &'a str) -> Option<&'a 
 }
 
 /// Tables under headers mean the same anywhere, so they can keep their comments at the end.
-fn append_sections(text: &str, old: &str, node: &Node) -> Option<Vec<Splice>> {
+fn append_sections(text: &str, old: &str, node: &Syntax) -> Option<Vec<Splice>> {
     let sections = toml::pieces(node).into_iter().map(|piece| {
         let lines = toml::lines_of(old, &piece).into_iter();
         let lines: Vec<_> = lines.map(|line| &old[line]).collect();

@@ -8,17 +8,21 @@ use super::Error;
 use super::document::nest;
 use super::lines::{self, Span, Splice};
 use super::list::List;
-use super::path::{Step, spell};
-use super::tree::{Node, Shape};
+use super::path::{Segment, spell};
+use super::tree::{Shape, Syntax};
 
 /// The parser limits brackets and dotted keys apart, and the two multiply.
 const MAX_DEPTH: usize = 256;
 
-pub fn parse(text: &str) -> Result<Node, Error> {
+pub fn parse(text: &str) -> Result<Syntax, Error> {
     let document = toml_edit::Document::parse(text).map_err(|error| {
+        // The parser gives its causes only as text.
         let problem = match error.message() {
             message if message.contains("recurs") => Error::too_deep(),
-            message => Error::syntax(format!("not valid TOML: {}", message.trim())),
+            message => Error {
+                is_bad_escape: message.contains("unicode") || message.contains("escape"),
+                ..Error::syntax(format!("not valid TOML: {}", message.trim()))
+            },
         };
         match error.span() {
             Some(span) => problem.on_line(lines::number(text, span.start)),
@@ -28,9 +32,9 @@ pub fn parse(text: &str) -> Result<Node, Error> {
     if is_too_deep(&document) {
         return Err(Error::too_deep());
     }
-    Ok(Node {
+    Ok(Syntax {
         children: members(document.as_table()),
-        ..Node::empty_root()
+        ..Syntax::empty_root()
     })
 }
 
@@ -55,7 +59,7 @@ fn is_too_deep(root: &Table) -> bool {
     gauge.exceeded
 }
 
-fn members(table: &dyn TableLike) -> Vec<Node> {
+fn members(table: &dyn TableLike) -> Vec<Syntax> {
     let members = table.iter().filter_map(|(key, item)| {
         let node = match item {
             Item::None => return None,
@@ -66,37 +70,37 @@ fn members(table: &dyn TableLike) -> Vec<Node> {
             }
         };
         let key = key.into();
-        Some(Node { key, ..node })
+        Some(Syntax { key, ..node })
     });
     members.collect()
 }
 
-fn section(table: &Table) -> Node {
+fn section(table: &Table) -> Syntax {
     match table.span() {
         Some(header) if !table.is_implicit() && !table.is_dotted() => {
-            Node::new(Shape::Section, header, members(table))
+            Syntax::new(Shape::Section, header, members(table))
         }
         _ => spanless(Shape::Implied, members(table)),
     }
 }
 
-fn literal(value: &toml_edit::Value) -> Node {
+fn literal(value: &toml_edit::Value) -> Syntax {
     let span = value.span().unwrap_or_default();
     match value {
         toml_edit::Value::InlineTable(table) if table.is_dotted() => {
             spanless(Shape::Implied, members(table))
         }
-        toml_edit::Value::InlineTable(table) => Node::new(Shape::Object, span, members(table)),
+        toml_edit::Value::InlineTable(table) => Syntax::new(Shape::Object, span, members(table)),
         toml_edit::Value::Array(items) => {
-            Node::new(Shape::Array, span, items.iter().map(literal).collect())
+            Syntax::new(Shape::Array, span, items.iter().map(literal).collect())
         }
-        _ => Node::new(Shape::Scalar, span, Vec::new()),
+        _ => Syntax::new(Shape::Scalar, span, Vec::new()),
     }
 }
 
-fn spanless(shape: Shape, children: Vec<Node>) -> Node {
+fn spanless(shape: Shape, children: Vec<Syntax>) -> Syntax {
     let at = children.iter().map(|child| child.at).min().unwrap_or(0);
-    Node::new(shape, at..at, children)
+    Syntax::new(shape, at..at, children)
 }
 
 /// What JSON cannot hold (dates, `inf`, `nan`) reads as its text.
@@ -146,7 +150,7 @@ fn pairs(table: &serde_json::Map<String, Value>) -> impl Iterator<Item = String>
 }
 
 /// Adds `value` at `path`. `trail` holds the root and the parents that exist.
-pub fn insert(text: &str, trail: &[&Node], path: &[Step], value: &Value) -> Vec<Splice> {
+pub fn insert(text: &str, trail: &[&Syntax], path: &[Segment], value: &Value) -> Vec<Splice> {
     let depth = trail.len() - 1;
     // Keys are spelled from the nearest parent that has brackets or a header.
     let base = trail.iter().rposition(|node| node.shape != Shape::Implied);
@@ -178,7 +182,7 @@ pub fn insert(text: &str, trail: &[&Node], path: &[Step], value: &Value) -> Vec<
     }]
 }
 
-fn new_section(path: &[Step], value: &Value) -> String {
+fn new_section(path: &[Segment], value: &Value) -> String {
     if let Value::Object(table) = value {
         let header = std::iter::once(format!("[{}]", spell(path)));
         return header.chain(pairs(table)).collect::<Vec<_>>().join("\n");
@@ -194,14 +198,14 @@ pub struct Piece {
 }
 
 /// All the text of an entry that stands on lines of its own, in order.
-pub fn pieces(node: &Node) -> Vec<Piece> {
+pub fn pieces(node: &Syntax) -> Vec<Piece> {
     let mut pieces = Vec::new();
     collect_pieces(node, false, &mut pieces);
     pieces.sort_by_key(|piece| piece.span.start);
     pieces
 }
 
-fn collect_pieces(node: &Node, mut under_header: bool, pieces: &mut Vec<Piece>) {
+fn collect_pieces(node: &Syntax, mut under_header: bool, pieces: &mut Vec<Piece>) {
     let mut push = |span, has_header| pieces.push(Piece { span, has_header });
     if node.is_literal() {
         if !under_header {
@@ -219,7 +223,7 @@ fn collect_pieces(node: &Node, mut under_header: bool, pieces: &mut Vec<Piece>) 
     }
 }
 
-pub fn remove(text: &str, node: &Node) -> Vec<Splice> {
+pub fn remove(text: &str, node: &Syntax) -> Vec<Splice> {
     let spans = pieces(node).into_iter().map(|piece| {
         if piece.has_header {
             lines::paragraph(text, &piece.span)
@@ -231,7 +235,7 @@ pub fn remove(text: &str, node: &Node) -> Vec<Splice> {
 }
 
 /// As [`remove`], but the comments between the entry's keys stay.
-pub fn remove_but_comments(text: &str, node: &Node) -> Vec<Splice> {
+pub fn remove_but_comments(text: &str, node: &Syntax) -> Vec<Splice> {
     let (mut spans, mut unvisited) = (Vec::new(), vec![node]);
     while let Some(node) = unvisited.pop() {
         if node.is_literal() {
@@ -258,7 +262,7 @@ pub fn comment_sign(line: &str) -> &'static str {
     if line.is_empty() { "#" } else { "# " }
 }
 
-pub fn comment_out(text: &str, node: &Node) -> Vec<Splice> {
+pub fn comment_out(text: &str, node: &Syntax) -> Vec<Splice> {
     let pieces = pieces(node);
     let lines = pieces.iter().flat_map(|piece| lines_of(text, piece));
     let comment = |line: Span| Splice::insert(line.start, comment_sign(&text[line]));

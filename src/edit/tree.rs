@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::lines::Span;
-use super::path::Step;
+use super::path::Segment;
 use super::{Document, Format, json, toml};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +23,7 @@ pub enum Shape {
 }
 
 #[derive(Clone, Debug)]
-pub struct Node {
+pub struct Syntax {
     /// Empty for an array element.
     pub key: Box<str>,
     pub shape: Shape,
@@ -31,10 +31,10 @@ pub struct Node {
     pub at: usize,
     /// The value; for a section, its header.
     pub span: Span,
-    pub children: Vec<Node>,
+    pub children: Vec<Syntax>,
 }
 
-impl Node {
+impl Syntax {
     pub fn new(shape: Shape, span: Span, children: Vec<Self>) -> Self {
         Self {
             key: Box::default(),
@@ -63,16 +63,16 @@ impl Node {
     }
 
     /// Whether `step` is the right kind to lead into this node.
-    pub fn takes(&self, step: &Step) -> bool {
+    pub fn takes(&self, step: &Segment) -> bool {
         match step {
-            Step::Key(_) => self.is_table(),
-            Step::Element { .. } => matches!(self.shape, Shape::Array | Shape::Sections),
+            Segment::Key(_) => self.is_table(),
+            Segment::Element { .. } => matches!(self.shape, Shape::Array | Shape::Sections),
         }
     }
 
     /// The values written directly in this container or under this header, dotted keys
     /// included, in the order of the text.
-    pub fn statements(&self) -> Vec<&Node> {
+    pub fn statements(&self) -> Vec<&Syntax> {
         let mut found = Vec::new();
         for child in &self.children {
             if child.is_literal() {
@@ -90,7 +90,7 @@ impl Node {
 #[derive(Clone, Copy)]
 pub struct View<'a> {
     pub document: &'a Document,
-    pub node: &'a Node,
+    pub node: &'a Syntax,
 }
 
 impl<'a> View<'a> {
@@ -104,24 +104,24 @@ impl<'a> View<'a> {
     }
 
     /// Of two equal JSON keys the last counts.
-    pub fn child(self, step: &Step) -> Option<Self> {
+    pub fn child(self, step: &Segment) -> Option<Self> {
         self.matches(step).next_back()
     }
 
-    pub fn matches(self, step: &Step) -> impl DoubleEndedIterator<Item = Self> {
+    pub fn matches(self, step: &Segment) -> impl DoubleEndedIterator<Item = Self> {
         let fits = self.node.takes(step);
         self.children().filter(move |child| fits && child.is(step))
     }
 
-    fn is(self, step: &Step) -> bool {
+    fn is(self, step: &Segment) -> bool {
         match step {
-            Step::Key(key) => *self.node.key == **key,
-            Step::Element { field: None, is } => self.value() == **is,
-            Step::Element {
+            Segment::Key(key) => *self.node.key == **key,
+            Segment::Element { field: None, is } => self.value() == **is,
+            Segment::Element {
                 field: Some(field),
                 is,
             } => self
-                .child(&Step::Key(field.clone()))
+                .child(&Segment::Key(field.clone()))
                 .is_some_and(|found| found.value() == **is),
         }
     }
@@ -159,7 +159,7 @@ fn all_equal<'a>(mut left: Vec<View<'a>>, mut right: Vec<View<'a>>) -> bool {
 }
 
 /// Whether two trees differ only at `path`. Parents that hold nothing else may come and go.
-pub fn equal_outside(left: Option<View>, right: Option<View>, path: &[Step]) -> bool {
+pub fn equal_outside(left: Option<View>, right: Option<View>, path: &[Segment]) -> bool {
     let Some((step, rest)) = path.split_first() else {
         return true;
     };

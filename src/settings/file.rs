@@ -43,6 +43,7 @@ fn parse(text: &str) -> Result<Document, edit::Error> {
     let document = Document::parse(Format::Toml, text)?;
     match document.get(&version_path()).and_then(|it| it.as_i64()) {
         Some(version) if version > FORMAT_VERSION => Err(edit::Error {
+            is_bad_escape: false,
             code: "newer_format",
             line: document.line(&version_path()),
             message: format!("format {version} is from a newer justaskme"),

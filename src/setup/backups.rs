@@ -6,18 +6,16 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::anchor::{Anchor, Anchored};
 use super::claim::{Role, Spot};
 use super::draft::Draft;
-use super::hosts::{self, Site};
+use super::host::{BACKUPS, Site};
 use super::plan::{Owner, Step};
 use super::receipt::Receipt;
+use super::stored::{self, HasPaths, HomeRelative};
 use crate::disk::record::{self, Record};
 use crate::disk::{self, Node};
-use crate::env::Env;
 use crate::error::Failure;
 
-pub const FOLDER: &str = "just-ask-me-backups";
 const MANIFEST: &str = "manifest.json";
 const KEPT: usize = 20;
 
@@ -42,7 +40,7 @@ pub struct Manifest {
     pub permanent: bool,
     /// How we were installed before the command, if we were.
     pub receipt: Option<Receipt>,
-    pub files: Vec<Saved>,
+    pub files: Vec<SavedFile>,
 }
 
 impl Manifest {
@@ -55,7 +53,7 @@ impl Record for Manifest {
     const VERSION: u32 = 1;
 }
 
-impl Anchored for Manifest {
+impl HasPaths for Manifest {
     fn map_paths(&mut self, map: &impl Fn(&Path) -> PathBuf) {
         self.folder = map(&self.folder);
         for saved in &mut self.files {
@@ -69,7 +67,7 @@ impl Anchored for Manifest {
 
 /// A file or folder that the command changed. A digest is `None` where nothing was there.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Saved {
+pub struct SavedFile {
     pub path: PathBuf,
     pub role: Role,
     /// The name of its copy in the backup.
@@ -91,32 +89,29 @@ pub fn value_digest(mut value: Value) -> String {
 impl Backup {
     /// Those of one config folder, newest first.
     pub fn list(site: &Site) -> Vec<Self> {
-        let anchor = anchor(site);
+        let relative = relative(site);
         let open = |path: PathBuf| {
-            let manifest: Manifest = anchor.read(&path.join(MANIFEST)).found()?;
-            let is_ours = path.ends_with(&manifest.id) && manifest.host == site.host.name();
+            let manifest: Manifest = relative.read(&path.join(MANIFEST)).found()?;
+            let is_ours = path.ends_with(&manifest.id) && manifest.host == site.host.name;
             let id = manifest.id.clone();
             is_ours.then_some(Self { id, path, manifest })
         };
-        let folders = disk::list(&site.folder.join(FOLDER)).into_iter();
+        let folders = disk::list(&site.folder.join(BACKUPS)).into_iter();
         newest_first(folders.filter_map(open).collect())
     }
 
     /// Those of every host, newest first.
-    pub fn all(env: &Env) -> Vec<Self> {
-        let sites = hosts::ALL
-            .iter()
-            .filter_map(|host| Site::new(env, *host).ok());
-        newest_first(sites.flat_map(|site| Self::list(&site)).collect())
+    pub fn all(sites: &[Site]) -> Vec<Self> {
+        newest_first(sites.iter().flat_map(Self::list).collect())
     }
 
-    pub fn find(env: &Env, id: &str) -> Result<Self, Failure> {
-        if let Some(backup) = Self::all(env).into_iter().find(|backup| backup.id == id) {
+    pub fn find(sites: &[Site], id: &str) -> Result<Self, Failure> {
+        if let Some(backup) = Self::all(sites).into_iter().find(|backup| backup.id == id) {
             return Ok(backup);
         }
-        for folder in hosts::ALL.iter().filter_map(|host| host.folder(env).ok()) {
-            let path = folder.join(FOLDER).join(id).join(MANIFEST);
-            super::usable(record::read::<Manifest>(&path), &path, COPY_BY_HAND)?;
+        for site in sites {
+            let path = site.folder.join(BACKUPS).join(id).join(MANIFEST);
+            stored::usable(record::read::<Manifest>(&path), &path, COPY_BY_HAND)?;
         }
         let fix = "Run `justaskme backups` to see the ids.";
         Err(Failure::new(
@@ -127,7 +122,7 @@ impl Backup {
     }
 
     /// What was at `saved.path` before the command.
-    pub fn open(&self, saved: &Saved) -> Result<Option<Node>, Failure> {
+    pub fn open(&self, saved: &SavedFile) -> Result<Option<Node>, Failure> {
         let Some(name) = &saved.copy else {
             return Ok(None);
         };
@@ -153,8 +148,8 @@ impl Backup {
 
 const COPY_BY_HAND: &str = "Copy what you need out of that backup's folder by hand.";
 
-fn anchor(site: &Site) -> Anchor {
-    Anchor::new(&site.home, &site.folder)
+fn relative(site: &Site) -> HomeRelative {
+    HomeRelative::new(&site.home, &site.folder)
 }
 
 fn newest_first(mut backups: Vec<Backup>) -> Vec<Backup> {
@@ -186,22 +181,19 @@ pub fn plan(
     let files = files.collect();
 
     let (older, time) = (Backup::list(site), Timestamp::now());
-    let root = disk::resolve(&site.folder.join(FOLDER))?;
+    let root = disk::resolve(&site.folder.join(BACKUPS))?;
     let id = free_id(&root, site, time);
     let manifest = Manifest {
         id: id.clone(),
         time,
         command: command.into(),
-        host: site.host.name().into(),
+        host: site.host.name.into(),
         folder: site.real_folder.clone(),
         permanent: older.is_empty() || command == "migrate",
         receipt,
         files,
     };
-    folder.insert(
-        Path::new(MANIFEST),
-        super::stored(&manifest, &anchor(site), &root)?,
-    );
+    folder.insert(Path::new(MANIFEST), relative(site).file(&manifest, &root)?);
     let beyond = older.into_iter().skip(KEPT - 1);
     Ok(Some(Planned {
         step: Step::ours(&root.join(&id), Role::Backup, None, Some(folder)),
@@ -213,8 +205,8 @@ pub fn plan(
     }))
 }
 
-fn save(step: &Step, folder: &mut Node, draft: &mut Draft) -> Saved {
-    let mut saved = Saved {
+fn save(step: &Step, folder: &mut Node, draft: &mut Draft) -> SavedFile {
+    let mut saved = SavedFile {
         path: step.path.clone(),
         role: step.role,
         copy: None,
@@ -257,7 +249,7 @@ fn save(step: &Step, folder: &mut Node, draft: &mut Draft) -> Saved {
 
 /// The time in UTC and the host, with a number if that second already has a backup.
 fn free_id(root: &Path, site: &Site, time: Timestamp) -> String {
-    let stem = format!("{}-{}", time.strftime("%Y%m%d-%H%M%S"), site.host.name());
+    let stem = format!("{}-{}", time.strftime("%Y%m%d-%H%M%S"), site.host.name);
     let number = |path: &PathBuf| match path.file_name()?.to_str()?.strip_prefix(&stem)? {
         "" => Some(1),
         rest => rest.strip_prefix('-')?.parse::<u32>().ok(),

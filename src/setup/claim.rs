@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::disk::Node;
+use crate::disk::{self, Node};
 use crate::edit::{Format, KeyPath};
 
 #[derive(Clone, Debug)]
 pub struct Claim {
     pub role: Role,
     pub path: PathBuf,
-    pub kind: Kind,
+    pub kind: ClaimKind,
 }
 
 /// What a claim, or a step of a plan, is for.
@@ -34,21 +34,21 @@ pub enum Role {
 }
 
 #[derive(Clone, Debug)]
-pub enum Kind {
+pub enum ClaimKind {
     /// A copy of the running program.
     Program,
     /// A folder that is ours alone. Whatever differs in it is put right.
     Owned(Node),
     /// A file or folder among the user's own. One they have edited, or had first, stays theirs.
     Offered(Node),
-    Entry(Entry),
+    Entry(ConfigEntry),
     /// The text between our markers in a Markdown file.
     Block(String),
 }
 
 /// A table in a TOML or JSON file. Keys that the user adds to it or changes stay theirs.
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct ConfigEntry {
     pub format: Format,
     pub key: KeyPath,
     pub value: Value,
@@ -65,8 +65,26 @@ pub enum Spot {
     Block,
 }
 
+/// Where a claim really lies. Two claims that reach one place through different links are one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Location {
+    pub path: PathBuf,
+    pub spot: Option<Spot>,
+}
+
+impl Location {
+    pub fn new(path: &Path, spot: Option<Spot>) -> Self {
+        let real = match spot {
+            Some(_) => disk::resolve(path),
+            None => disk::resolve_parent(path),
+        };
+        let path = real.unwrap_or_else(|_| path.to_owned());
+        Self { path, spot }
+    }
+}
+
 impl Claim {
-    pub fn new(role: Role, path: impl Into<PathBuf>, kind: Kind) -> Self {
+    pub fn new(role: Role, path: impl Into<PathBuf>, kind: ClaimKind) -> Self {
         let path = path.into();
         Self { role, path, kind }
     }
@@ -78,38 +96,50 @@ impl Claim {
         key: KeyPath,
         value: Value,
     ) -> Self {
-        let entry = Entry {
+        let entry = ConfigEntry {
             format,
             key,
             value,
             companion: None,
         };
-        Self::new(Role::Registration, path, Kind::Entry(entry))
+        Self::new(Role::Registration, path, ClaimKind::Entry(entry))
     }
 
     /// The rule, as a block in a file of the user's.
     pub fn rule_block(path: impl Into<PathBuf>) -> Self {
-        Self::new(Role::Rule, path, Kind::Block(super::assets::RULE.into()))
+        Self::new(
+            Role::Rule,
+            path,
+            ClaimKind::Block(super::assets::RULE.into()),
+        )
     }
 
     /// The rule, as a file of its own.
     pub fn rule_file(path: impl Into<PathBuf>, text: &str) -> Self {
-        Self::new(Role::Rule, path, Kind::Offered(Node::file(text)))
+        Self::new(Role::Rule, path, ClaimKind::Offered(Node::file(text)))
     }
 
     /// Each skill, in a host's folder of skills.
     pub fn skills(folder: &Path) -> Vec<Self> {
         let skills = super::assets::skills();
         let claim = |(name, skill): (_, &Node)| {
-            Self::new(Role::Skill, folder.join(name), Kind::Offered(skill.clone()))
+            Self::new(
+                Role::Skill,
+                folder.join(name),
+                ClaimKind::Offered(skill.clone()),
+            )
         };
         skills.children().map(claim).collect()
     }
 
+    pub fn location(&self) -> Location {
+        Location::new(&self.path, self.spot())
+    }
+
     pub fn spot(&self) -> Option<Spot> {
         match &self.kind {
-            Kind::Entry(Entry { format, key, .. }) => Some(Spot::entry(*format, key)),
-            Kind::Block(_) => Some(Spot::Block),
+            ClaimKind::Entry(ConfigEntry { format, key, .. }) => Some(Spot::entry(*format, key)),
+            ClaimKind::Block(_) => Some(Spot::Block),
             _ => None,
         }
     }
@@ -123,11 +153,11 @@ impl Spot {
 }
 
 impl Role {
-    pub fn describe(self) -> &'static str {
-        match self {
+    pub fn describe(self, host: &str) -> String {
+        String::from(match self {
             Self::Program => "the program",
             Self::PluginSource => "the plugin",
-            Self::PluginCache => "the copy that Codex loads",
+            Self::PluginCache => return format!("the copy that {host} loads"),
             Self::Marketplace => "the marketplace entry",
             Self::Registration => "the registration",
             Self::Rule => "the rule on when to ask",
@@ -136,7 +166,7 @@ impl Role {
             Self::OldRegistration => "from the original",
             Self::Backup => "the backup",
             Self::Receipt => "the receipt",
-        }
+        })
     }
 }
 

@@ -23,10 +23,10 @@ struct Slot {
     now: Option<Node>,
     /// `now`, parsed.
     document: Option<(Format, Document)>,
-    written: Option<Written>,
+    written: Option<LastWrite>,
 }
 
-struct Written {
+struct LastWrite {
     order: usize,
     role: Role,
     owner: Owner,
@@ -137,7 +137,7 @@ impl Draft {
         let mut slots: Vec<_> =
             (slots.filter_map(|slot| Some((slot, slot.written.as_ref()?)))).collect();
         slots.sort_by_key(|(_, written)| written.order);
-        let step = |(slot, written): (&Slot, &Written)| Step {
+        let step = |(slot, written): (&Slot, &LastWrite)| Step {
             path: slot.path.clone(),
             role: written.role,
             owner: written.owner.clone(),
@@ -211,7 +211,7 @@ impl Draft {
         };
         self.writes += 1;
         let order = self.writes;
-        slot.written = Some(Written { order, role, owner });
+        slot.written = Some(LastWrite { order, role, owner });
         (slot.now, slot.document) = (node, None);
     }
 }

@@ -3,36 +3,35 @@
 //! A host states its needs as claims. The planner compares them with the disk and the receipt,
 //! and makes a plan. The transaction carries the plan out, whole or not at all.
 
-mod anchor;
 pub mod assets;
 pub mod backups;
 pub mod claim;
-pub mod client;
 mod diff;
 pub mod draft;
-pub mod hosts;
+pub mod host;
+pub mod installs;
 pub mod old;
-pub mod outcome;
 pub mod plan;
-mod planner;
+pub mod planner;
 pub mod purge;
 pub mod receipt;
+pub mod rpc;
 pub mod skills;
+pub mod stored;
+pub mod summary;
 mod transaction;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-pub use planner::{Options, Target, other_data_dir};
+pub use planner::{InstallOptions, Target};
 pub use transaction::{check_journal, leftover_journal};
 
-use crate::disk::record::Stored;
-use crate::disk::{self, Node};
+use crate::disk;
 use crate::env::Env;
 use crate::error::Failure;
-use anchor::{Anchor, Anchored};
-use hosts::{Host, Site};
-use outcome::Outcome;
+use host::{Host, Site};
 use receipt::Receipt;
+use summary::Summary;
 use transaction::{CHANGED_MEANWHILE, Writer};
 
 /// How often to plan again when a host rewrites a file under us.
@@ -80,12 +79,12 @@ impl Setup {
     }
 
     /// Brings one host to `target`, in a transaction of its own.
-    pub fn run(&mut self, site: &Site, target: &Target) -> Result<Outcome, Failure> {
+    pub fn run(&mut self, site: &Site, target: &Target) -> Result<Summary, Failure> {
         let mut attempt = 1;
         loop {
-            let outcome = planner::plan(site, target, &self.removed_receipts)?;
+            let summary = planner::plan(site, target, &self.removed_receipts)?;
             let result = match &mut self.writer {
-                Some(writer) if !outcome.plan.steps.is_empty() => writer.commit(&outcome.plan),
+                Some(writer) if !summary.plan.steps.is_empty() => writer.commit(&summary.plan),
                 _ => Ok(()),
             };
             match result {
@@ -94,17 +93,17 @@ impl Setup {
                 }
                 Err(failure) => return Err(failure),
                 Ok(()) => {
-                    if outcome.choices.is_none() {
+                    if summary.choices.is_none() {
                         self.removed_receipts.push(Receipt::path(site));
                     }
-                    return Ok(outcome);
+                    return Ok(summary);
                 }
             }
         }
     }
 
     /// Deletes the data folder, once [`purge::check`] has passed and the hosts are uninstalled.
-    pub fn purge(&mut self, env: &Env) -> Result<(), Failure> {
+    pub fn purge(&mut self, env: &Env, known: &[&Host]) -> Result<(), Failure> {
         let Some(writer) = &mut self.writer else {
             return Ok(());
         };
@@ -112,71 +111,7 @@ impl Setup {
         // What cannot go, such as a running program on Windows, must not keep a secret on disk.
         let remove =
             |path: &PathBuf| disk::remove(path).map_err(|e| disk::failure("remove", path, &e));
-        let results = Vec::from_iter(purge::contents(env)?.iter().map(remove));
+        let results = Vec::from_iter(purge::contents(env, known)?.iter().map(remove));
         results.into_iter().collect()
     }
-}
-
-/// The hosts that have a receipt for their present config folder, or something recognisably ours.
-pub fn installed_hosts(env: &Env) -> Vec<&'static dyn Host> {
-    let is_installed = |site: Site| {
-        let uninstall = || planner::plan(&site, &Target::Uninstall, &[]);
-        Receipt::path(&site).exists()
-            || match uninstall() {
-                Ok(plan) => !plan.changes.is_empty(),
-                Err(_) => other_data_dir(&site).is_some(),
-            }
-    };
-    let all = hosts::ALL.iter().copied();
-    all.filter(|host| Site::new(env, *host).is_ok_and(is_installed))
-        .collect()
-}
-
-/// Names each install but those of `leaving`, as in `Codex (/home/me/.codex)`.
-pub fn staying(env: &Env, leaving: &[Site]) -> Result<Vec<String>, Failure> {
-    let leaving: Vec<_> = leaving.iter().map(Receipt::path).collect();
-    let recorded = Receipt::all(env)?.into_iter();
-    let recorded = recorded.filter(|(path, it)| it.is_in_use() && !leaving.contains(path));
-    let installs = (recorded.map(|(_, receipt)| receipt)).chain(planner::unrecorded(env, &leaving));
-    Ok(installs.map(|receipt| receipt.describe()).collect())
-}
-
-/// A record as a file to be written near `path`.
-fn stored(record: &impl Anchored, anchor: &Anchor, path: &Path) -> Result<Node, Failure> {
-    let bytes = anchor.encode(record).map(Node::file);
-    bytes.map_err(|error| disk::failure("write", path, &error))
-}
-
-/// A record that a command cannot do without, if it is there.
-fn usable<T>(stored: Stored<T>, path: &Path, fix: &str) -> Result<Option<T>, Failure> {
-    match stored {
-        Stored::Found(record) => Ok(Some(record)),
-        Stored::Missing => Ok(None),
-        Stored::Newer(format) => Err(from_the_future(path, format)),
-        Stored::Damaged(cause) => Err(damaged(path, &cause, fix)),
-    }
-}
-
-/// Explains a record that would not open. One that cannot be read may well be sound.
-pub fn damaged(path: &Path, cause: &str, fix: &str) -> Failure {
-    match disk::read_optional(path) {
-        Err(error) => disk::failure("read", path, &error),
-        Ok(_) => Failure::new(
-            "damaged",
-            format!("{} is damaged: {cause}", path.display()),
-            fix,
-        ),
-    }
-}
-
-fn from_the_future(path: &Path, format: u32) -> Failure {
-    Failure::new(
-        "newer_format",
-        format!(
-            "{} has format {format}, from a justaskme newer than this {}",
-            path.display(),
-            crate::VERSION
-        ),
-        "Run the newer justaskme instead.",
-    )
 }

@@ -6,15 +6,11 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::claim::{Claim, Kind, Spot, starts_us};
-use super::draft::Draft;
-use super::hosts::Site;
-use super::receipt::Place;
+use super::claim::{Location, Spot, starts_us};
 use crate::edit::{Document, Format, KeyPath};
-use crate::error::{Exit, Failure};
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Old {
+pub struct OldRegistration {
     pub what: String,
     pub path: PathBuf,
     pub line: Option<usize>,
@@ -43,7 +39,7 @@ pub enum Retirement {
     Cut(Format, KeyPath),
 }
 
-impl Old {
+impl OldRegistration {
     pub fn node(what: String, path: PathBuf) -> Self {
         Self {
             what,
@@ -81,54 +77,22 @@ impl Old {
         })
     }
 
-    pub fn place(&self) -> Place {
+    pub fn location(&self) -> Location {
         let spot = match &self.retirement {
             Retirement::Move => None,
             Retirement::CommentOut(format, key) | Retirement::Cut(format, key) => {
                 Some(Spot::entry(*format, key))
             }
         };
-        Place::new(&self.path, spot)
+        Location::new(&self.path, spot)
     }
 }
 
-impl fmt::Display for Old {
+impl fmt::Display for OldRegistration {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
         write!(formatter, "{}{line}: {}", self.path.display(), self.what)
     }
-}
-
-/// Every old registration of a host, given the claims that it wants.
-pub fn find(site: &Site, claims: &[Claim], files: &mut Draft) -> Result<Vec<Old>, Failure> {
-    let mut found = site.host.old_registrations(site, files)?;
-    for claim in claims {
-        let old = match &claim.kind {
-            Kind::Entry(entry) if starts_us(&entry.value) => {
-                let document = files.document(&claim.path, entry.format)?;
-                Old::server(&claim.path, document, entry.format, &entry.key)
-            }
-            _ => None,
-        };
-        found.extend(old.filter(|old| found.iter().all(|known| known.place() != old.place())));
-    }
-    Ok(found)
-}
-
-/// The refusal to install beside them.
-pub fn refusal(site: &Site, found: &[Old]) -> Failure {
-    let list: String = found.iter().map(|old| format!("\n  {old}")).collect();
-    let (title, name) = (site.host.title(), site.host.name());
-    let host = match site.host.is_default() {
-        true => String::new(),
-        false => format!(" --host {name}"),
-    };
-    Failure::new(
-        "needs_migration",
-        format!("{title} has old registrations, so nothing was changed:{list}"),
-        format!("Run `justaskme migrate{host}`. It retires them, keeps a backup and installs."),
-    )
-    .with_exit(Exit::NeedsMigration)
 }
 
 pub fn variables_of(server: &Value) -> Vec<(String, String)> {

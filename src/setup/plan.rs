@@ -46,7 +46,7 @@ pub enum Content {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Action {
+pub enum ChangeKind {
     Create,
     Update,
     Remove,
@@ -94,15 +94,15 @@ impl Step {
         self.after.as_ref()?.node()
     }
 
-    pub fn action(&self) -> Action {
+    pub fn action(&self) -> ChangeKind {
         match (&self.before, &self.after) {
-            (None, _) => Action::Create,
-            (_, None) => Action::Remove,
-            _ => Action::Update,
+            (None, _) => ChangeKind::Create,
+            (_, None) => ChangeKind::Remove,
+            _ => ChangeKind::Update,
         }
     }
 
-    /// A config changes only once what it will name is there, and before what it named goes.
+    /// Files are written before the configs that refer to them, and removed after.
     pub(super) fn phase(&self) -> u8 {
         match (self.role, &self.owner, &self.after) {
             (Role::Backup, ..) => 0,

@@ -2,15 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use super::hosts::{self, Site};
+use super::host::{Host, Site};
+use super::installs;
 use super::transaction::LOCK;
 use crate::env::Env;
 use crate::error::Failure;
 use crate::{disk, settings};
 
 /// Refuses while any install but those of `leaving` needs the folder.
-pub fn check(env: &Env, leaving: &[Site]) -> Result<(), Failure> {
-    let staying = super::staying(env, leaving)?;
+pub fn check(env: &Env, known: &[&'static Host], leaving: &[Site]) -> Result<(), Failure> {
+    let staying = installs::staying(env, known, leaving)?;
     if staying.is_empty() {
         return Ok(());
     }
@@ -26,9 +27,9 @@ pub fn check(env: &Env, leaving: &[Site]) -> Result<(), Failure> {
 
 /// What a purge deletes. `JUSTASKME_HOME` may name a folder that holds other things too, such as
 /// `~/.local`; unless it is named after us, only what we wrote in it goes.
-pub fn contents(env: &Env) -> Result<Vec<PathBuf>, Failure> {
+pub fn contents(env: &Env, known: &[&Host]) -> Result<Vec<PathBuf>, Failure> {
     let data_dir = env.data_dir()?;
-    let host_folders = hosts::ALL.iter().map(|host| host.folder(env));
+    let host_folders = known.iter().map(|host| (host.folder)(env));
     let mut not_ours = host_folders.chain([env.home()]).flatten();
     let is_all_ours = (data_dir.ends_with("justaskme") || data_dir.ends_with(".justaskme"))
         && !not_ours.any(|folder| folder.starts_with(&data_dir))

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::anchor::{Anchor, Anchored};
-use super::claim::{Role, Spot};
-use super::hosts::{self, Choices, Site};
+use super::claim::{Location, Role, Spot};
+use super::host::{Choices, Host, Site};
+use super::stored::{self, HasPaths, HomeRelative};
 use crate::disk::record::{Record, Stored};
 use crate::disk::{self, Node};
 use crate::edit::{Format, KeyPath, Undo};
@@ -25,7 +25,7 @@ pub struct Receipt {
     /// The host's config folder, with links followed.
     pub folder: PathBuf,
     pub choices: Choices,
-    pub claims: Vec<Held>,
+    pub claims: Vec<Recorded>,
     /// The files and folders that we made, with links followed. They go once they are empty.
     pub made: BTreeSet<PathBuf>,
 }
@@ -34,35 +34,35 @@ impl Record for Receipt {
     const VERSION: u32 = 1;
 }
 
-impl Anchored for Receipt {
+impl HasPaths for Receipt {
     fn map_paths(&mut self, map: &impl Fn(&Path) -> PathBuf) {
         self.folder = map(&self.folder);
         self.made = self.made.iter().map(|path| map(path)).collect();
-        for held in &mut self.claims {
-            held.path = map(&held.path);
+        for recorded in &mut self.claims {
+            recorded.path = map(&recorded.path);
         }
     }
 }
 
 /// A claim as it was last written.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Held {
+pub struct Recorded {
     pub role: Role,
     pub path: PathBuf,
     #[serde(flatten)]
-    pub holding: Holding,
+    pub kind: RecordedKind,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
-pub enum Holding {
+pub enum RecordedKind {
     Program,
     Owned,
     Offered {
         /// The digest of each file, by its path inside.
         files: BTreeMap<PathBuf, String>,
     },
-    Entry(HeldEntry),
+    Entry(RecordedEntry),
     Block {
         /// The exact text that stood between the markers before.
         displaced: Option<String>,
@@ -70,7 +70,7 @@ pub enum Holding {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct HeldEntry {
+pub struct RecordedEntry {
     pub format: Format,
     pub key: KeyPath,
     pub value: Value,
@@ -102,35 +102,17 @@ pub struct Displaced {
     pub undo: Undo,
 }
 
-impl Held {
+impl Recorded {
     pub fn spot(&self) -> Option<Spot> {
-        match &self.holding {
-            Holding::Entry(entry) => Some(Spot::entry(entry.format, &entry.key)),
-            Holding::Block { .. } => Some(Spot::Block),
+        match &self.kind {
+            RecordedKind::Entry(entry) => Some(Spot::entry(entry.format, &entry.key)),
+            RecordedKind::Block { .. } => Some(Spot::Block),
             _ => None,
         }
     }
 
-    pub fn place(&self) -> Place {
-        Place::new(&self.path, self.spot())
-    }
-}
-
-/// Where a claim really lies. Two claims that reach one place through different links are one.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Place {
-    pub path: PathBuf,
-    pub spot: Option<Spot>,
-}
-
-impl Place {
-    pub fn new(path: &Path, spot: Option<Spot>) -> Self {
-        let real = match spot {
-            Some(_) => disk::resolve(path),
-            None => disk::resolve_parent(path),
-        };
-        let path = real.unwrap_or_else(|_| path.to_owned());
-        Self { path, spot }
+    pub fn location(&self) -> Location {
+        Location::new(&self.path, self.spot())
     }
 }
 
@@ -138,7 +120,7 @@ impl Receipt {
     pub fn new(site: &Site, choices: Choices) -> Self {
         Self {
             justaskme: crate::VERSION.into(),
-            host: site.host.name().into(),
+            host: site.host.name.into(),
             folder: site.real_folder.clone(),
             choices,
             claims: Vec::new(),
@@ -146,31 +128,31 @@ impl Receipt {
         }
     }
 
-    pub(super) fn anchor(site: &Site) -> Anchor {
-        Anchor::new(&site.home, &site.data_dir)
+    pub(super) fn relative(site: &Site) -> HomeRelative {
+        HomeRelative::new(&site.home, &site.data_dir)
     }
 
     pub fn path(site: &Site) -> PathBuf {
-        let name = file_name(site.host.name(), &site.real_folder, &Self::anchor(site));
+        let name = file_name(site.host.name, &site.real_folder, &Self::relative(site));
         site.data_dir.join(FOLDER).join(name)
     }
 
     pub fn read(site: &Site) -> Stored<Self> {
-        Self::anchor(site).read(&Self::path(site))
+        Self::relative(site).read(&Self::path(site))
     }
 
     /// The receipts of all hosts and config folders, each with its file. One that is damaged, or
     /// not where its host would look for it, is left out: what it stood for is then recognised
     /// by its content.
     pub fn all(env: &Env) -> Result<Vec<(PathBuf, Self)>, Failure> {
-        let (anchor, mut receipts) = (Anchor::of_data_dir(env)?, Vec::new());
+        let (relative, mut receipts) = (HomeRelative::of_data_dir(env)?, Vec::new());
         for path in disk::list(&env.data_dir()?.join(FOLDER)) {
-            match anchor.read::<Self>(&path) {
+            match relative.read::<Self>(&path) {
                 _ if path.extension().is_none_or(|end| end != "json") => {}
-                Stored::Found(it) if path.ends_with(file_name(&it.host, &it.folder, &anchor)) => {
+                Stored::Found(it) if path.ends_with(file_name(&it.host, &it.folder, &relative)) => {
                     receipts.push((path, it));
                 }
-                Stored::Newer(format) => return Err(super::from_the_future(&path, format)),
+                Stored::Newer(format) => return Err(stored::newer_format(&path, format)),
                 _ => {}
             }
         }
@@ -179,24 +161,26 @@ impl Receipt {
 
     /// A host whose config has been deleted needs nothing any more.
     pub fn is_in_use(&self) -> bool {
-        let is_registered = |held: &Held| held.role == Role::Registration && held.path.exists();
+        let is_registered =
+            |recorded: &Recorded| recorded.role == Role::Registration && recorded.path.exists();
         self.folder.exists() || self.claims.iter().any(is_registered)
     }
 
-    /// As in `Codex (/home/me/.codex)`.
-    pub fn describe(&self) -> String {
-        let title = hosts::named(&self.host).map_or(&*self.host, |host| host.title());
+    /// The host's title, with the folder in brackets.
+    pub fn describe(&self, known: &[&Host]) -> String {
+        let host = known.iter().find(|host| host.name == self.host);
+        let title = host.map_or(&*self.host, |host| host.title);
         format!("{title} ({})", self.folder.display())
     }
 
-    pub fn at(&self, place: &Place) -> Option<&Held> {
+    pub fn at(&self, location: &Location) -> Option<&Recorded> {
         let mut claims = self.claims.iter();
-        claims.find(|held| held.spot() == place.spot && held.place() == *place)
+        claims.find(|recorded| recorded.spot() == location.spot && recorded.location() == *location)
     }
 }
 
-fn file_name(host: &str, real_folder: &Path, anchor: &Anchor) -> String {
-    let folder = anchor.shorten(real_folder).as_os_str();
+fn file_name(host: &str, real_folder: &Path, relative: &HomeRelative) -> String {
+    let folder = relative.shorten(real_folder).as_os_str();
     let digest = Node::file(folder.as_encoded_bytes()).digest();
     format!("{host}-{}.json", &digest[..8])
 }

@@ -3,33 +3,32 @@
 use std::path::{Path, PathBuf};
 
 use super::assets::is_our_skill;
-use super::hosts::Site;
-use super::old::Old;
+use super::old::OldRegistration;
 use crate::{SERVER_KEY, disk};
 
 const ORIGINAL_NAMES: [&str; 3] = ["discuss-with-me", "discussion-mode", "ask-with-card"];
 
-/// The original's skills, and the `.bak-*` copies of them, which hosts load too.
-pub fn originals(site: &Site) -> Vec<Old> {
-    let shared = site.shared_skills();
+/// The original's skills, and the `.bak-*` copies of them, which hosts load too. `shared` is
+/// the folder that many hosts read.
+pub fn originals(roots: &[PathBuf], shared: &Path) -> Vec<OldRegistration> {
     let note = format!(
         "Other agents may read or link to the skills that were moved out of {}. To give them \
          ours, run `justaskme migrate --all`.",
         shared.display()
     );
-    let mut found: Vec<Old> = Vec::new();
-    for folder in candidates(site) {
+    let mut found: Vec<OldRegistration> = Vec::new();
+    for folder in candidates(roots) {
         let what = match text(&folder).as_deref().and_then(original_name) {
             Some(name) => format!("the skill {name}"),
-            None if dangles_into(&folder, &shared) => "a link to a retired skill".into(),
+            None if dangles_into(&folder, shared) => "a link to a retired skill".into(),
             None => continue,
         };
-        let old = Old {
+        let old = OldRegistration {
             is_skill: true,
-            note: folder.starts_with(&shared).then(|| note.clone()),
-            ..Old::node(what, folder)
+            note: folder.starts_with(shared).then(|| note.clone()),
+            ..OldRegistration::node(what, folder)
         };
-        if found.iter().all(|known| known.place() != old.place()) {
+        if found.iter().all(|known| known.location() != old.location()) {
             found.push(old);
         }
     }
@@ -37,9 +36,9 @@ pub fn originals(site: &Site) -> Vec<Old> {
 }
 
 /// Skills that have a name of the original's but are someone else's.
-pub fn namesakes(site: &Site) -> Vec<PathBuf> {
+pub fn namesakes(roots: &[PathBuf]) -> Vec<PathBuf> {
     let is_foreign = |text: String| !is_our_skill(&text) && original_name(&text).is_none();
-    let folders = candidates(site).filter(|folder| text(folder).is_some_and(is_foreign));
+    let folders = candidates(roots).filter(|folder| text(folder).is_some_and(is_foreign));
     folders.collect()
 }
 
@@ -50,13 +49,15 @@ pub fn original_name(text: &str) -> Option<&str> {
     name(text).filter(|name| is_theirs && ORIGINAL_NAMES.contains(name))
 }
 
-fn candidates(site: &Site) -> impl Iterator<Item = PathBuf> + use<> {
-    let roots = site.host.skill_folders(site).into_iter();
-    roots.flat_map(|root| disk::list(&root)).filter(|folder| {
-        let name = folder.file_name().unwrap_or_default().to_string_lossy();
-        let name = name.split_once(".bak").map_or(&*name, |(name, _)| name);
-        ORIGINAL_NAMES.contains(&name)
-    })
+fn candidates(roots: &[PathBuf]) -> impl Iterator<Item = PathBuf> {
+    roots
+        .iter()
+        .flat_map(|root| disk::list(root))
+        .filter(|folder| {
+            let name = folder.file_name().unwrap_or_default().to_string_lossy();
+            let name = name.split_once(".bak").map_or(&*name, |(name, _)| name);
+            ORIGINAL_NAMES.contains(&name)
+        })
 }
 
 /// Whether `link` leads to nothing in `folder`, as after another host's migration emptied that.

@@ -5,58 +5,53 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::{Options, Planner, joined, place_of};
+use super::fields::fields;
+use super::state::{InstallOptions, Planner};
 use crate::disk::{self, Node};
 use crate::edit::{self, Document, KeyPath, Undo, block};
-use crate::env::DATA_DIR_VARIABLE;
 use crate::error::Failure;
-use crate::setup::claim::{Claim, Entry, Kind, Role, Spot};
+use crate::setup::claim::{Claim, ClaimKind, ConfigEntry, Role, Spot};
 use crate::setup::plan::{Content, Owner, Step};
-use crate::setup::receipt::{Companion, Displaced, Held, HeldEntry, Holding, Origin};
-
-/// The keys that make an entry ours. In any other, a value that the user chose stays.
-const IDENTITY: [&str; 4] = ["command", "args", "source", DATA_DIR_VARIABLE];
+use crate::setup::receipt::{Companion, Displaced, Origin, Recorded, RecordedEntry, RecordedKind};
 
 impl Planner<'_> {
     /// What we then hold; nothing where something of the user's is in the way.
     pub(super) fn apply(
         &mut self,
         claim: &Claim,
-        options: &Options,
-    ) -> Result<Option<Held>, Failure> {
+        options: &InstallOptions,
+    ) -> Result<Option<Recorded>, Failure> {
         let (role, path) = (claim.role, claim.path.clone());
-        let held = self
-            .held_at(&place_of(claim))
-            .map(|held| held.holding.clone());
-        let holding = match &claim.kind {
-            Kind::Program => Some(self.apply_program(&path)?),
-            Kind::Owned(node) => {
+        let recorded = self
+            .recorded_at(&claim.location())
+            .map(|recorded| recorded.kind.clone());
+        let kind = match &claim.kind {
+            ClaimKind::Program => Some(self.apply_program(&path)?),
+            ClaimKind::Owned(node) => {
                 self.draft.put(&path, Some(node.clone()), role, Owner::Us)?;
-                Some(Holding::Owned)
+                Some(RecordedKind::Owned)
             }
-            Kind::Offered(node) => self.offer(claim, node, held)?,
-            Kind::Entry(entry) => {
-                let held = match held {
-                    Some(Holding::Entry(held)) => Some(held),
+            ClaimKind::Offered(node) => self.offer(claim, node, recorded)?,
+            ClaimKind::Entry(entry) => {
+                let recorded = match recorded {
+                    Some(RecordedKind::Entry(recorded)) => Some(recorded),
                     _ => None,
                 };
                 let change =
-                    |document: &mut Document| set_entry(document, entry, held, options.repair);
-                let held =
+                    |document: &mut Document| set_entry(document, entry, recorded, options.repair);
+                let recorded =
                     self.draft
                         .edit_entry((&path, role), (entry.format, &entry.key), change)?;
-                Some(Holding::Entry(held))
+                Some(RecordedKind::Entry(recorded))
             }
-            Kind::Block(body) => Some(self.apply_block(claim, body, held, options.migrate)?),
+            ClaimKind::Block(body) => {
+                Some(self.apply_block(claim, body, recorded, options.migrate)?)
+            }
         };
-        Ok(holding.map(|holding| Held {
-            role,
-            path,
-            holding,
-        }))
+        Ok(kind.map(|kind| Recorded { role, path, kind }))
     }
 
-    fn apply_program(&mut self, path: &Path) -> Result<Holding, Failure> {
+    fn apply_program(&mut self, path: &Path) -> Result<RecordedKind, Failure> {
         let running = std::env::current_exe();
         let running =
             running.map_err(|error| disk::failure("find", Path::new("justaskme"), &error))?;
@@ -69,22 +64,22 @@ impl Planner<'_> {
                 ..Step::ours(&path, Role::Program, None, None)
             });
         }
-        Ok(Holding::Program)
+        Ok(RecordedKind::Program)
     }
 
     fn offer(
         &mut self,
         claim: &Claim,
         offered: &Node,
-        held: Option<Holding>,
-    ) -> Result<Option<Holding>, Failure> {
+        recorded: Option<RecordedKind>,
+    ) -> Result<Option<RecordedKind>, Failure> {
         let path = &claim.path;
         let mut node = offered.clone();
-        match (self.draft.node(path)?, held) {
+        match (self.draft.node(path)?, recorded) {
             (None, _) => {}
             (
                 Some(found @ (Node::File { .. } | Node::Folder { .. })),
-                Some(Holding::Offered { files }),
+                Some(RecordedKind::Offered { files }),
             ) => {
                 for (inside, theirs) in not_ours(&found, &files) {
                     if offered.get(&inside).is_some_and(|ours| *ours != theirs) {
@@ -108,35 +103,35 @@ impl Planner<'_> {
             }
         }
         self.draft.put(path, Some(node), claim.role, Owner::Us)?;
-        Ok(Some(holding_of(offered)))
+        Ok(Some(digests_of(offered)))
     }
 
     fn apply_block(
         &mut self,
         claim: &Claim,
         body: &str,
-        held: Option<Holding>,
+        recorded: Option<RecordedKind>,
         migrate: bool,
-    ) -> Result<Holding, Failure> {
+    ) -> Result<RecordedKind, Failure> {
         let mut displaced = None;
         self.draft
             .edit_text((&claim.path, claim.role), Spot::Block, |text| {
-                displaced = match (block::inside(text)?, held) {
+                displaced = match (block::inside(text)?, recorded) {
                     (None, _) => None,
                     (Some(_), _) if migrate => None,
-                    (Some(_), Some(Holding::Block { displaced })) => displaced,
+                    (Some(_), Some(RecordedKind::Block { displaced })) => displaced,
                     (Some(inside), _) => Some(text[inside].to_owned()),
                 };
                 block::set(text, body)
             })?;
-        Ok(Holding::Block { displaced })
+        Ok(RecordedKind::Block { displaced })
     }
 }
 
-pub(super) fn holding_of(offered: &Node) -> Holding {
+pub(super) fn digests_of(offered: &Node) -> RecordedKind {
     let files = offered.files(Path::new("")).into_iter();
     let files = files.map(|(inside, bytes)| (inside, Node::file(bytes).digest()));
-    Holding::Offered {
+    RecordedKind::Offered {
         files: files.collect(),
     }
 }
@@ -160,11 +155,13 @@ pub(super) fn not_ours(found: &Node, files: &BTreeMap<PathBuf, String>) -> Vec<(
 
 fn set_entry(
     document: &mut Document,
-    entry: &Entry,
-    held: Option<HeldEntry>,
+    entry: &ConfigEntry,
+    recorded: Option<RecordedEntry>,
     repair: bool,
-) -> Result<HeldEntry, edit::Error> {
-    let mut companion = held.as_ref().and_then(|held| held.companion.clone());
+) -> Result<RecordedEntry, edit::Error> {
+    let mut companion = recorded
+        .as_ref()
+        .and_then(|recorded| recorded.companion.clone());
     if let Some((name, value)) = &entry.companion {
         let key = KeyPath::new([*name]);
         if document.get(&key).is_none() {
@@ -177,9 +174,9 @@ fn set_entry(
     }
     let origin = match document.get(&entry.key) {
         None => Origin::Added(document.set(&entry.key, &entry.value)?.unwrap_or_default()),
-        Some(_) => merge(document, entry, held, repair)?,
+        Some(_) => merge(document, entry, recorded, repair)?,
     };
-    Ok(HeldEntry {
+    Ok(RecordedEntry {
         format: entry.format,
         key: entry.key.clone(),
         value: entry.value.clone(),
@@ -203,12 +200,12 @@ pub(super) fn count_entries(document: &Document) -> usize {
 /// Updates an entry key by key, telling the user's changes from ours by what we last wrote.
 fn merge(
     document: &mut Document,
-    entry: &Entry,
-    held: Option<HeldEntry>,
+    entry: &ConfigEntry,
+    recorded: Option<RecordedEntry>,
     repair: bool,
 ) -> Result<Origin, edit::Error> {
-    let (last, mut origin) = match held {
-        Some(held) => (fields(&held.key, &held.value), held.origin),
+    let (last, mut origin) = match recorded {
+        Some(recorded) => (fields(&recorded.key, &recorded.value), recorded.origin),
         None => (Vec::new(), Origin::Found(Vec::new())),
     };
     let wanted = fields(&entry.key, &entry.value);
@@ -242,32 +239,7 @@ fn merge(
     Ok(origin)
 }
 
-/// A value in an entry that is not itself a table.
-pub(super) struct Field {
-    pub key: KeyPath,
-    pub value: Value,
-    pub is_identity: bool,
-    name: String,
-}
-
-pub(super) fn fields(key: &KeyPath, entry: &Value) -> Vec<Field> {
-    let mut found = Vec::new();
-    for (name, value) in entry.as_object().into_iter().flatten() {
-        let (key, is_identity) = (key.key(name), IDENTITY.contains(&name.as_str()));
-        if value.is_object() {
-            found.extend(fields(&key, value).into_iter().map(|field| Field {
-                is_identity: is_identity || field.is_identity,
-                ..field
-            }));
-        } else {
-            let (name, value) = (name.clone(), value.clone());
-            found.push(Field {
-                key,
-                value,
-                is_identity,
-                name,
-            });
-        }
-    }
-    found
+/// `path`, or what lies at `inside` in it.
+pub(super) fn joined(path: &Path, inside: &Path) -> PathBuf {
+    path.iter().chain(inside).collect()
 }

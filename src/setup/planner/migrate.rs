@@ -1,15 +1,15 @@
 //! Retiring old registrations, and carrying their variables over into our settings.
 
-use super::Planner;
+use super::state::Planner;
 use crate::edit::{Format, KeyPath, Undo};
-use crate::error::Failure;
+use crate::error::{Exit, Failure};
 use crate::settings::{self, KEYS};
 use crate::setup::claim::{Role, Spot};
-use crate::setup::hosts::Choices;
-use crate::setup::old::{Old, Retirement};
-use crate::setup::outcome::Variable;
+use crate::setup::host::{Choices, Site};
+use crate::setup::old::{OldRegistration, Retirement};
 use crate::setup::plan::Owner;
 use crate::setup::skills;
+use crate::setup::summary::Variable;
 
 /// Its README had everyone paste these, so they are not choices.
 const ORIGINAL_DEFAULTS: [(&str, &str); 8] = [
@@ -23,8 +23,21 @@ const ORIGINAL_DEFAULTS: [(&str, &str); 8] = [
     ("HIM_LOG", "info"),
 ];
 
+/// The refusal to install beside old registrations.
+pub(super) fn refusal(site: &Site, found: &[OldRegistration]) -> Failure {
+    let list: String = found.iter().map(|old| format!("\n  {old}")).collect();
+    let (title, migrate) = (site.host.title, site.command_to("migrate"));
+    let message = format!("{title} has old registrations, so nothing was changed:{list}");
+    let fix = format!("Run {migrate}. It retires them, keeps a backup and installs.");
+    Failure::new("needs_migration", message, fix).with_exit(Exit::NeedsMigration)
+}
+
 impl Planner<'_> {
-    pub(super) fn retire(&mut self, found: Vec<Old>, choices: Choices) -> Result<(), Failure> {
+    pub(super) fn retire(
+        &mut self,
+        found: Vec<OldRegistration>,
+        choices: Choices,
+    ) -> Result<(), Failure> {
         for old in &found {
             let file = (&*old.path, Role::OldRegistration);
             match &old.retirement {
@@ -47,7 +60,7 @@ impl Planner<'_> {
                 self.note(note.clone());
             }
         }
-        for path in skills::namesakes(self.site) {
+        for path in skills::namesakes(&(self.site.host.skill_folders)(self.site)) {
             self.note(format!(
                 "{} is not ours, so it was left alone.",
                 path.display()
@@ -56,14 +69,14 @@ impl Planner<'_> {
         if !choices.rules && !found.is_empty() {
             self.note("With --no-rules, any rule that the original wrote is left in place.".into());
         }
-        self.outcome.retired = found;
+        self.summary.retired = found;
         Ok(())
     }
 
     /// The first value found for a variable decides.
     fn carry_over(&mut self, name: &str, text: &str) -> Result<(), Failure> {
         if self
-            .outcome
+            .summary
             .variables
             .iter()
             .any(|known| known.name == name)
@@ -81,7 +94,7 @@ impl Planner<'_> {
             variable.setting = Some(key.name);
             variable.skipped = self.set(key, name, text)?;
         }
-        self.outcome.variables.push(variable);
+        self.summary.variables.push(variable);
         Ok(())
     }
 

@@ -1,121 +1,52 @@
 //! One planner for install, migrate, uninstall and restore. It reads the disk and writes nothing.
 
 mod apply;
+mod fields;
 mod migrate;
+pub mod preview;
 mod recognise;
 mod restore;
 mod sharing;
+mod state;
+#[cfg(test)]
+mod tests;
 mod users_keys;
 mod withdraw;
 
 pub use recognise::{other_data_dir, unrecorded};
+pub use state::{InstallOptions, Target};
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use semver::Version;
-
-use super::backups::{self, Backup};
+use super::backups;
 use super::claim::{Claim, Role};
-use super::draft::Draft;
-use super::hosts::{Choices, Site};
-use super::old;
-use super::outcome::{BackupMade, Outcome};
+use super::host::{Choices, Site};
 use super::plan::{Owner, Plan, Step};
-use super::receipt::{self, Held, Place, Receipt};
+use super::receipt::{self, Receipt, Recorded};
+use super::summary::{BackupMade, Summary};
 use crate::disk;
 use crate::error::Failure;
-
-/// The state that a command wants a host to be in.
-#[derive(Clone, Debug)]
-pub enum Target {
-    Install(Options),
-    Uninstall,
-    Restore { backup: Box<Backup>, force: bool },
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Options {
-    /// `None` keeps the choice of the last install.
-    pub direct: Option<bool>,
-    pub rules: Option<bool>,
-    pub migrate: bool,
-    /// Claims with these roles stay as they are, present or not.
-    pub skip: Vec<Role>,
-    /// Also puts back the values that the user changed in our entries, except `enabled`.
-    pub repair: bool,
-}
-
-struct Planner<'a> {
-    site: &'a Site<'a>,
-    /// The files of the receipts of the hosts that this command has already left.
-    left: &'a [PathBuf],
-    draft: Draft,
-    /// The receipts of other hosts and config folders. What they hold too has to stay.
-    others: Vec<Receipt>,
-    /// Receipts whose config folder is gone, each with its file. They go with the last host.
-    abandoned: Vec<(PathBuf, Receipt)>,
-    /// What we hold here, by the receipt or else by recognising it.
-    previous: Option<Receipt>,
-    /// The files and folders that we made, here or for another host.
-    made: BTreeSet<PathBuf>,
-    program: Option<Step>,
-    departed: Vec<users_keys::Departed>,
-    outcome: Outcome,
-}
+use state::Planner;
 
 /// `left` are the files of the receipts of the hosts that this command has already left.
-pub fn plan(site: &Site, target: &Target, left: &[PathBuf]) -> Result<Outcome, Failure> {
+pub fn plan(site: &Site, target: &Target, left: &[PathBuf]) -> Result<Summary, Failure> {
     let mut planner = Planner::new(site, left)?;
     let (command, next) = match target {
-        Target::Install(options) => {
-            let command = if options.migrate {
-                "migrate"
-            } else {
-                "install"
-            };
-            (command, Some(planner.install(options)?))
-        }
+        Target::Install(options) if options.migrate => ("migrate", Some(planner.install(options)?)),
+        Target::Install(options) => ("install", Some(planner.install(options)?)),
         Target::Uninstall => ("uninstall", planner.uninstall().map(|()| None)?),
         Target::Restore { backup, force } => ("restore", planner.restore(backup, *force)?),
     };
     planner.finish(command, next)
 }
 
-impl<'a> Planner<'a> {
-    fn new(site: &'a Site, left: &'a [PathBuf]) -> Result<Self, Failure> {
-        let mut planner = Self {
-            site,
-            left,
-            draft: Draft::default(),
-            others: Vec::new(),
-            abandoned: Vec::new(),
-            previous: None,
-            made: BTreeSet::new(),
-            program: None,
-            departed: Vec::new(),
-            outcome: Outcome::new(site),
-        };
-        let own = Receipt::path(site);
-        for (path, receipt) in Receipt::all(site.env)? {
-            planner.made.extend(receipt.made.iter().cloned());
-            if path == own {
-                planner.previous = Some(receipt);
-            } else if !receipt.is_in_use() {
-                planner.abandoned.push((path, receipt));
-            } else if !left.contains(&path) {
-                planner.others.push(receipt);
-            }
-        }
-        Ok(planner)
-    }
-
-    fn install(&mut self, options: &Options) -> Result<Receipt, Failure> {
+impl Planner<'_> {
+    fn install(&mut self, options: &InstallOptions) -> Result<Receipt, Failure> {
         self.refuse_downgrade()?;
         let version = self.previous.as_ref().map(|previous| &previous.justaskme);
-        self.outcome.upgraded_from = version.filter(|old| *old != crate::VERSION).cloned();
+        self.summary.upgraded_from = version.filter(|old| *old != crate::VERSION).cloned();
         let has_receipt = self.previous.is_some();
-        self.outcome.lacked_receipt = !has_receipt;
+        self.summary.lacked_receipt = !has_receipt;
         let earlier = match &self.previous {
             Some(previous) => previous.choices,
             None => self.adopt(),
@@ -130,29 +61,29 @@ impl<'a> Planner<'a> {
             );
         }
         let claims = self.site.claims(choices, &mut self.draft)?;
-        let old = old::find(self.site, &claims, &mut self.draft)?;
+        let old = self.site.old(&claims, &mut self.draft)?;
         if options.migrate {
             self.retire(old, choices)?;
         } else if !old.is_empty() {
-            return Err(old::refusal(self.site, &old));
+            return Err(migrate::refusal(self.site, &old));
         }
-        let wanted: Vec<_> = claims.iter().map(place_of).collect();
-        self.withdraw_all_but(|place| wanted.contains(place))?;
+        let wanted: Vec<_> = claims.iter().map(Claim::location).collect();
+        self.withdraw_all_but(|location| wanted.contains(location))?;
 
         let mut receipt = Receipt::new(self.site, choices);
-        for (claim, place) in claims.iter().zip(&wanted) {
-            if receipt.at(place).is_some() {
+        for (claim, location) in claims.iter().zip(&wanted) {
+            if receipt.at(location).is_some() {
                 continue;
             }
             if options.skip.contains(&claim.role) {
-                receipt.claims.extend(self.held_at(place).cloned());
+                receipt.claims.extend(self.recorded_at(location).cloned());
                 continue;
             }
             let carried = self.inheritance(claim)?;
             receipt.claims.extend(self.apply(claim, options)?);
             self.pass_on(claim, carried)?;
         }
-        self.outcome.warnings = self.site.host.warnings(self.site, choices, &mut self.draft);
+        self.summary.warnings = (self.site.host.warnings)(self.site, choices, &mut self.draft);
         Ok(receipt)
     }
 
@@ -164,59 +95,20 @@ impl<'a> Planner<'a> {
         if let (Some(previous), []) = (&mut self.previous, &self.others[..]) {
             let mut left =
                 Vec::from_iter(self.abandoned.iter().flat_map(|(_, it)| it.claims.clone()));
-            left.retain(|held| held.path.exists() && previous.at(&held.place()).is_none());
+            left.retain(|recorded| {
+                recorded.path.exists() && previous.at(&recorded.location()).is_none()
+            });
             previous.claims.append(&mut left);
         }
-        let old = self.old_places();
-        self.withdraw_all_but(|place| old.contains(place))?;
+        let old = self.old_locations();
+        self.withdraw_all_but(|location| old.contains(location))?;
         self.note_stranded_entry();
         self.note_stranded_rules();
         Ok(())
     }
 
-    /// Where the original stands now. It may have been installed over us, under our own names.
-    fn old_places(&mut self) -> Vec<Place> {
-        let found = self.site.host.old_registrations(self.site, &mut self.draft);
-        found.iter().flatten().map(old::Old::place).collect()
-    }
-
-    fn refuse_downgrade(&self) -> Result<(), Failure> {
-        let receipts = self.previous.iter().chain(&self.others);
-        let newest = receipts
-            .filter_map(|receipt| Version::parse(&receipt.justaskme).ok())
-            .max();
-        match (newest, Version::parse(crate::VERSION)) {
-            (Some(newest), Ok(ours)) if newest > ours => Err(Failure::new(
-                "downgrade",
-                format!("justaskme {newest} is installed, and this is the older {ours}"),
-                format!(
-                    "Run {} instead. To go back to {ours}, run `justaskme uninstall` first.",
-                    self.site.program().display()
-                ),
-            )),
-            _ => Ok(()),
-        }
-    }
-
-    /// What we hold at `place`, for this host or another.
-    fn held_at(&self, place: &Place) -> Option<&Held> {
-        let abandoned = self.abandoned.iter().map(|(_, receipt)| receipt);
-        let mut receipts = self.previous.iter().chain(&self.others).chain(abandoned);
-        receipts.find_map(|receipt| receipt.at(place))
-    }
-
-    fn is_shared(&self, place: &Place) -> bool {
-        self.others.iter().any(|other| other.at(place).is_some())
-    }
-
-    fn note(&mut self, note: String) {
-        if !self.outcome.notes.contains(&note) {
-            self.outcome.notes.push(note);
-        }
-    }
-
     /// Turns the draft into steps, and adds the backup and the receipt.
-    fn finish(mut self, command: &str, mut next: Option<Receipt>) -> Result<Outcome, Failure> {
+    fn finish(mut self, command: &str, mut next: Option<Receipt>) -> Result<Summary, Failure> {
         self.note_lost_keys();
         let mut plan = Plan::default();
         plan.steps.extend(self.program.take());
@@ -236,17 +128,17 @@ impl<'a> Planner<'a> {
         let backup = backups::plan(self.site, command, self.previous.take(), &mut self.draft)?;
         if let Some(backups::Planned { id, step, pruned }) = backup {
             let path = step.path.clone();
-            self.outcome.backup = Some(BackupMade { id, path });
+            self.summary.backup = Some(BackupMade { id, path });
             plan.steps.push(step);
             plan.pruned = pruned;
         }
         plan.steps.extend(self.receipt_steps(next.as_ref())?);
         plan.steps.sort_by_key(Step::phase);
         if plan.steps.iter().any(|step| step.after.is_some()) {
-            self.outcome.warnings.extend(foreign_home(&self.site.home));
+            self.summary.warnings.extend(foreign_home(&self.site.home));
         }
-        self.outcome.choices = next.map(|receipt| receipt.choices);
-        Ok(self.outcome.with_plan(plan))
+        self.summary.choices = next.map(|receipt| receipt.choices);
+        Ok(self.summary.with_plan(plan))
     }
 
     /// The receipt keeps what we made and still need. The rest goes if it is empty.
@@ -258,8 +150,12 @@ impl<'a> Planner<'a> {
         self.made.extend(plan.missing_folders());
 
         let leads_to = |receipt: &Receipt| {
-            let places: Vec<_> = receipt.claims.iter().map(Held::place).collect();
-            move |made: &&PathBuf| places.iter().any(|place| place.path.starts_with(made))
+            let locations: Vec<_> = receipt.claims.iter().map(Recorded::location).collect();
+            move |made: &&PathBuf| {
+                locations
+                    .iter()
+                    .any(|location| location.path.starts_with(made))
+            }
         };
         let data_dir = &self.site.data_dir;
         if let Some(previous) = &self.previous {
@@ -277,7 +173,7 @@ impl<'a> Planner<'a> {
 
     fn receipt_steps(&mut self, next: Option<&Receipt>) -> Result<Vec<Step>, Failure> {
         let own = Receipt::path(self.site);
-        let stored = next.map(|next| super::stored(next, &Receipt::anchor(self.site), &own));
+        let stored = next.map(|next| Receipt::relative(self.site).file(next, &own));
         let mut files = vec![(stored.transpose()?, own)];
         if next.is_none() && self.others.is_empty() {
             files.extend(self.abandoned.drain(..).map(|(path, _)| (None, path)));
@@ -323,13 +219,4 @@ fn foreign_home(home: &Path) -> Option<Failure> {
              the backups included, with `chown -R {owner} PATH`."
         ),
     ))
-}
-
-fn place_of(claim: &Claim) -> Place {
-    Place::new(&claim.path, claim.spot())
-}
-
-/// `path`, or what lies at `inside` in it.
-fn joined(path: &Path, inside: &Path) -> PathBuf {
-    path.iter().chain(inside).collect()
 }

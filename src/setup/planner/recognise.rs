@@ -2,34 +2,29 @@
 
 use std::path::{Path, PathBuf};
 
-use super::apply::holding_of;
-use super::{Planner, place_of};
-use crate::disk;
+use super::apply::digests_of;
+use super::state::Planner;
 use crate::edit::Undo;
-use crate::env::{DATA_DIR_VARIABLE, Env};
+use crate::env::DATA_DIR_VARIABLE;
 use crate::error::Failure;
 use crate::setup::assets;
-use crate::setup::claim::{Claim, Kind, Role, Spot, command_of, starts_us};
-use crate::setup::hosts::codex::{self, plugin};
-use crate::setup::hosts::{self, Choices, Site};
-use crate::setup::receipt::{Held, HeldEntry, Holding, Origin, Place, Receipt};
+use crate::setup::claim::{Claim, ClaimKind, Location, Role, Spot, command_of, starts_us};
+use crate::setup::host::{Choices, Site};
+use crate::setup::receipt::{Origin, Receipt, Recorded, RecordedEntry, RecordedKind};
 
 /// The installs that start our copy of the program and have lost their receipts, except those
 /// whose receipts would be at `leaving`.
-pub fn unrecorded(env: &Env, leaving: &[PathBuf]) -> Vec<Receipt> {
-    let install = |site: Site| {
-        let mut planner = Planner::new(&site, &[]).ok()?;
-        if planner.previous.is_some() || leaving.contains(&Receipt::path(&site)) {
+pub fn unrecorded(sites: &[Site], leaving: &[PathBuf]) -> Vec<Receipt> {
+    let install = |site: &Site| {
+        let mut planner = Planner::new(site, &[]).ok()?;
+        if planner.previous.is_some() || leaving.contains(&Receipt::path(site)) {
             return None;
         }
         let found = planner.recognise(false).ok()??;
-        let is_a_user = (found.claims.iter()).any(|held| planner.starts_our_copy(held));
+        let is_a_user = (found.claims.iter()).any(|recorded| planner.starts_our_copy(recorded));
         is_a_user.then_some(found)
     };
-    let sites = hosts::ALL
-        .iter()
-        .filter_map(|host| Site::new(env, *host).ok());
-    sites.filter_map(install).collect()
+    sites.iter().filter_map(install).collect()
 }
 
 /// The data folder that has this host's receipt, if the environment names another.
@@ -45,8 +40,8 @@ impl Planner<'_> {
     /// The registration names the program, which lies in the data folder of its install.
     fn other_data_dir(&mut self) -> Option<PathBuf> {
         let found = self.recognise(false).ok()??;
-        found.claims.iter().find_map(|held| {
-            let command = self.command_in(held)?;
+        found.claims.iter().find_map(|recorded| {
+            let command = self.command_in(recorded)?;
             let data_dir = Path::new(&command).ancestors().nth(2)?.to_owned();
             let site = Site {
                 data_dir,
@@ -62,7 +57,7 @@ impl Planner<'_> {
         let Some(folder) = self.other_data_dir() else {
             return Ok(());
         };
-        let (title, folder) = (self.site.host.title(), folder.display());
+        let (title, folder) = (self.site.host.title, folder.display());
         Err(Failure::new(
             "other_data_folder",
             format!("{title} was set up with the data folder {folder}, so nothing was changed"),
@@ -78,7 +73,9 @@ impl Planner<'_> {
             return Choices::default();
         };
         let mut claims = found.claims.iter();
-        if !claims.any(|held| held.role == Role::PluginCache || self.starts_our_copy(held)) {
+        if !claims
+            .any(|recorded| recorded.role == Role::PluginCache || self.starts_our_copy(recorded))
+        {
             return found.choices;
         }
         found.choices.rules = !self.lacks_rule(found.choices);
@@ -97,16 +94,15 @@ impl Planner<'_> {
     }
 
     /// Whether this makes the host start the program in our data folder.
-    fn starts_our_copy(&mut self, held: &Held) -> bool {
-        self.command_in(held) == Some(self.site.command())
+    fn starts_our_copy(&mut self, recorded: &Recorded) -> bool {
+        self.command_in(recorded) == Some(self.site.command())
     }
 
-    fn command_in(&mut self, held: &Held) -> Option<String> {
-        let server = match held.spot() {
-            Some(spot) => self.draft.value(&held.path, &spot).ok().flatten(),
-            None if held.role == Role::PluginCache => {
-                let versions = disk::list(&held.path);
-                versions.iter().find_map(|it| plugin::server_in(it))
+    fn command_in(&mut self, recorded: &Recorded) -> Option<String> {
+        let server = match recorded.spot() {
+            Some(spot) => self.draft.value(&recorded.path, &spot).ok().flatten(),
+            None if recorded.role == Role::PluginCache => {
+                (self.site.host.cached_server)(&recorded.path)
             }
             None => None,
         };
@@ -116,7 +112,7 @@ impl Planner<'_> {
     /// Whether another host starts the program, though no receipt says so.
     pub(super) fn program_has_unrecorded_user(&self) -> bool {
         let leaving = [self.left, &[Receipt::path(self.site)]].concat();
-        !unrecorded(self.site.env, &leaving).is_empty()
+        !unrecorded(&Site::all(self.site.env, &self.site.known), &leaving).is_empty()
     }
 
     /// An entry that the user wrote is theirs, but fails once the program is gone.
@@ -125,14 +121,14 @@ impl Planner<'_> {
             return;
         }
         let found = self.recognise(false).ok().flatten();
-        for held in found.iter().flat_map(|found| &found.claims) {
-            if let Holding::Entry(entry) = &held.holding
-                && self.starts_our_copy(held)
+        for recorded in found.iter().flat_map(|found| &found.claims) {
+            if let RecordedKind::Entry(entry) = &recorded.kind
+                && self.starts_our_copy(recorded)
             {
                 self.note(format!(
                     "{} in {} names the program, which goes. Delete that entry, or uninstall again.",
                     entry.key,
-                    held.path.display()
+                    recorded.path.display()
                 ));
             }
         }
@@ -140,16 +136,15 @@ impl Planner<'_> {
 
     /// A copy of our block that the user made, or synced from another machine, is theirs.
     pub(super) fn note_stranded_rules(&mut self) {
-        let held = self.previous.iter().flat_map(|previous| &previous.claims);
-        let blocks = held.filter(|held| held.spot() == Some(Spot::Block));
-        let mut paths = Vec::from_iter(blocks.map(|held| held.path.clone()));
-        if self.site.host.is_default() {
-            paths.push(codex::override_path(self.site));
-        }
+        let recorded = self.previous.iter().flat_map(|previous| &previous.claims);
+        let blocks = recorded.filter(|recorded| recorded.spot() == Some(Spot::Block));
+        let mut paths = Vec::from_iter(blocks.map(|recorded| recorded.path.clone()));
+        let Site { host, folder, .. } = self.site;
+        paths.extend(host.rule_override.map(|name| folder.join(name)));
         for path in paths {
             let body = self.draft.value(&path, &Spot::Block).ok().flatten();
             let is_ours = body.is_some_and(|body| body.as_str().is_some_and(assets::is_our_rule));
-            if is_ours && !self.is_shared(&Place::new(&path, Some(Spot::Block))) {
+            if is_ours && !self.is_shared(&Location::new(&path, Some(Spot::Block))) {
                 self.note(format!(
                     "{} keeps a copy of our rule that no install put there. Delete the marked \
                      block if you no longer want it.",
@@ -162,7 +157,7 @@ impl Planner<'_> {
     /// A receipt for what is there. Only a `strict` search fails on a file that it cannot read.
     pub(super) fn recognise(&mut self, strict: bool) -> Result<Option<Receipt>, Failure> {
         let mut found = Receipt::new(self.site, Choices::default());
-        let old = self.old_places();
+        let old = self.old_locations();
         let mut unreadable = None;
         for direct in [false, true] {
             let choices = Choices {
@@ -172,25 +167,21 @@ impl Planner<'_> {
             let claims = self.site.claims(choices, &mut self.draft);
             unreadable = unreadable.or(claims.as_ref().err().cloned());
             for claim in claims.unwrap_or_default() {
-                let place = place_of(&claim);
-                if old.contains(&place) || found.at(&place).is_some() {
+                let location = claim.location();
+                if old.contains(&location) || found.at(&location).is_some() {
                     continue;
                 }
-                let holding = match self.holding(&claim) {
-                    Ok(Some(holding)) => holding,
+                let kind = match self.recognise_one(&claim) {
+                    Ok(Some(kind)) => kind,
                     Err(failure) if strict => return Err(failure),
                     _ => continue,
                 };
                 let (role, path) = (claim.role, claim.path);
                 found.choices.direct |= direct && role == Role::Registration;
-                found.claims.push(Held {
-                    role,
-                    path,
-                    holding,
-                });
+                found.claims.push(Recorded { role, path, kind });
             }
         }
-        // A marketplace that does not parse may hide a plugin, unless the install is direct.
+        // A file that does not parse may hide a plugin, unless the install is direct.
         if let Some(failure) = unreadable.filter(|_| strict && !found.choices.direct) {
             return Err(failure);
         }
@@ -198,39 +189,39 @@ impl Planner<'_> {
         if found
             .claims
             .iter()
-            .all(|held| matches!(held.role, Role::Program | Role::Skill))
+            .all(|recorded| matches!(recorded.role, Role::Program | Role::Skill))
         {
-            let is_default = self.site.host.is_default();
+            let is_default = self.site.is_default();
             found
                 .claims
-                .retain(|held| is_default && held.role == Role::Program);
+                .retain(|recorded| is_default && recorded.role == Role::Program);
         }
         Ok((!found.claims.is_empty()).then_some(found))
     }
 
-    fn holding(&mut self, claim: &Claim) -> Result<Option<Holding>, Failure> {
+    fn recognise_one(&mut self, claim: &Claim) -> Result<Option<RecordedKind>, Failure> {
         let path = &claim.path;
         if !path.exists() {
             return Ok(None);
         }
         Ok(match &claim.kind {
-            Kind::Program => Some(Holding::Program),
-            Kind::Owned(_) => Some(Holding::Owned),
-            Kind::Offered(offered) => {
+            ClaimKind::Program => Some(RecordedKind::Program),
+            ClaimKind::Owned(_) => Some(RecordedKind::Owned),
+            ClaimKind::Offered(offered) => {
                 let is_ours = self.draft.node(path)?.as_ref() == Some(offered);
-                is_ours.then(|| holding_of(offered))
+                is_ours.then(|| digests_of(offered))
             }
-            Kind::Block(_) => {
+            ClaimKind::Block(_) => {
                 let body = self.draft.value(path, &Spot::Block)?.unwrap_or_default();
                 let is_ours = body.as_str().is_some_and(assets::is_our_rule);
-                is_ours.then_some(Holding::Block { displaced: None })
+                is_ours.then_some(RecordedKind::Block { displaced: None })
             }
-            Kind::Entry(entry) => {
+            ClaimKind::Entry(entry) => {
                 let value = self.draft.document(path, entry.format)?.get(&entry.key);
                 let is_ours =
                     value.is_some_and(|value| starts_us(&value) || !starts_us(&entry.value));
                 is_ours.then(|| {
-                    Holding::Entry(HeldEntry {
+                    RecordedKind::Entry(RecordedEntry {
                         format: entry.format,
                         key: entry.key.clone(),
                         value: entry.value.clone(),

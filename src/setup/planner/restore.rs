@@ -1,15 +1,15 @@
 //! Going back to before one command: its entries as the backup has them, and justaskme
 //! installed as it was then, or not at all.
 
+use super::state::{InstallOptions, Planner};
 use super::withdraw::put_block;
-use super::{Options, Planner, place_of};
 use crate::disk::Node;
 use crate::edit::{self, Document, block};
 use crate::error::Failure;
-use crate::setup::backups::{Backup, Manifest, Saved, value_digest};
-use crate::setup::claim::{Role, Spot};
+use crate::setup::backups::{Backup, Manifest, SavedFile, value_digest};
+use crate::setup::claim::{Location, Role, Spot};
 use crate::setup::plan::Owner;
-use crate::setup::receipt::{Place, Receipt};
+use crate::setup::receipt::Receipt;
 
 impl Planner<'_> {
     pub(super) fn restore(
@@ -32,7 +32,7 @@ impl Planner<'_> {
         if self.previous.is_none() {
             self.adopt();
         }
-        let mut stays = self.old_places();
+        let mut stays = self.old_locations();
         let mut by_parts = Vec::new();
         for saved in &manifest.files {
             if self.spare_settings(manifest, saved) {
@@ -43,8 +43,8 @@ impl Planner<'_> {
                 by_parts.push((saved, copy));
             }
         }
-        let is_whole = |place: &Place| {
-            let is_here = |saved: &Saved| saved.path == place.path;
+        let is_whole = |location: &Location| {
+            let is_here = |saved: &SavedFile| saved.path == location.path;
             manifest.files.iter().any(is_here) && !by_parts.iter().any(|(saved, _)| is_here(saved))
         };
         let earlier = manifest.receipt.as_ref();
@@ -52,15 +52,15 @@ impl Planner<'_> {
             earlier
                 .iter()
                 .flat_map(|earlier| &earlier.claims)
-                .map(|held| held.place()),
+                .map(|recorded| recorded.location()),
         );
         for (saved, copy) in &by_parts {
-            let place = Place::new(&saved.path, Some(Spot::Block));
-            if !stays.contains(&place) && self.swap_block(saved, copy, &place)? {
-                stays.push(place);
+            let location = Location::new(&saved.path, Some(Spot::Block));
+            if !stays.contains(&location) && self.swap_block(saved, copy, &location)? {
+                stays.push(location);
             }
         }
-        self.withdraw_all_but(|place| stays.contains(place) || is_whole(place))?;
+        self.withdraw_all_but(|location| stays.contains(location) || is_whole(location))?;
         for (saved, copy) in by_parts {
             self.put_back_parts(saved, copy, role_of_copy(manifest, saved), force)?;
         }
@@ -72,15 +72,15 @@ impl Planner<'_> {
     /// Turns our block into the one that it replaced. Were it withdrawn, its position would be lost.
     fn swap_block(
         &mut self,
-        saved: &Saved,
+        saved: &SavedFile,
         copy: &Option<Node>,
-        place: &Place,
+        location: &Location,
     ) -> Result<bool, Failure> {
-        let is_held = self
+        let is_recorded = self
             .previous
             .as_ref()
-            .is_some_and(|it| it.at(place).is_some());
-        if !is_held || self.is_shared(place) {
+            .is_some_and(|it| it.at(location).is_some());
+        if !is_recorded || self.is_shared(location) {
             return Ok(false);
         }
         let earlier = text_of(saved, copy)?;
@@ -96,7 +96,7 @@ impl Planner<'_> {
     /// Puts back an edited file that nobody has touched since, or any with `force`.
     fn put_back_whole(
         &mut self,
-        saved: &Saved,
+        saved: &SavedFile,
         copy: &Option<Node>,
         force: bool,
     ) -> Result<bool, Failure> {
@@ -104,7 +104,8 @@ impl Planner<'_> {
             return Ok(false);
         };
         let spots: Vec<_> = spots.iter().map(|(spot, _)| spot.clone()).collect();
-        let is_shared = |spot: &Spot| self.is_shared(&Place::new(&saved.path, Some(spot.clone())));
+        let is_shared =
+            |spot: &Spot| self.is_shared(&Location::new(&saved.path, Some(spot.clone())));
         let is_whole = force
             || (!spots.iter().any(is_shared)
                 && self.draft.file(&saved.path)?.as_ref().map(Node::digest) == saved.after);
@@ -117,7 +118,7 @@ impl Planner<'_> {
 
     fn put_back_parts(
         &mut self,
-        saved: &Saved,
+        saved: &SavedFile,
         copy: Option<Node>,
         role: Role,
         force: bool,
@@ -142,7 +143,7 @@ impl Planner<'_> {
     /// `left` is the digest of what the command left in the spot; `earlier` the file before it.
     fn put_back_spot(
         &mut self,
-        saved: &Saved,
+        saved: &SavedFile,
         spot: &Spot,
         left: Option<&String>,
         earlier: &str,
@@ -150,10 +151,10 @@ impl Planner<'_> {
         let (file, explain) = ((&*saved.path, saved.role), |error: edit::Error| {
             error.at(&saved.path)
         });
-        let place = Place::new(&saved.path, Some(spot.clone()));
+        let location = Location::new(&saved.path, Some(spot.clone()));
         let now = self.draft.value(&saved.path, spot)?;
         let is_untouched = now.is_none() || now.clone().map(value_digest).as_ref() == left;
-        let is_shared = self.is_shared(&place);
+        let is_shared = self.is_shared(&location);
         match spot {
             Spot::Entry { format, key } => {
                 let earlier = Document::parse(*format, earlier).map_err(explain)?;
@@ -178,7 +179,7 @@ impl Planner<'_> {
                 })?,
             },
         }
-        self.delete_if_blank(&place, saved.role)
+        self.delete_if_blank(&location, saved.role)
     }
 
     fn keep(&mut self, what: impl std::fmt::Display) {
@@ -191,10 +192,10 @@ impl Planner<'_> {
     fn reinstall(&mut self, backup: &Backup, earlier: &Receipt) -> Result<Receipt, Failure> {
         self.refuse_downgrade()?;
         self.made.extend(earlier.made.iter().cloned());
-        let mut settled = self.old_places();
+        let mut settled = self.old_locations();
         for saved in &backup.manifest.files {
             let spots = saved.spots.iter().flatten();
-            settled.extend(spots.map(|(spot, _)| Place::new(&saved.path, Some(spot.clone()))));
+            settled.extend(spots.map(|(spot, _)| Location::new(&saved.path, Some(spot.clone()))));
         }
         // What only the earlier receipt holds is ours again, not something found in place.
         let present = self.previous.clone();
@@ -203,10 +204,10 @@ impl Planner<'_> {
 
         let mut receipt = Receipt::new(self.site, earlier.choices);
         for claim in self.site.claims(earlier.choices, &mut self.draft)? {
-            let place = place_of(&claim);
-            receipt.claims.extend(match settled.contains(&place) {
-                true => earlier.at(&place).cloned(),
-                false => self.apply(&claim, &Options::default())?,
+            let location = claim.location();
+            receipt.claims.extend(match settled.contains(&location) {
+                true => earlier.at(&location).cloned(),
+                false => self.apply(&claim, &InstallOptions::default())?,
             });
         }
         self.previous = present;
@@ -214,17 +215,17 @@ impl Planner<'_> {
     }
 }
 
-fn text_of(saved: &Saved, copy: &Option<Node>) -> Result<String, Failure> {
+fn text_of(saved: &SavedFile, copy: &Option<Node>) -> Result<String, Failure> {
     let bytes = copy.as_ref().and_then(Node::bytes).unwrap_or_default();
     edit::decode(bytes.to_vec()).map_err(|error| error.at(&saved.path))
 }
 
 /// `saved.role` is that of what the command left at the path, and the copy is of what it found.
-fn role_of_copy(manifest: &Manifest, saved: &Saved) -> Role {
+fn role_of_copy(manifest: &Manifest, saved: &SavedFile) -> Role {
     if manifest.is_migration() && saved.copy.is_some() {
         return Role::OldRegistration;
     }
-    let place = Place::new(&saved.path, None);
-    let held = manifest.receipt.as_ref().and_then(|it| it.at(&place));
-    held.map_or(saved.role, |held| held.role)
+    let location = Location::new(&saved.path, None);
+    let recorded = manifest.receipt.as_ref().and_then(|it| it.at(&location));
+    recorded.map_or(saved.role, |recorded| recorded.role)
 }

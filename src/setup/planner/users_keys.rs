@@ -1,27 +1,16 @@
 //! What the user wrote in an entry that goes: it moves to the next entry, stays as a comment, or
 //! is named in a note.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::Value;
 
-use super::Planner;
-use super::apply::{Field, fields};
+use super::fields::{EntryField, RemovedEntry, fields};
+use super::state::Planner;
 use crate::edit::{Format, KeyPath, Undo};
 use crate::error::Failure;
-use crate::setup::claim::{Claim, Kind, Role, Spot};
-use crate::setup::hosts::Carried;
-
-/// An entry that this command has removed.
-pub(super) struct Departed {
-    path: PathBuf,
-    role: Role,
-    format: Format,
-    key: KeyPath,
-    value: Value,
-    /// The keys that the user added or changed, and that have found no other place.
-    lost: Vec<Field>,
-}
+use crate::setup::claim::{Claim, ClaimKind, Role, Spot};
+use crate::setup::host::Carried;
 
 impl Planner<'_> {
     /// Removes an entry in which an installer wrote `written`.
@@ -37,7 +26,7 @@ impl Planner<'_> {
             return Ok(());
         };
         let written = fields(key, written);
-        let mut strays = self.site.host.stray_keys(key, &value);
+        let mut strays = (self.site.host.stray_keys)(key, &value);
         strays.retain(|stray| {
             document.can_comment_out(stray) && !written.iter().any(|it| it.key.starts_with(stray))
         });
@@ -57,13 +46,14 @@ impl Planner<'_> {
         }
         let mut lost = fields(key, &value);
         lost.retain(|field| {
-            let is_written =
-                |it: &Field| it.key == field.key && (it.is_identity || it.value == field.value);
+            let is_written = |it: &EntryField| {
+                it.key == field.key && (it.is_identity || it.value == field.value)
+            };
             !written.iter().any(is_written)
                 && !strays.iter().any(|stray| field.key.starts_with(stray))
         });
         let (path, key) = (path.to_owned(), key.clone());
-        self.departed.push(Departed {
+        self.removed_entries.push(RemovedEntry {
             path,
             role,
             format,
@@ -76,15 +66,15 @@ impl Planner<'_> {
 
     /// The user's choices that `claim` inherits, if it is about to replace a registration.
     pub(super) fn inheritance(&mut self, claim: &Claim) -> Result<Vec<Carried>, Failure> {
-        let (Role::Registration, Kind::Entry(entry)) = (claim.role, &claim.kind) else {
+        let (Role::Registration, ClaimKind::Entry(entry)) = (claim.role, &claim.kind) else {
             return Ok(Vec::new());
         };
         // An old plugin of another name that is switched off says nothing about what is wanted.
-        let is_predecessor = |it: &&mut Departed| match it.role {
+        let is_predecessor = |it: &&mut RemovedEntry| match it.role {
             Role::OldRegistration => it.key == entry.key || it.value["enabled"] != false,
             role => role == Role::Registration,
         };
-        let Some(predecessor) = self.departed.iter_mut().rfind(is_predecessor) else {
+        let Some(predecessor) = self.removed_entries.iter_mut().rfind(is_predecessor) else {
             return Ok(Vec::new());
         };
         let document = self.draft.document(&claim.path, entry.format)?;
@@ -92,15 +82,16 @@ impl Planner<'_> {
             return Ok(Vec::new());
         }
         let host = self.site.host;
-        let carried = host.carried_keys(&predecessor.key, &predecessor.value, &entry.key);
-        let is_carried = |field: &Field| carried.iter().any(|it| field.key.starts_with(&it.from));
+        let carried = (host.carried_keys)(&predecessor.key, &predecessor.value, &entry.key);
+        let is_carried =
+            |field: &EntryField| carried.iter().any(|it| field.key.starts_with(&it.from));
         predecessor.lost.retain(|field| !is_carried(field));
         Ok(carried)
     }
 
     /// The receipt does not hold these keys, so they remain the user's.
     pub(super) fn pass_on(&mut self, claim: &Claim, carried: Vec<Carried>) -> Result<(), Failure> {
-        let Kind::Entry(entry) = &claim.kind else {
+        let ClaimKind::Entry(entry) = &claim.kind else {
             return Ok(());
         };
         let (file, spot) = ((&*claim.path, claim.role), (entry.format, &entry.key));
@@ -113,8 +104,8 @@ impl Planner<'_> {
 
     /// Comes last, since a restore may have put the keys back.
     pub(super) fn note_lost_keys(&mut self) {
-        for entry in std::mem::take(&mut self.departed) {
-            let is_gone = |field: &Field| {
+        for entry in std::mem::take(&mut self.removed_entries) {
+            let is_gone = |field: &EntryField| {
                 let spot = Spot::entry(entry.format, &field.key);
                 let now = self.draft.value(&entry.path, &spot).ok().flatten();
                 now.as_ref() != Some(&field.value)

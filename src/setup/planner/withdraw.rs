@@ -3,51 +3,52 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::apply::{count_entries, fields, not_ours};
-use super::{Planner, joined};
+use super::apply::{count_entries, joined, not_ours};
+use super::fields::fields;
+use super::state::Planner;
 use crate::disk::Node;
 use crate::edit::{self, Document, KeyPath, block};
 use crate::error::Failure;
-use crate::setup::claim::{Role, Spot, starts_us};
+use crate::setup::claim::{Location, Role, Spot, starts_us};
 use crate::setup::plan::{Content, Owner, Step};
-use crate::setup::receipt::{Displaced, Held, HeldEntry, Holding, Origin, Place};
+use crate::setup::receipt::{Displaced, Origin, Recorded, RecordedEntry, RecordedKind};
 
 impl Planner<'_> {
     /// Withdraws what we held, last claim first, except what `stays` or another host needs.
     pub(super) fn withdraw_all_but(
         &mut self,
-        stays: impl Fn(&Place) -> bool,
+        stays: impl Fn(&Location) -> bool,
     ) -> Result<(), Failure> {
         let claims = self
             .previous
             .iter()
             .flat_map(|previous| previous.claims.clone());
-        for held in claims.rev().collect::<Vec<_>>() {
-            let place = held.place();
-            if !stays(&place) && !self.is_shared(&place) {
-                self.withdraw(&held, &place)?;
+        for recorded in claims.rev().collect::<Vec<_>>() {
+            let location = recorded.location();
+            if !stays(&location) && !self.is_shared(&location) {
+                self.withdraw(&recorded, &location)?;
             }
         }
         Ok(())
     }
 
-    fn withdraw(&mut self, held: &Held, place: &Place) -> Result<(), Failure> {
-        let (path, role) = (&held.path, held.role);
-        match &held.holding {
+    fn withdraw(&mut self, recorded: &Recorded, location: &Location) -> Result<(), Failure> {
+        let (path, role) = (&recorded.path, recorded.role);
+        match &recorded.kind {
             // Nothing of ours can be behind a link that leads nowhere.
-            _ if !path.exists() && (place.spot.is_some() || !path.is_symlink()) => Ok(()),
-            Holding::Program if self.program_has_unrecorded_user() => Ok(()),
-            Holding::Program => {
+            _ if !path.exists() && (location.spot.is_some() || !path.is_symlink()) => Ok(()),
+            RecordedKind::Program if self.program_has_unrecorded_user() => Ok(()),
+            RecordedKind::Program => {
                 self.program = Some(Step {
-                    before: Some(Content::Program(place.path.clone())),
-                    ..Step::ours(&place.path, Role::Program, None, None)
+                    before: Some(Content::Program(location.path.clone())),
+                    ..Step::ours(&location.path, Role::Program, None, None)
                 });
-                self.made.extend(place.path.parent().map(Into::into));
+                self.made.extend(location.path.parent().map(Into::into));
                 Ok(())
             }
-            Holding::Owned => self.draft.put(path, None, role, Owner::Us),
-            Holding::Offered { files } => self.take_back(held, files),
-            Holding::Entry(entry) => {
+            RecordedKind::Owned => self.draft.put(path, None, role, Owner::Us),
+            RecordedKind::Offered { files } => self.take_back(recorded, files),
+            RecordedKind::Entry(entry) => {
                 let stays = self.remove_entry((path, role), entry)?;
                 if let Some(reason) = stays {
                     self.note(format!(
@@ -56,12 +57,12 @@ impl Planner<'_> {
                         path.display()
                     ));
                 }
-                self.delete_if_blank(place, role)
+                self.delete_if_blank(location, role)
             }
-            Holding::Block { displaced } => {
+            RecordedKind::Block { displaced } => {
                 let change = |text: &str| put_block(text, displaced.as_deref());
                 self.draft.edit_text((path, role), Spot::Block, change)?;
-                self.delete_if_blank(place, role)
+                self.delete_if_blank(location, role)
             }
         }
     }
@@ -70,30 +71,34 @@ impl Planner<'_> {
     fn remove_entry(
         &mut self,
         file: (&Path, Role),
-        held: &HeldEntry,
+        recorded: &RecordedEntry,
     ) -> Result<Option<&'static str>, Failure> {
-        let spot = (held.format, &held.key);
-        let now = self.draft.document(file.0, held.format)?.get(&held.key);
+        let spot = (recorded.format, &recorded.key);
+        let now = self
+            .draft
+            .document(file.0, recorded.format)?
+            .get(&recorded.key);
         // With no command, what is left of our entry would stop the host from starting.
         let runs_another = |now: &serde_json::Value| {
-            starts_us(&held.value)
+            starts_us(&recorded.value)
                 && !starts_us(now)
                 && ["command", "url"].iter().any(|key| now.get(key).is_some())
         };
-        match &held.origin {
+        match &recorded.origin {
             _ if now.is_none() => {}
             _ if now.as_ref().is_some_and(runs_another) => {
                 return Ok(Some("it now starts another server"));
             }
-            Origin::Added(undo) => self.take_out(file, spot, &held.value, undo)?,
+            Origin::Added(undo) => self.take_out(file, spot, &recorded.value, undo)?,
             Origin::Found(displaced) => {
-                self.draft
-                    .edit_entry(file, spot, |document| give_back(document, held, displaced))?;
+                self.draft.edit_entry(file, spot, |document| {
+                    give_back(document, recorded, displaced)
+                })?;
                 return Ok(Some("it was there before the install"));
             }
         }
-        if let Some(companion) = &held.companion
-            && count_entries(self.draft.document(file.0, held.format)?) <= companion.entries
+        if let Some(companion) = &recorded.companion
+            && count_entries(self.draft.document(file.0, recorded.format)?) <= companion.entries
         {
             let key = KeyPath::new([&companion.name]);
             self.draft.edit_entry(file, spot, |document| {
@@ -103,34 +108,44 @@ impl Planner<'_> {
         Ok(None)
     }
 
-    fn take_back(&mut self, held: &Held, files: &BTreeMap<PathBuf, String>) -> Result<(), Failure> {
-        let found = self.draft.node(&held.path)?;
+    fn take_back(
+        &mut self,
+        recorded: &Recorded,
+        files: &BTreeMap<PathBuf, String>,
+    ) -> Result<(), Failure> {
+        let found = self.draft.node(&recorded.path)?;
         let theirs = found
             .map(|found| not_ours(&found, files))
             .unwrap_or_default();
         for (inside, _) in &theirs {
-            let file = joined(&held.path, inside);
+            let file = joined(&recorded.path, inside);
             self.note(format!(
                 "{} stays: it holds changes of yours.",
                 file.display()
             ));
         }
         let left = (!theirs.is_empty()).then(|| Node::folder(theirs));
-        self.draft.put(&held.path, left, held.role, Owner::Us)
+        self.draft
+            .put(&recorded.path, left, recorded.role, Owner::Us)
     }
 
     /// Deletes a file that we made, once nothing is left in it.
-    pub(super) fn delete_if_blank(&mut self, place: &Place, role: Role) -> Result<(), Failure> {
-        if !self.made.contains(&place.path) {
+    pub(super) fn delete_if_blank(
+        &mut self,
+        location: &Location,
+        role: Role,
+    ) -> Result<(), Failure> {
+        if !self.made.contains(&location.path) {
             return Ok(());
         }
-        let text = self.draft.text(&place.path)?;
+        let text = self.draft.text(&location.path)?;
         let mut signs = text
             .chars()
             .filter(|sign| !sign.is_whitespace() && *sign != '\u{feff}');
         let signs: String = signs.by_ref().take(3).collect();
-        if signs.is_empty() || (signs == "{}" && place.spot != Some(Spot::Block)) {
-            self.draft.put_file(&place.path, None, role, Vec::new())?;
+        if signs.is_empty() || (signs == "{}" && location.spot != Some(Spot::Block)) {
+            self.draft
+                .put_file(&location.path, None, role, Vec::new())?;
         }
         Ok(())
     }
@@ -149,10 +164,10 @@ pub(super) fn put_block(text: &str, earlier: Option<&str>) -> Result<String, edi
 /// Puts back the keys that we displaced, except those that have changed since.
 fn give_back(
     document: &mut Document,
-    held: &HeldEntry,
+    recorded: &RecordedEntry,
     displaced: &[Displaced],
 ) -> Result<(), edit::Error> {
-    let written = fields(&held.key, &held.value);
+    let written = fields(&recorded.key, &recorded.value);
     for earlier in displaced.iter().rev() {
         let ours = written.iter().find(|field| field.key == earlier.key);
         match &earlier.was {

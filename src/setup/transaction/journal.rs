@@ -12,9 +12,9 @@ use super::fault::Faults;
 use crate::disk::record::{Record, Stored};
 use crate::disk::{self, Batch, Node};
 use crate::error::Failure;
-use crate::setup::anchor::{Anchor, Anchored};
 use crate::setup::claim::Role;
 use crate::setup::plan::{Content, Plan, Step};
+use crate::setup::stored::{self, HasPaths, HomeRelative};
 
 pub const OPEN: &str = "journal.json";
 /// Renaming the journal to this is the commit.
@@ -36,7 +36,7 @@ impl Record for Journal {
     const VERSION: u32 = 1;
 }
 
-impl Anchored for Journal {
+impl HasPaths for Journal {
     fn map_paths(&mut self, map: &impl Fn(&Path) -> PathBuf) {
         let swaps = self.swaps.iter_mut();
         let swapped = swaps.flat_map(|swap| [&mut swap.path, &mut swap.staged, &mut swap.aside]);
@@ -97,7 +97,7 @@ impl Journal {
         }
     }
 
-    pub fn read(path: &Path, anchor: &Anchor) -> Result<Option<Self>, Failure> {
+    pub fn read(path: &Path, relative: &HomeRelative) -> Result<Option<Self>, Failure> {
         let bytes = disk::read_optional(path).map_err(|e| disk::failure("read", path, &e))?;
         let stored = match bytes {
             None => Stored::Missing,
@@ -105,9 +105,9 @@ impl Journal {
             Some(bytes) if bytes.iter().all(|&byte| byte == 0) => {
                 Stored::Found(Self::new(&Plan::default(), &[], path))
             }
-            Some(bytes) => anchor.decode(&bytes),
+            Some(bytes) => relative.decode(&bytes),
         };
-        crate::setup::usable(
+        stored::usable(
             stored,
             path,
             "Delete it, then run `justaskme doctor`. `justaskme backups` lists your files as they were.",

@@ -8,10 +8,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::anchor::Anchor;
 use super::claim::Role;
-use super::client::Client;
 use super::plan::{Content, Plan, Step};
+use super::rpc::RpcClient;
+use super::stored::HomeRelative;
 use crate::disk::{self, Batch, Lock, Node};
 use crate::env::{DATA_DIR_VARIABLE, Env};
 use crate::error::Failure;
@@ -34,13 +34,13 @@ pub fn leftover_journal(data_dir: &Path) -> Option<PathBuf> {
 
 /// Fails as recovery would, if the journal at `path` cannot guide it.
 pub fn check_journal(env: &Env, path: &Path) -> Result<(), Failure> {
-    Journal::read(path, &Anchor::of_data_dir(env)?).map(drop)
+    Journal::read(path, &HomeRelative::of_data_dir(env)?).map(drop)
 }
 
 /// The sole right to change files, held from planning to commit.
 pub struct Writer {
     data_dir: PathBuf,
-    anchor: Anchor,
+    relative: HomeRelative,
     /// Where copies of the program wait that Windows will not delete while they run.
     retired: Option<PathBuf>,
     lock: Option<Lock>,
@@ -60,7 +60,7 @@ pub struct Recovered {
 impl Writer {
     /// Waits for any other command to finish.
     pub fn lock(env: &Env) -> Result<Self, Failure> {
-        let anchor = Anchor::of_data_dir(env)?;
+        let relative = HomeRelative::of_data_dir(env)?;
         let data_dir = disk::resolve(&env.data_dir()?)?;
         let path = data_dir.join(LOCK);
         let owns_data_dir = !data_dir.exists() || env.var_os(DATA_DIR_VARIABLE).is_none();
@@ -69,7 +69,7 @@ impl Writer {
         let temporary = env.path("TEMP").filter(|_| cfg!(windows));
         Ok(Self {
             data_dir,
-            anchor,
+            relative,
             retired: temporary.map(|folder| folder.join("justaskme-retired")),
             lock: Some(lock),
             faults: Faults::from(env),
@@ -83,7 +83,7 @@ impl Writer {
         let mut recovered = None;
         for (name, was_committed) in [(COMMITTED, true), (OPEN, false)] {
             let path = self.data_dir.join(name);
-            let Some(journal) = Journal::read(&path, &self.anchor)? else {
+            let Some(journal) = Journal::read(&path, &self.relative)? else {
                 continue;
             };
             let changed_since = match was_committed {
@@ -122,7 +122,7 @@ impl Writer {
         let (draft, open) = (self.staged_journal(), self.data_dir.join(OPEN));
         self.change("write", &open, || {
             disk::remove_file(&draft)?;
-            batch.create(&draft, &Node::file(self.anchor.encode(journal)?), true)?;
+            batch.create(&draft, &Node::file(self.relative.encode(journal)?), true)?;
             batch.rename(&draft, &open)
         })?;
         let mut backups = parts.iter().filter(|part| part.role == Role::Backup);
@@ -138,7 +138,7 @@ impl Writer {
             }
             if part.role == Role::Program {
                 // It starts up while the rest is written and flushed.
-                program = Some(Client::start(serve(&swap.staged))?);
+                program = Some(RpcClient::start(serve(&swap.staged))?);
             }
         }
         for (swap, part) in journal.swaps.iter().zip(parts) {
@@ -243,9 +243,9 @@ impl Writer {
         for copy in &copies {
             disk::try_remove(copy);
             if let (true, Some(retired)) = (disk::exists(copy), &self.retired) {
-                let place = retired.join(copy.file_name().unwrap_or_default());
+                let location = retired.join(copy.file_name().unwrap_or_default());
                 let _ = disk::create_private_dir(retired)
-                    .and_then(|()| Batch::default().rename(copy, &place));
+                    .and_then(|()| Batch::default().rename(copy, &location));
             }
         }
         if !copies.is_empty() {

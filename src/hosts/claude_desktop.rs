@@ -1,0 +1,92 @@
+//! Claude Desktop. It has no limit that we can raise, and reads no rules or skills from disk.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::common;
+use super::support::Support;
+use crate::edit::Format;
+use crate::env::Env;
+use crate::error::Failure;
+use crate::setup::claim::Claim;
+use crate::setup::draft::Draft;
+use crate::setup::host::{Choices, Host, Site, is_used};
+
+pub const SUPPORT: Support = Support {
+    host: Host {
+        programs: &["claude-desktop"],
+        approval_advice,
+        skill_folders: |_| Vec::new(),
+        ..Host::new("claude-desktop", "Claude Desktop", folder, claims)
+    },
+    checks: &common::CHECKS,
+};
+
+fn folder(env: &Env) -> Result<PathBuf, Failure> {
+    folder_on(std::env::consts::OS, env)
+}
+
+fn claims(site: &Site, _: Choices, _: &mut Draft) -> Result<Vec<Claim>, Failure> {
+    let config = site.folder.join("claude_desktop_config.json");
+    Ok(vec![common::registration(
+        site,
+        config,
+        Format::Json,
+        json!({}),
+    )])
+}
+
+fn approval_advice(_: &Site, _: &mut Draft) -> Option<String> {
+    Some("Choose \"Always allow\" when it first asks about each tool.".into())
+}
+
+fn folder_on(system: &str, env: &Env) -> Result<PathBuf, Failure> {
+    let base = match system {
+        "windows" => return windows_folder(env),
+        "macos" => env.home()?.join("Library").join("Application Support"),
+        _ => common::folder(env, "XDG_CONFIG_HOME", ".config")?,
+    };
+    Ok(base.join("Claude"))
+}
+
+/// The packaged app ignores the documented folder, and has moved its own once.
+fn windows_folder(env: &Env) -> Result<PathBuf, Failure> {
+    let app_data = env.home()?.join("AppData");
+    let local = env.path("LOCALAPPDATA").unwrap_or(app_data.join("Local"));
+    let roaming = env.path("APPDATA").unwrap_or(app_data.join("Roaming"));
+    let packaged = [
+        "Claude-Data/claude_pzs8sxrjxfjjc",
+        "Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude",
+    ];
+    let packaged = packaged.map(|inside| local.join(inside).components().collect::<PathBuf>());
+    let in_use = packaged.into_iter().find(|folder| is_used(folder));
+    Ok(in_use.unwrap_or(roaming.join("Claude")))
+}
+
+#[cfg(test)]
+mod tests {
+    use tempfile::TempDir;
+
+    use super::*;
+
+    #[test]
+    fn each_system_has_its_folder_and_the_newest_on_windows_wins() {
+        let home = TempDir::new().unwrap();
+        let env = Env::new([("HOME", home.path())], PathBuf::new());
+        let check =
+            |system, inside| assert_eq!(folder_on(system, &env).unwrap(), home.path().join(inside));
+        check("linux", ".config/Claude");
+        check("macos", "Library/Application Support/Claude");
+        check("windows", "AppData/Roaming/Claude");
+        for newer in [
+            "AppData/Local/Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude",
+            "AppData/Local/Claude-Data/claude_pzs8sxrjxfjjc",
+        ] {
+            let folder = home.path().join(newer);
+            std::fs::create_dir_all(&folder).unwrap();
+            std::fs::write(folder.join("config.json"), "").unwrap();
+            check("windows", newer);
+        }
+    }
+}

@@ -1,0 +1,204 @@
+//! Whether Codex's approval policy lets a card reach the person, and the cure when it does not.
+
+use std::path::Path;
+
+use toml_edit::{Document, Item, TableLike};
+
+use crate::error::Failure;
+
+pub const KEY: &str = "approval_policy";
+
+/// The code of an obstacle under which Codex runs, but declines each card unseen.
+pub const DECLINES_CARDS: &str = "cards_declined";
+/// The code of an obstacle under which Codex does not start.
+pub const INVALID: &str = "bad_approval_policy";
+
+/// As `"never"` in all but cards, so it keeps full access free of prompts.
+pub const ONLY_CARDS: &str = "approval_policy = { granular = { sandbox_approval = false, \
+                              rules = false, mcp_elicitations = true } }";
+
+const CARDS: &str = "mcp_elicitations";
+const REQUIRED: [&str; 3] = ["sandbox_approval", "rules", CARDS];
+
+/// What the policy in this config puts between a card and the person. A config that sets no
+/// policy, or does not parse, has no obstacle.
+pub fn obstacle(path: &Path, config: &str) -> Option<Failure> {
+    let document = Document::parse(config).ok()?;
+    let fault = judge(document.as_table())?;
+    let line = config.as_bytes()[..fault.offset].split(|&byte| byte == b'\n');
+    let message = format!("{}:{}: {}", path.display(), line.count(), fault.problem);
+    Some(Failure::new(fault.code, message, fault.fix))
+}
+
+struct PolicyFault {
+    code: &'static str,
+    offset: usize,
+    problem: String,
+    fix: String,
+}
+
+fn judge(config: &dyn TableLike) -> Option<PolicyFault> {
+    let policy = config.get(KEY)?;
+    let fault = |code, problem: &str, fix| PolicyFault {
+        code,
+        offset: offset_of(config, KEY),
+        problem: problem.to_owned(),
+        fix,
+    };
+    let start_afresh = || format!("Replace it with:\n    {KEY} = \"on-request\"");
+    match policy.as_str() {
+        Some("on-request" | "on-failure") => None,
+        Some("never") => Some(fault(
+            DECLINES_CARDS,
+            "approval_policy is \"never\", so Codex declines every card without showing it",
+            format!(
+                "Replace that line with this one. Codex still asks for no approvals and your \
+                 sandbox setting stays, but cards appear:\n    {ONLY_CARDS}"
+            ),
+        )),
+        Some("untrusted") => Some(fault(
+            INVALID,
+            "Codex no longer starts with approval_policy = \"untrusted\"",
+            start_afresh(),
+        )),
+        _ => match policy.get("granular").filter(|item| item.is_table_like()) {
+            Some(granular) => judge_granular(policy.as_table_like()?, granular),
+            None => Some(fault(
+                INVALID,
+                "approval_policy is not \"on-request\", \"never\" or a granular table, \
+                 so Codex does not start",
+                start_afresh(),
+            )),
+        },
+    }
+}
+
+fn judge_granular(policy: &dyn TableLike, granular: &Item) -> Option<PolicyFault> {
+    let switches = granular.as_table_like()?;
+    let missing = REQUIRED.iter().filter(|key| !switches.contains_key(key));
+    let missing: Vec<_> = missing.copied().collect();
+    if !missing.is_empty() {
+        return Some(PolicyFault {
+            code: INVALID,
+            offset: offset_of(policy, "granular"),
+            problem: format!(
+                "approval_policy.granular lacks {}, so Codex does not start",
+                missing.join(" and ")
+            ),
+            fix: completion(granular, &missing),
+        });
+    }
+    if let Some(key) = REQUIRED.iter().find(|key| !granular[**key].is_bool()) {
+        return Some(PolicyFault {
+            code: INVALID,
+            offset: offset_of(switches, key),
+            problem: format!("{key} is not true or false, so Codex does not start"),
+            fix: format!("Write it with no quotes:\n    {key} = true"),
+        });
+    }
+    (granular[CARDS].as_bool() == Some(false)).then(|| PolicyFault {
+        code: DECLINES_CARDS,
+        offset: offset_of(switches, CARDS),
+        problem: format!("{CARDS} is false, so Codex declines every card without showing it"),
+        fix: format!("Change it to:\n    {CARDS} = true"),
+    })
+}
+
+/// How to add the missing switches in the spelling that the table has. `true` lets Codex ask,
+/// as it does by default.
+fn completion(granular: &Item, missing: &[&str]) -> String {
+    let entries = missing.iter().map(|key| format!("{key} = true"));
+    let (instruction, prefix) = match granular {
+        Item::Table(table) if !table.is_dotted() => ("Add below that line:", ""),
+        Item::Table(_) => (
+            "Add these keys, dotted like the one on that line:",
+            "granular.",
+        ),
+        _ => {
+            let entries = entries.collect::<Vec<_>>().join(", ");
+            return format!("Add inside the braces of granular:\n    {entries}");
+        }
+    };
+    let lines = entries.map(|entry| format!("\n    {prefix}{entry}"));
+    format!("{instruction}{}", lines.collect::<String>())
+}
+
+fn offset_of(table: &dyn TableLike, key: &str) -> usize {
+    let span = table.key(key).and_then(|key| key.span());
+    span.map_or(0, |span| span.start)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn obstacle_in(config: &str) -> Option<Failure> {
+        obstacle(Path::new("config.toml"), config)
+    }
+
+    #[track_caller]
+    fn check(config: &str, code: &str, message: &str, fix: &str) {
+        let found = obstacle_in(config).unwrap();
+        assert_eq!(found.code, code);
+        assert!(found.message.starts_with(message), "{}", found.message);
+        assert!(found.fix.ends_with(fix), "{}", found.fix);
+    }
+
+    #[test]
+    fn policies_that_show_cards_are_no_obstacle() {
+        for config in [
+            "",
+            "approval_policy = 'on-request'\nsandbox_mode = 'danger-full-access'",
+            ONLY_CARDS,
+            "[profiles.ci]\napproval_policy = 'never'",
+            "not TOML",
+        ] {
+            assert!(obstacle_in(config).is_none(), "{config}");
+        }
+    }
+
+    #[test]
+    fn never_is_cured_by_the_granular_form() {
+        let config = "\u{feff}# 我的\r\n\r\napproval_policy = 'never'\r\n";
+        check(config, DECLINES_CARDS, "config.toml:3: ", ONLY_CARDS);
+    }
+
+    #[test]
+    fn cards_switched_off_are_found_on_their_own_line() {
+        let config = "[approval_policy.granular]\nrules = true\nmcp_elicitations = false\n\
+                      sandbox_approval = true";
+        let cure = "mcp_elicitations = true";
+        check(config, DECLINES_CARDS, "config.toml:3: ", cure);
+    }
+
+    #[test]
+    fn an_incomplete_table_is_completed_in_its_own_spelling() {
+        let message = "config.toml:2: approval_policy.granular lacks sandbox_approval and rules";
+        for (config, fix) in [
+            (
+                "\n[approval_policy.granular]\nmcp_elicitations = true",
+                "\n    sandbox_approval = true\n    rules = true",
+            ),
+            (
+                "\napproval_policy = { granular = { mcp_elicitations = true } }",
+                "\n    sandbox_approval = true, rules = true",
+            ),
+            (
+                "[approval_policy]\ngranular.mcp_elicitations = true",
+                "\n    granular.sandbox_approval = true\n    granular.rules = true",
+            ),
+        ] {
+            check(config, INVALID, message, fix);
+        }
+    }
+
+    #[test]
+    fn values_that_stop_codex_are_invalid() {
+        for value in ["'untrusted'", "'granular'", "3", "{}", "{ granular = 1 }"] {
+            let config = format!("approval_policy = {value}");
+            check(&config, INVALID, "config.toml:1: ", "\"on-request\"");
+        }
+        let quoted = ONLY_CARDS.replace("rules = false", "rules = 'no'");
+        check(&quoted, INVALID, "config.toml:1: rules", "rules = true");
+    }
+}

@@ -1,0 +1,175 @@
+//! Asking the `codex` program itself which server it would start.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use serde_json::Value;
+
+use super::plugin::PLUGIN;
+use crate::doctor::checks::Inspection;
+use crate::doctor::finding::{APPROVAL, CONFIG, Finding, REGISTRATION, Topic};
+use crate::doctor::probe;
+use crate::env::Env;
+use crate::setup::claim::{command_of, starts_us};
+use crate::setup::host::Site;
+use crate::{SERVER_KEY, disk, process, text};
+
+pub const CLI: Topic = Topic("cli");
+const TIMEOUT: Duration = Duration::from_secs(60);
+/// The desktop app keeps small launchers beside the real program.
+const SMALLEST_PROGRAM: u64 = 1 << 20;
+
+pub fn find(env: &Env) -> Option<PathBuf> {
+    let desktop = || in_desktop_app(&env.path("LOCALAPPDATA").filter(|_| cfg!(windows))?);
+    env.which("codex").or_else(desktop)
+}
+
+fn in_desktop_app(local_app_data: &Path) -> Option<PathBuf> {
+    let versions = disk::list(&local_app_data.join("OpenAI").join("Codex").join("bin"));
+    let programs = versions.iter().filter_map(|version| {
+        let path = version.join("codex.exe");
+        let metadata = path
+            .metadata()
+            .ok()
+            .filter(|file| file.len() > SMALLEST_PROGRAM)?;
+        Some((metadata.modified().ok()?, path))
+    });
+    programs.max().map(|(_, newest)| newest)
+}
+
+/// Also returns whether Codex would start the very program that was examined.
+pub fn cross_check(site: &Site, inspection: &Inspection, program: &Path) -> (Finding, bool) {
+    let codex = match version(program) {
+        Ok(version) => format!("Codex {version}"),
+        Err(problem) => {
+            let message = format!("{} does not run: {problem}", program.display());
+            return (CLI.warn(message, "Install Codex again."), false);
+        }
+    };
+    // Codex would create the folder, or refuse to run without it.
+    if !site.folder.is_dir() {
+        return (CLI.ok(codex), false);
+    }
+    let explains = |it: &Finding| {
+        it.is_failure() && [CONFIG, APPROVAL, REGISTRATION, PLUGIN].contains(&it.topic)
+    };
+    match registered_server(program, &codex) {
+        Ok(server) => {
+            let examined = inspection.launch.as_ref().map(|launch| &*launch.program);
+            let message = format!("{codex} has justaskme as its {SERVER_KEY}");
+            (CLI.ok(message), examined == command_of(&server))
+        }
+        Err(fault) if inspection.findings.iter().any(explains) => (CLI.skip(fault.message), false),
+        Err(fault) => (fault, false),
+    }
+}
+
+fn version(program: &Path) -> Result<String, String> {
+    // Even this leaves files in Codex's home.
+    let scratch = probe::scratch_data_dir()?;
+    let mut command = process::quiet_command(program);
+    command.arg("--version").env("CODEX_HOME", scratch.path());
+    let said = run(command)?;
+    Ok(text::one_line(said.trim_start_matches("codex-cli")))
+}
+
+/// How `codex`, which is its name and version, starts our server. This starts none.
+fn registered_server(program: &Path, codex: &str) -> Result<Value, Finding> {
+    let mut command = process::quiet_command(program);
+    command.args(["mcp", "get", SERVER_KEY, "--json"]);
+    // Codex gives its causes only as text.
+    let said = run(command).map_err(|said| match said.contains("No MCP server") {
+        true => CLI.fail(
+            format!("{codex} has no server {SERVER_KEY}"),
+            "Upgrade Codex, or run `justaskme install --direct`, which needs no plugin.",
+        ),
+        false => CLI.fail(
+            format!("{codex} says: {said}"),
+            "Correct the setting that it names, until `codex mcp list` runs.",
+        ),
+    })?;
+    let server: Value = serde_json::from_str(&said).unwrap_or_default();
+    let reason = server["disabled_reason"].as_str().unwrap_or("its config");
+    match &server["transport"] {
+        _ if server["enabled"] == false => Err(CLI.fail(
+            format!("{codex} has {SERVER_KEY} disabled by {reason}"),
+            "Ask your administrator to allow it in Codex's requirements.toml.",
+        )),
+        transport if starts_us(transport) => Ok(transport.clone()),
+        _ => Err(CLI.fail(
+            format!("{codex} has another program as its {SERVER_KEY}"),
+            "See which with `codex mcp get human_input`, and remove that entry.",
+        )),
+    }
+}
+
+/// Its output or, if it fails, its complaint on one line.
+fn run(command: Command) -> Result<String, String> {
+    let mut command = tokio::process::Command::from(command);
+    command.stdout(Stdio::piped()).stderr(Stdio::piped());
+    let finished = process::block_on(async {
+        let child = command.kill_on_drop(true).spawn()?;
+        tokio::time::timeout(TIMEOUT, child.wait_with_output()).await?
+    });
+    let output = finished.flatten().map_err(|error| error.to_string())?;
+    if output.status.success() {
+        return Ok(String::from_utf8_lossy(&output.stdout).into());
+    }
+    let said = complaint(&String::from_utf8_lossy(&output.stderr));
+    Err(if said.is_empty() {
+        output.status.to_string()
+    } else {
+        said
+    })
+}
+
+/// Codex quotes the line or the string at fault, which may hold a secret, so those are left out.
+fn complaint(said: &str) -> String {
+    let lines = said
+        .lines()
+        .filter(|line| !line.starts_with("WARNING") && !line.contains(" |"));
+    let unquoted = |line: &str| match (line.split_once("string \""), line.rsplit_once('"')) {
+        (Some((before, _)), Some((_, after))) => format!("{before}string{after}"),
+        _ => line.to_owned(),
+    };
+    let said = text::one_line(&lines.map(unquoted).collect::<Vec<_>>().join(" "));
+    let said = said
+        .trim_start_matches("Error: ")
+        .replace(" Caused by:", ":");
+    text::shorten(&said, 400)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs::{self, File};
+    use std::time::UNIX_EPOCH;
+
+    use super::*;
+
+    #[test]
+    fn a_complaint_repeats_nothing_of_the_users_config() {
+        let said = "Error: failed to load\n\nCaused by:\n  3 | env = \"sk-1\"\n  \
+                    invalid type: string \"sk-\\\"1\", expected a map\n  in `env`\n";
+        let expected = "failed to load: invalid type: string, expected a map in `env`";
+        assert_eq!(complaint(said), expected);
+    }
+
+    #[test]
+    fn the_desktop_apps_newest_real_program_is_found() {
+        let local = tempfile::tempdir().unwrap();
+        let bin = local.path().join("OpenAI").join("Codex").join("bin");
+        let large = SMALLEST_PROGRAM + 1;
+        for (version, size, day) in [("old", large, 1), ("new", large, 2), ("launcher", 9, 3)] {
+            fs::create_dir_all(bin.join(version)).unwrap();
+            let file = File::create(bin.join(version).join("codex.exe")).unwrap();
+            file.set_len(size).unwrap();
+            file.set_modified(UNIX_EPOCH + Duration::from_hours(24 * day))
+                .unwrap();
+        }
+        assert_eq!(
+            in_desktop_app(local.path()),
+            Some(bin.join("new").join("codex.exe"))
+        );
+    }
+}

@@ -1,0 +1,116 @@
+//! Whether Codex can load its config, and whether its approval policy lets cards through.
+
+use super::layers::{Layer, Layers, Unreadable};
+use crate::doctor::file;
+use crate::doctor::finding::{APPROVAL, CONFIG, Finding, or_healthy};
+use crate::edit::{Document, Format, KeyPath};
+use crate::hosts::codex::{approval, entry};
+
+pub fn checks(layers: &Layers) -> Vec<Finding> {
+    let mut checks: Vec<_> = layers.unreadable.iter().map(unreadable).collect();
+    let Some(config) = layers.user() else {
+        return checks;
+    };
+    checks.extend(legacy_profile(layers));
+    checks.extend(half_a_server(layers));
+    let healthy = match config.path.exists() {
+        true => CONFIG.ok(config.path.display()),
+        false => CONFIG.ok(format!("{} does not exist yet", config.path.display())),
+    };
+    let mut checks = or_healthy(checks, healthy);
+    checks.extend(policy(layers));
+    checks
+}
+
+fn unreadable(layer: &Unreadable) -> Finding {
+    let failure = &layer.failure;
+    let text = file::text(&layer.path).unwrap_or_default();
+    let path = layer.path.display();
+    let error = Document::parse(Format::Toml, &text).err();
+    let line = error.as_ref().and_then(|error| error.line);
+    let twice = policy_lines(&text).filter(|lines| line.is_some_and(|it| lines.contains(&it)));
+    layer.scope.qualify(match twice {
+        Some([spare, kept]) => CONFIG.fail(format!("{path}:{spare}: approval_policy is also set on line {kept}, so Codex does not start"),
+            format!("Delete line {spare}."),
+        ),
+        None if error.is_some_and(|error| error.is_bad_escape) => {
+            let advice = "A Windows path needs single quotes, as in 'C:\\Users\\me'.";
+            CONFIG.failed(failure.clone()).advising(advice)
+        }
+        None => CONFIG.failed(failure.clone()),
+    })
+}
+
+/// Two lines that set the policy: a spare one, and one to keep. The text does not parse, so this
+/// goes by how lines begin.
+fn policy_lines(text: &str) -> Option<[usize; 2]> {
+    let (mut assignments, mut tables) = (Vec::new(), Vec::new());
+    let mut is_top_level = true;
+    for (line, number) in text.trim_start_matches('\u{feff}').lines().zip(1..) {
+        let line = line.replace([' ', '\t', '"', '\''], "");
+        is_top_level &= !line.starts_with('[');
+        match line.split_once(approval::KEY) {
+            Some(("", value)) if is_top_level && value.starts_with('=') => {
+                assignments.push((value.contains("granular"), number));
+            }
+            Some(("", rest)) if is_top_level && rest.starts_with('.') => tables.push(number),
+            Some(("[", rest)) if rest.starts_with(['.', ']']) => tables.push(number),
+            _ => {}
+        }
+    }
+    // The granular form is the one that someone added in order to get cards.
+    assignments.sort_unstable();
+    let mut lines = assignments.iter().map(|(_, number)| *number);
+    Some([lines.next()?, lines.chain(tables).next()?])
+}
+
+fn legacy_profile(layers: &Layers) -> Option<Finding> {
+    let (config, key) = (layers.user()?, KeyPath::new(["profile"]));
+    let name = config.get(&key)?;
+    let name = name.as_str()?;
+    Some(CONFIG.fail(format!(
+            "{}: Codex no longer starts with a top-level profile",
+            config.at(&key)
+        ),
+        format!(
+            "Delete that line. Put the profile's settings in {name}.config.toml, and start `codex -p {name}`."
+        ),
+    ))
+}
+
+/// The original's README told people to write such a table for their variables.
+fn half_a_server(layers: &Layers) -> Option<Finding> {
+    let (config, key) = (layers.user()?, entry::server_key());
+    let is_whole = ["command", "url"]
+        .iter()
+        .any(|name| layers.get(&key.key(*name)).is_some());
+    (config.has(&key) && !is_whole).then(|| {
+        CONFIG.fail(format!("{}: {key} has no command, so Codex does not start", config.at(&key)),
+            "Run `justaskme migrate`. It retires that table and keeps its HIM_* values as settings.",
+        )
+    })
+}
+
+fn policy(layers: &Layers) -> Vec<Finding> {
+    let key = KeyPath::new([approval::KEY]);
+    let granular = key.key("granular");
+    // Codex merges these tables, so one may lack what another has.
+    let is_merged = layers
+        .all
+        .iter()
+        .filter(|layer| layer.file.has(&granular))
+        .count()
+        > 1;
+    let obstacle = |layer: &Layer| {
+        let found = approval::obstacle(&layer.file.path, layer.file.document.text())?;
+        let is_certain = !is_merged || found.code == approval::DECLINES_CARDS;
+        is_certain.then(|| layer.scope.qualify(APPROVAL.failed(found)))
+    };
+    let policy = layers.get(&key);
+    let name = (policy.as_ref()).map_or("default", |it| it.as_str().unwrap_or("granular"));
+    let healthy = APPROVAL.ok(format!("the {name} policy lets cards through"));
+    or_healthy(
+        layers.deciding(&key).filter_map(obstacle).collect(),
+        healthy,
+    )
+}

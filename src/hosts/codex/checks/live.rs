@@ -1,0 +1,124 @@
+//! One question through `codex app-server`, under the user's real approval policy.
+//!
+//! No turn is started, so no model is called, and the card comes to us instead of a screen.
+
+use std::net::{Ipv4Addr, TcpListener};
+use std::path::Path;
+
+use serde_json::{Map, Value, json};
+
+use crate::doctor::finding::{Finding, LIVE};
+use crate::doctor::probe::{self, Launch};
+use crate::error::Failure;
+use crate::hosts::codex::approval::ONLY_CARDS;
+use crate::setup::rpc::RpcClient;
+use crate::{SERVER_KEY, VERSION, process};
+
+const PROVIDER: &str = "justaskme-doctor";
+/// Each of these would start programs of the user's.
+const FEATURES_OFF: [&str; 4] = ["plugins", "apps", "hooks", "shell_snapshot"];
+
+struct Trial {
+    policy: Value,
+    was_shown: bool,
+    result: Value,
+}
+
+pub fn ask(codex: &Path, launch: &Launch) -> Finding {
+    let data_dir = match probe::scratch_data_dir() {
+        Ok(folder) => folder,
+        Err(problem) => return LIVE.skip(problem),
+    };
+    // The thread's model is a port of our own, so that Codex contacts no real one.
+    let nowhere = TcpListener::bind((Ipv4Addr::LOCALHOST, 0));
+    let nowhere = nowhere.and_then(|listener| Ok((listener.local_addr()?, listener)));
+    let Ok((address, _listener)) = nowhere else {
+        return LIVE.skip("cannot open a port on loopback");
+    };
+    let provider =
+        json!({"name": PROVIDER, "base_url": format!("http://{address}"), "wire_api": "responses"});
+    let server = json!({
+        "command": launch.program,
+        "args": launch.arguments,
+        "env": launch.variables_for_probe(data_dir.path()),
+    });
+    match try_question(codex, provider, server) {
+        Ok(trial) => verdict(&trial),
+        Err(failure) => {
+            let fix = "Check that `codex` itself starts. If it is old, upgrade it.";
+            LIVE.fail(failure.message, fix)
+        }
+    }
+}
+
+fn try_question(codex: &Path, provider: Value, server: Value) -> Result<Trial, Failure> {
+    let mut command = process::quiet_command(codex);
+    command.arg("app-server");
+    for feature in FEATURES_OFF {
+        // Unlike `--disable`, this passes in a Codex that lacks the feature.
+        command.args(["-c", &format!("features.{feature}=false")]);
+    }
+    let mut codex = RpcClient::start(command)?;
+    let client = json!({"name": PROVIDER, "version": VERSION});
+    codex.request("initialize", json!({"clientInfo": client}), |_| None)?;
+    codex.notify("initialized", json!({}))?;
+
+    let cwd = std::env::current_dir()
+        .ok()
+        .map(|cwd| cwd.to_string_lossy().into_owned());
+    let read = codex.request("config/read", json!({"cwd": cwd}), |_| None)?;
+    let theirs = read["config"]["mcp_servers"]
+        .as_object()
+        .into_iter()
+        .flatten();
+    let mut servers: Map<_, _> = theirs
+        .map(|(name, _)| (name.clone(), json!({"enabled": false})))
+        .collect();
+    servers.insert(SERVER_KEY.into(), server);
+    let config = json!({"mcp_servers": servers, "model_providers": {PROVIDER: provider}});
+    let thread = json!({"ephemeral": true, "modelProvider": PROVIDER, "config": config});
+    let started = codex.request("thread/start", thread, |_| None)?;
+
+    let call = json!({
+        "threadId": started["thread"]["id"],
+        "server": SERVER_KEY,
+        "tool": probe::TOOL,
+        "arguments": probe::question(),
+    });
+    let mut was_shown = false;
+    let result = codex.request("mcpServer/tool/call", call, |frame| {
+        let is_card = frame["method"] == "mcpServer/elicitation/request";
+        was_shown |= is_card;
+        is_card.then(probe::reply)
+    })?;
+    codex.finish(probe::GRACE);
+    Ok(Trial {
+        policy: started["approvalPolicy"].clone(),
+        was_shown,
+        result: result["structuredContent"].clone(),
+    })
+}
+
+fn verdict(trial: &Trial) -> Finding {
+    let policy = trial.policy.as_str().unwrap_or("granular");
+    if !trial.was_shown {
+        return LIVE.fail(
+            format!(
+                "a card would not reach you: under the {policy} policy, Codex declined it unseen"
+            ),
+            format!(
+                "Set this policy, which asks for no approvals but shows cards:\n    {ONLY_CARDS}"
+            ),
+        );
+    }
+    match trial.result["answer"] == probe::ANSWER {
+        true => LIVE.ok("a card would reach you, and its answer came back"),
+        false => LIVE.fail(
+            format!(
+                "Codex showed the card, but its answer was lost (status {})",
+                trial.result["status"]
+            ),
+            "Upgrade justaskme and Codex, then run `justaskme install`.",
+        ),
+    }
+}

@@ -1,0 +1,163 @@
+//! What makes Codex skip our registration, or start something else under its name.
+
+use super::layers::{self, Layer, LayerScope, Layers};
+use super::plugin::loaded_version;
+use crate::SERVER_KEY;
+use crate::doctor::facts::Facts;
+use crate::doctor::file::ConfigFile;
+use crate::doctor::finding::{APPROVAL, Finding, REGISTRATION};
+use crate::edit::{Format, KeyPath};
+use crate::hosts::codex::{entry, plugin, tables};
+use crate::setup::claim::starts_us;
+
+const NO_PLUGIN_NEEDED: &str = "Or run `justaskme install --direct`, which needs no plugin.";
+
+/// `ours` is the key of our entry in the user's config.
+pub fn obstacles(facts: Facts, layers: &Layers, ours: &KeyPath) -> Vec<Finding> {
+    let mut problems = switched_off(layers, &ours.key("enabled"));
+    if !facts.plan.choices.direct {
+        let server = tables::overrides(ours).key("enabled");
+        problems.extend(switched_off(layers, &server));
+        let plugins = switched_off(layers, &KeyPath::new(["features", "plugins"]));
+        problems.extend(plugins.into_iter().map(|it| it.advising(NO_PLUGIN_NEEDED)));
+        problems.extend(requirements(facts));
+        problems.extend(rival_plugin(facts, layers, ours));
+    }
+    problems.extend(layers.all.iter().filter_map(|it| shadow(facts, layers, it)));
+    problems.extend(layers.user().iter().flat_map(|it| stray_keys(it, ours)));
+    problems
+}
+
+fn switched_off(layers: &Layers, key: &KeyPath) -> Vec<Finding> {
+    let check = |layer: &Layer| {
+        let at = layer.file.at(key);
+        let (message, fix) = match layer.file.get(key)?.as_bool() {
+            Some(true) => return None,
+            Some(false) => (
+                format!("{at}: {key} is false, so Codex does not start justaskme"),
+                "Set it to true.",
+            ),
+            None => (
+                format!("{at}: {key} is not true or false, so Codex does not start"),
+                "Set it to true, with no quotes.",
+            ),
+        };
+        Some(layer.scope.qualify(REGISTRATION.fail(message, fix)))
+    };
+    layers.deciding(key).filter_map(check).collect()
+}
+
+/// A line that is appended to the config lands in its last table, which is often ours.
+fn stray_keys(config: &ConfigFile, ours: &KeyPath) -> Vec<Finding> {
+    let check = |key: KeyPath| {
+        REGISTRATION.warn(
+            format!(
+                "{}: this line is inside our table, as {key}, so it has no effect",
+                config.at(&key)
+            ),
+            "If it is a setting of Codex's, move it above the first table of that file.",
+        )
+    };
+    let entry = config.get(ours).unwrap_or_default();
+    tables::strays(ours, &entry)
+        .into_iter()
+        .map(check)
+        .collect()
+}
+
+/// A setting under which Codex asks for approval before each question.
+pub fn approval_prompts(layers: &Layers, ours: &KeyPath) -> Vec<Finding> {
+    const NAME: &str = "default_tools_approval_mode";
+    let key = tables::server_table(ours).key(NAME);
+    let check = |layer: &Layer| {
+        let at = layer.file.at(&key);
+        let message =
+            format!("{at}: {NAME} is \"prompt\", so Codex asks for approval before each question");
+        layer
+            .scope
+            .qualify(APPROVAL.warn(message, format!("Delete {NAME} there.")))
+    };
+    let prompts = |layer: &&Layer| layer.file.get(&key) == Some("prompt".into());
+    layers.deciding(&key).filter(prompts).map(check).collect()
+}
+
+/// An entry under our server's key replaces a plugin's server whole, from any layer. Our own
+/// entry is replaced only by a command in a stronger one.
+fn shadow(facts: Facts, layers: &Layers, layer: &Layer) -> Option<Finding> {
+    let key = entry::server_key();
+    let entry = layer.file.get(&key)?;
+    let is_user = layer.scope == LayerScope::User;
+    if facts.plan.choices.direct {
+        let command = key.key("command");
+        let decides = layers
+            .deciding(&command)
+            .any(|decider| std::ptr::eq(decider, layer));
+        if is_user || !decides {
+            return None;
+        }
+    }
+    let line = layer.file.document.line(&key);
+    if facts
+        .plan
+        .old
+        .iter()
+        .any(|old| old.path == layer.file.path && old.line == line)
+    {
+        return None;
+    }
+    let message = format!(
+        "{}: {key} takes the place of the server that we installed",
+        layer.file.at(&key)
+    );
+    let check = REGISTRATION.fail(message, "Delete that entry, with any tables under it.");
+    let still_works = starts_us(&entry) && entry["enabled"] != false;
+    Some(layer.scope.qualify(if still_works {
+        check.into_warning()
+    } else {
+        check
+    }))
+}
+
+/// Of two plugins with one server key, Codex takes the one whose id sorts first.
+fn rival_plugin(facts: Facts, layers: &Layers, ours: &KeyPath) -> Option<Finding> {
+    let (config, plugins) = (layers.user()?, KeyPath::new(["plugins"]));
+    let mut ids = config.document.keys(&plugins);
+    ids.sort_unstable();
+    let mut earlier = ids.into_iter().take_while(|id| plugins.key(*id) != *ours);
+    earlier.find_map(|id| {
+        let (name, marketplace) = id.split_once('@')?;
+        let cache = plugin::cache_root(facts.site).join(marketplace).join(name);
+        plugin::server_in(&loaded_version(&cache)?)?;
+        let key = plugins.key(id);
+        let is_off = layers.get(&key.key("enabled")) == Some(false.into());
+        (!is_off && facts.plan.old.iter().all(|old| old.path != cache)).then(|| {
+            let at = config.at(&key);
+            let message = format!(
+                "{at}: the plugin {id} also has a server {SERVER_KEY}, which Codex prefers"
+            );
+            REGISTRATION.fail(message, format!("Run `codex plugin remove {id}`."))
+        })
+    })
+}
+
+/// An organisation's rules, under which Codex drops a plugin without a word.
+fn requirements(facts: Facts) -> Option<Finding> {
+    let path = layers::system_folder(facts.site.env).join("requirements.toml");
+    let file = ConfigFile::read(&path, Format::Toml).ok()?;
+    let plugins = KeyPath::new(["features", "plugins"]);
+    let sources = KeyPath::new(["marketplaces", "restrict_to_allowed_sources"]);
+    let fix = "Run `justaskme install --direct` if your administrator allows other MCP servers.";
+    let is = |key, value: bool| file.get(key) == Some(value.into());
+    if is(&plugins, false) {
+        let message = format!(
+            "{}: your administrator has switched plugins off",
+            file.at(&plugins)
+        );
+        return Some(REGISTRATION.fail(message, fix));
+    }
+    is(&sources, true).then(|| {
+        let problem =
+            "Codex loads plugins only from the marketplaces that your administrator allows";
+        REGISTRATION.warn(format!("{}: {problem}", file.at(&sources)), fix)
+    })
+}

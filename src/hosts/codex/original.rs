@@ -1,0 +1,167 @@
+//! The traces that the Node and Python JustAskMe leaves in Codex.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use super::entry;
+use super::plugin::{self, DEFAULT_MARKETPLACE, NAME};
+use crate::edit::{Document, Format, KeyPath};
+use crate::error::Failure;
+use crate::setup::draft::Draft;
+use crate::setup::host::Site;
+use crate::setup::old::{self, OldRegistration};
+use crate::setup::receipt::Receipt;
+use crate::{SERVER_KEY, disk};
+
+const PLUGIN_NAMES: [&str; 2] = [NAME, "codex-human-input-mcp"];
+/// The marketplaces of its own repository, which offer nothing else.
+const MARKETPLACES: [&str; 2] = ["justaskme", "eliotok-human-input"];
+
+/// Where two give a variable different values, the one that Codex obeyed comes first.
+pub fn find(site: &Site, files: &mut Draft) -> Result<Vec<OldRegistration>, Failure> {
+    // A marketplace that does not parse offers nothing, and must not stop `--direct`.
+    let listings = listings(site, files).unwrap_or_default();
+    let personal = plugin::marketplace_name(site, files);
+    let personal = personal.as_deref().unwrap_or(DEFAULT_MARKETPLACE);
+    let has_our_name = listings.iter().any(|(name, _)| *name == NAME);
+
+    let path = entry::config(site);
+    let config = files.document(&path, Format::Toml)?;
+    let mut found = Vec::from_iter(OldRegistration::server(
+        &path,
+        config,
+        Format::Toml,
+        &entry::server_key(),
+    ));
+    found.extend(caches(site));
+    found.extend(listings.into_iter().map(|(_, listing)| listing));
+    found.extend(tables(site, config, personal, has_our_name));
+    for name in MARKETPLACES {
+        let key = KeyPath::new(["marketplaces", name]);
+        if config.line(&key).is_some() {
+            let what = format!("the marketplace {name}");
+            found.push(OldRegistration::entry(
+                what,
+                &path,
+                config,
+                Format::Toml,
+                &key,
+            ));
+        }
+    }
+    Ok(found)
+}
+
+/// Its entries in the personal marketplace.
+fn listings(
+    site: &Site,
+    files: &mut Draft,
+) -> Result<Vec<(&'static str, OldRegistration)>, Failure> {
+    let path = plugin::marketplace_file(site);
+    let marketplace = files.document(&path, Format::Json)?;
+    let listing = |name| {
+        let key = plugin::listing_key(name);
+        let source = marketplace
+            .get(&key)?
+            .get("source")
+            .cloned()
+            .unwrap_or_default();
+        let source = source["path"]
+            .as_str()
+            .or(source.as_str())
+            .unwrap_or_default();
+        let folder = site.home.join(source);
+        if name == NAME && (source == plugin::listed_path(site) || plugin::is_ours(&folder)) {
+            return None;
+        }
+        let what = format!("the listing of {name}");
+        let mut old = OldRegistration::entry(what, &path, marketplace, Format::Json, &key);
+        old.variables = variables_in(&folder);
+        old.note = Some(format!(
+            "All Codex homes share {}, so another that has the original may now switch to \
+             justaskme. If you have one, run `justaskme migrate` there too, with CODEX_HOME set.",
+            path.display()
+        ));
+        Some((name, old))
+    };
+    Ok(PLUGIN_NAMES.into_iter().filter_map(listing).collect())
+}
+
+/// Its copies in Codex's cache. Their versions are higher than ours, and would win.
+fn caches(site: &Site) -> Vec<OldRegistration> {
+    let mut found = Vec::new();
+    for marketplace in disk::list(&plugin::cache_root(site)) {
+        for name in PLUGIN_NAMES {
+            let cache = marketplace.join(name);
+            let theirs =
+                versions(&cache).filter(|version| name != NAME || !plugin::is_ours(version));
+            let theirs: Vec<_> = theirs.collect();
+            if !theirs.is_empty() {
+                let mut old = OldRegistration::node(format!("the cached plugin {name}"), cache);
+                old.variables = theirs
+                    .iter()
+                    .rev()
+                    .flat_map(|version| variables_in(version))
+                    .collect();
+                found.push(old);
+            }
+        }
+    }
+    found
+}
+
+fn versions(cache: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let versions = disk::list(cache).into_iter();
+    versions.filter(|version| !is_hidden(version) && !disk::list(version).is_empty())
+}
+
+/// Its tables under `plugins`. One with our id is judged by what that id would load.
+fn tables(site: &Site, config: &Document, personal: &str, is_listed: bool) -> Vec<OldRegistration> {
+    let plugins = KeyPath::new(["plugins"]);
+    let receipt = Receipt::read(site).found();
+    let table = |id: &str| {
+        let (name, marketplace) = id
+            .split_once('@')
+            .filter(|(name, _)| PLUGIN_NAMES.contains(name))?;
+        let key = plugins.key(id);
+        let mut old = OldRegistration::entry(
+            format!("the plugin {id}"),
+            &entry::config(site),
+            config,
+            Format::Toml,
+            &key,
+        );
+        let cached: Vec<_> =
+            versions(&plugin::cache_root(site).join(marketplace).join(name)).collect();
+        let is_ours = match &cached[..] {
+            _ if name != NAME => false,
+            [] if marketplace == personal => !is_listed,
+            [] => {
+                marketplace == DEFAULT_MARKETPLACE
+                    || receipt
+                        .as_ref()
+                        .is_some_and(|receipt| receipt.at(&old.location()).is_some())
+            }
+            cached => cached.iter().all(|version| plugin::is_ours(version)),
+        };
+        let server = config.get(&key.key("mcp_servers").key(SERVER_KEY));
+        old.variables = old::variables_of(&server.unwrap_or_default());
+        old.written = Some(json!({"enabled": true}));
+        (!is_ours).then_some(old)
+    };
+    config
+        .keys(&plugins)
+        .into_iter()
+        .filter_map(table)
+        .collect()
+}
+
+fn variables_in(plugin: &Path) -> Vec<(String, String)> {
+    old::variables_of(&plugin::server_in(plugin).unwrap_or(Value::Null))
+}
+
+fn is_hidden(path: &Path) -> bool {
+    path.file_name()
+        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}

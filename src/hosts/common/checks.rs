@@ -1,0 +1,154 @@
+//! The checks of a host that needs only an entry, a rule and skills.
+
+use std::path::PathBuf;
+
+use crate::disk::{self, Node};
+use crate::doctor::checks::{Checks, Inspection};
+use crate::doctor::facts::Facts;
+use crate::doctor::file::ConfigFile;
+use crate::doctor::finding::{APPROVAL, CONFIG, Finding, LIVE, REGISTRATION, Repair, SKILLS};
+use crate::doctor::server::{EntryKeys, ServerEntry};
+use crate::doctor::{guidance, probe, registration};
+use crate::edit::{Format, KeyPath};
+use crate::setup::claim::{Role, command_of, starts_us};
+use crate::setup::draft::Draft;
+use crate::setup::host::Site;
+use crate::setup::{assets, skills};
+use crate::{SERVER_KEY, process};
+
+/// What disables us is in the host's `warnings`, which `install` prints too.
+pub struct UsualChecks {
+    pub keys: EntryKeys,
+    /// A project's own config, whose servers the host prefers.
+    pub project_config: Option<&'static str>,
+    /// The key of a project's own server in the user's config.
+    pub project_key: fn(&Site) -> Option<KeyPath>,
+    /// Another host's folder of skills, in the home folder, that it reads too.
+    pub borrowed_skills: Option<&'static str>,
+}
+
+pub const KEYS: EntryKeys = EntryKeys {
+    timeout: ("timeout", 1.0),
+    visibility: None,
+    variables: "env",
+    allowed_tools: "includeTools",
+    denied_tools: "excludeTools",
+};
+
+pub const CHECKS: UsualChecks = UsualChecks {
+    keys: KEYS,
+    project_config: None,
+    project_key: |_| None,
+    borrowed_skills: None,
+};
+
+impl Checks for UsualChecks {
+    fn inspect(&self, facts: Facts) -> Inspection {
+        let Some((claim, wanted)) = facts.entry(Role::Registration) else {
+            return (facts.plan.blocker.clone().map(|it| CONFIG.failed(it))).into();
+        };
+        let file = &match ConfigFile::read(&claim.path, wanted.format) {
+            Ok(file) => file,
+            Err(failure) => return [CONFIG.failed(failure)].into(),
+        };
+        let (old, key) = (registration::old(facts), &wanted.key);
+        let entry = match file.get(key) {
+            Some(entry) if starts_us(&entry) => entry,
+            Some(_) => return old.into(),
+            None => return Inspection::from(old).and(registration::missing(facts, file, key)),
+        };
+        let (site, files) = (facts.site, &mut Draft::default());
+        let obstacles = (site.host.warnings)(site, facts.plan.choices, files);
+        let mut findings = Vec::from_iter(old);
+        findings.extend(obstacles.into_iter().map(|it| REGISTRATION.failed(it)));
+        findings.extend(self.project_entry(site, file, key));
+        if findings.iter().all(|it| it.topic != REGISTRATION) {
+            findings.push(REGISTRATION.ok(file.at(key)));
+        }
+        let server = ServerEntry {
+            file,
+            key,
+            keys: &self.keys,
+            wanted: &wanted.value,
+            repair: Repair::Reset,
+            portable: None,
+        };
+        let mut inspection = server.inspect(facts, Vec::new()).after(findings);
+        inspection.is_switched_off = entry["enabled"] == false;
+        let title = site.host.title;
+        let tip = APPROVAL.ok(format!(
+            "{title} may ask for your approval before each question"
+        ));
+        (inspection.and(guidance::rules(facts)))
+            .and(guidance::skills(facts, self.rival_skills(facts), None))
+            .and((site.host.approval_advice)(site, files).map(|advice| tip.advising(&advice)))
+    }
+
+    fn exercise(&self, _: &Site, inspection: &Inspection, live: bool) -> Vec<Finding> {
+        let launch = inspection.launch.iter();
+        let asked = launch.map(|it| probe::ask(it, process::quiet_command(&it.program), |_| None));
+        let live = live.then(|| LIVE.skip("only Codex can be asked without a model"));
+        asked.chain(live).collect()
+    }
+
+    fn cure_for_rejections(&self) -> &'static str {
+        "Hosts do that when run without their interactive terminal. There, answer from \
+         `justaskme inbox`."
+    }
+}
+
+impl UsualChecks {
+    /// Skills that the host reads beside ours: the original's, and other texts under our names.
+    fn rival_skills(&self, facts: Facts) -> Vec<Finding> {
+        let (site, ours) = (facts.site, assets::skills());
+        let mut roots = (site.host.skill_folders)(site);
+        roots.extend(
+            self.borrowed_skills
+                .map(|it| site.home.join(it).components().collect()),
+        );
+        let installed = ours
+            .children()
+            .map(|(name, _)| site.own_skills().join(name));
+        let known = installed.chain(facts.plan.old.iter().map(|old| old.path.clone()));
+        let known = Vec::from_iter(known.filter_map(|folder| disk::resolve(&folder).ok()));
+        let check = |folder: PathBuf| {
+            let text = skills::text(&folder)?;
+            let (name, title, shown) = (skills::name(&text)?, site.host.title, folder.display());
+            let our_text = ours.get(name).and_then(|it| it.get("SKILL.md"));
+            match skills::original_name(&text) {
+                _ if known.contains(&disk::resolve(&folder).ok()?) => None,
+                Some(_) => Some(SKILLS.warn(
+                    format!("{shown}: {title} also reads the original's skill {name}"),
+                    "Move that folder away.",
+                )),
+                None if our_text.and_then(Node::bytes)?
+                    == text.replace("\r\n", "\n").as_bytes() =>
+                {
+                    None
+                }
+                None => Some(SKILLS.warn(
+                    format!("{shown}: {title} also reads a second, different skill named {name}"),
+                    "Delete that folder, or give its skill another name.",
+                )),
+            }
+        };
+        let folders = roots.iter().flat_map(|root| disk::list(root));
+        folders.filter_map(check).collect()
+    }
+
+    /// Another server under our key that the host prefers in this project.
+    fn project_entry(&self, site: &Site, config: &ConfigFile, key: &KeyPath) -> Option<Finding> {
+        let rival = |file: &ConfigFile, key: &KeyPath| {
+            let entry = file.get(key)?;
+            (command_of(&entry).is_some() && !starts_us(&entry)).then(|| file.at(key))
+        };
+        let private = (self.project_key)(site).and_then(|key| rival(config, &key));
+        let at = private.or_else(|| {
+            let path = site.env.cwd().join(self.project_config?);
+            rival(&ConfigFile::read(&path, Format::Jsonc).ok()?, key)
+        })?;
+        let message =
+            format!("{at}: this {SERVER_KEY} takes the place of ours (in this project only)");
+        Some(REGISTRATION.fail(message, "Delete that entry, or give it another name."))
+    }
+}

@@ -1,0 +1,42 @@
+//! Cursor. It has no limit that we can raise, and keeps its user rules in the account.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::common::{self, UsualChecks};
+use super::support::Support;
+use crate::edit::Format;
+use crate::env::Env;
+use crate::error::Failure;
+use crate::setup::claim::Claim;
+use crate::setup::draft::Draft;
+use crate::setup::host::{Choices, Host, Site};
+
+pub const SUPPORT: Support = Support {
+    host: Host {
+        programs: &["cursor", "cursor-agent"],
+        approval_advice,
+        ..Host::new("cursor", "Cursor", folder, claims)
+    },
+    checks: &UsualChecks {
+        project_config: Some(".cursor/mcp.json"),
+        borrowed_skills: Some(".claude/skills"),
+        ..common::CHECKS
+    },
+};
+
+fn folder(env: &Env) -> Result<PathBuf, Failure> {
+    Ok(env.home()?.join(".cursor"))
+}
+
+fn claims(site: &Site, _: Choices, _: &mut Draft) -> Result<Vec<Claim>, Failure> {
+    let (config, extra) = (site.folder.join("mcp.json"), json!({"type": "stdio"}));
+    let mut claims = Claim::skills(&site.own_skills());
+    claims.push(common::registration(site, config, Format::Jsonc, extra));
+    Ok(claims)
+}
+
+fn approval_advice(_: &Site, _: &mut Draft) -> Option<String> {
+    Some("Add `human_input:*` to the MCP allowlist in Cursor Settings.".into())
+}
