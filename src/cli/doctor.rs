@@ -74,10 +74,7 @@ pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
         .inspect(|section| printer.iter().for_each(|it| it.section(section)))
         .collect();
 
-    let checks: Vec<_> = sections
-        .iter()
-        .flat_map(|section| &section.checks)
-        .collect();
+    let checks = Vec::from_iter(sections.iter().flat_map(|section| &section.checks));
     let ok = !checks.iter().any(|check| check.is_failure());
     let mut report = json!({"ok": ok, "checks": Vec::from_iter(sections.iter().flat_map(as_json))});
     if args.fix {
@@ -136,12 +133,12 @@ fn verdict(checks: &[&Finding], has_repaired: bool) -> String {
     let is_fault = |check: &&&Finding| matches!(check.status, Severity::Warn | Severity::Fail);
     let repairable = checks.iter().filter(|check| check.repair.is_some()).count();
     if repairable > 0 && !has_repaired {
-        let which = match checks.iter().filter(is_fault).count() {
-            1 => "it".to_owned(),
-            faults if faults == repairable => "them".to_owned(),
-            _ => format!("{repairable} of them"),
+        let fix = code("justaskme doctor --fix");
+        verdict += &match checks.iter().filter(is_fault).count() {
+            1 => format!(" `{fix}` repairs it."),
+            faults if faults == repairable => format!(" `{fix}` repairs them."),
+            _ => format!(" `{fix}` repairs {repairable} of them."),
         };
-        verdict += &format!(" `{}` repairs {which}.", code("justaskme doctor --fix"));
     }
     verdict
 }
@@ -173,11 +170,7 @@ impl Printer {
             say(format_args!("{}\n", text::printable(note)));
         }
         let home = disk::resolve(&self.home).unwrap_or_default();
-        for summary in repairs
-            .summaries
-            .iter()
-            .filter(|summary| !summary.changes.is_empty())
-        {
+        for summary in repairs.summaries.iter().filter(|it| !it.changes.is_empty()) {
             say(style(format!("Repaired {}", summary.title)).bold());
             for change in &summary.changes {
                 let (path, role) = (
@@ -189,10 +182,8 @@ impl Printer {
             if let Some(backup) = &summary.backup {
                 say(format_args!("  Backup: {}", short(&backup.path, &home)));
             }
-            say(format_args!(
-                "  Restart {} to pick this up.\n",
-                summary.title
-            ));
+            let title = summary.title;
+            say(format_args!("  Restart {title} to pick this up.\n"));
         }
     }
 
@@ -218,11 +209,8 @@ impl Printer {
         let is_quiet = matches!(check.status, Severity::Ok | Severity::Skip);
         self.paragraph(&label, &abbreviate(&check.message, &self.home), is_quiet);
         if let Some(fix) = &check.fix {
-            let label = format!(
-                "{:>width$}  ",
-                if is_quiet { "tip" } else { "fix" },
-                width = TOPIC_COLUMNS
-            );
+            let label = if is_quiet { "tip" } else { "fix" };
+            let label = format!("{label:>TOPIC_COLUMNS$}  ");
             // Lines to be copied keep their whole paths.
             let (words, lines) = fix.split_at(fix.find('\n').unwrap_or(fix.len()));
             let label = style(label).cyan().bold().to_string();

@@ -112,19 +112,24 @@ fn install(args: Common, migrate: bool, env: &Env, output: Output) -> anyhow::Re
 }
 
 fn headline(summary: &Summary, dry_run: bool) -> String {
-    let is = if dry_run { "would be" } else { "is" };
-    match &summary.upgraded_from {
-        _ if summary.changes.is_empty() && summary.lacked_receipt => {
-            format!("justaskme {VERSION} is already installed; its receipt {is} written again")
-        }
-        _ if summary.changes.is_empty() => {
+    let (is_current, is_recorded) = (summary.changes.is_empty(), !summary.lacked_receipt);
+    match (
+        summary.upgraded_from.as_deref().map(text::one_line),
+        dry_run,
+    ) {
+        _ if is_current && is_recorded => {
             format!("justaskme {VERSION} is already installed; nothing to do")
         }
-        Some(old) => format!(
-            "justaskme {is} upgraded from {} to {VERSION}",
-            text::one_line(old)
-        ),
-        None => format!("justaskme {VERSION} {is} installed"),
+        (_, true) if is_current => {
+            format!("justaskme {VERSION} is already installed; its receipt would be written again")
+        }
+        (_, false) if is_current => {
+            format!("justaskme {VERSION} is already installed; its receipt is written again")
+        }
+        (Some(old), true) => format!("justaskme would be upgraded from {old} to {VERSION}"),
+        (Some(old), false) => format!("justaskme is upgraded from {old} to {VERSION}"),
+        (None, true) => format!("justaskme {VERSION} would be installed"),
+        (None, false) => format!("justaskme {VERSION} is installed"),
     }
 }
 

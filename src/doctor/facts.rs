@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::finding::{Finding, Topic};
 use crate::disk::Node;
 use crate::setup::claim::{Claim, ClaimKind, ConfigEntry, Role};
 use crate::setup::host::Site;
@@ -19,6 +20,11 @@ pub struct Facts<'a> {
 }
 
 impl<'a> Facts<'a> {
+    /// Why the plan has no claims, if it has none.
+    pub fn blocker(&self, topic: Topic) -> Option<Finding> {
+        Some(topic.failed(self.plan.blocker.clone()?))
+    }
+
     /// The claim with this role, if it is an entry in a config.
     pub fn entry(&self, role: Role) -> Option<(&'a Claim, &'a ConfigEntry)> {
         self.plan.claims.iter().find_map(|claim| match &claim.kind {

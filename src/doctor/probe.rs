@@ -58,17 +58,10 @@ pub struct Launch {
 
 impl Launch {
     pub fn of(entry: &Value) -> Self {
-        let list = |name: &str| {
-            strings(&entry[name])
-                .into_iter()
-                .flatten()
-                .map(String::from)
-        };
-        let program = entry["command"].as_str().map(String::from);
-        let mut words = program
-            .into_iter()
-            .chain(list("command"))
-            .chain(list("args"));
+        let list = |name: &str| strings(&entry[name]).unwrap_or_default();
+        let program = Vec::from_iter(entry["command"].as_str());
+        let words = [program, list("command"), list("args")].concat();
+        let mut words = words.into_iter().map(String::from);
         let tables = ["env", "environment"].map(|name| entry[name].as_object());
         let variables = tables.into_iter().flatten().flatten();
         Self {
@@ -77,7 +70,7 @@ impl Launch {
             variables: variables
                 .filter_map(|(name, value)| Some((name.clone(), value.as_str()?.into())))
                 .collect(),
-            forwarded: list("env_vars").collect(),
+            forwarded: list("env_vars").into_iter().map(String::from).collect(),
         }
     }
 
@@ -153,11 +146,9 @@ fn converse(command: Command) -> Result<Duration, Failure> {
     let result = server.request("tools/call", call, answer)?;
     server.finish(GRACE);
     let result = &result["structuredContent"];
-    match result["answer"] == ANSWER {
-        true => Ok(startup),
-        false => Err(fault(format!(
-            "{program} lost the answer to a test question (status {})",
-            result["status"]
-        ))),
-    }
+    let status = &result["status"];
+    let lost = format!("{program} lost the answer to a test question (status {status})");
+    (result["answer"] == ANSWER)
+        .then_some(startup)
+        .ok_or(fault(lost))
 }

@@ -180,11 +180,8 @@ pub fn filters(file: &ConfigFile, key: &KeyPath, keys: &EntryKeys) -> Vec<Findin
             .into_iter()
             .filter(|tool| listed.contains(tool) != allows);
         let hidden: Vec<_> = hidden.collect();
-        let message = format!(
-            "{}: {name} hides {} from the model",
-            file.at(&key),
-            hidden.join(", ")
-        );
+        let (at, tools) = (file.at(&key), hidden.join(", "));
+        let message = format!("{at}: {name} hides {tools} from the model");
         let check = TOOLS.fail(message, format!("Delete {name} there."));
         match hidden.len() {
             0 => None,

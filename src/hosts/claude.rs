@@ -1,20 +1,8 @@
 //! Claude Code. Its servers are in a file of its own state, which it rewrites as it runs.
 
-use std::path::{MAIN_SEPARATOR, PathBuf};
+use std::path::MAIN_SEPARATOR;
 
-use serde_json::json;
-
-use super::common::{self, CALL_LIMIT_MS, Setting, UsualChecks};
-use super::support::Support;
-use crate::SERVER_KEY;
-use crate::doctor::server::EntryKeys;
-use crate::edit::{Format, KeyPath};
-use crate::env::Env;
-use crate::error::Failure;
-use crate::setup::assets::RULE;
-use crate::setup::claim::Claim;
-use crate::setup::draft::Draft;
-use crate::setup::host::{Choices, Host, Site};
+use super::prelude::*;
 
 const FOLDER_VARIABLE: &str = "CLAUDE_CONFIG_DIR";
 const PERMISSION: &str = "mcp__human_input";

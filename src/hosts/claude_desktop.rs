@@ -1,17 +1,7 @@
 //! Claude Desktop. It has no limit that we can raise, and reads no rules or skills from disk.
 
-use std::path::PathBuf;
-
-use serde_json::json;
-
-use super::common;
-use super::support::Support;
-use crate::edit::Format;
-use crate::env::Env;
-use crate::error::Failure;
-use crate::setup::claim::Claim;
-use crate::setup::draft::Draft;
-use crate::setup::host::{Choices, Host, Site, is_used};
+use super::prelude::*;
+use crate::setup::host::is_used;
 
 pub const SUPPORT: Support = Support {
     host: Host {
@@ -29,12 +19,8 @@ fn folder(env: &Env) -> Result<PathBuf, Failure> {
 
 fn claims(site: &Site, _: Choices, _: &mut Draft) -> Result<Vec<Claim>, Failure> {
     let config = site.folder.join("claude_desktop_config.json");
-    Ok(vec![common::registration(
-        site,
-        config,
-        Format::Json,
-        json!({}),
-    )])
+    let entry = common::registration(site, config, Format::Json, json!({}));
+    Ok(vec![entry])
 }
 
 fn approval_advice(_: &Site, _: &mut Draft) -> Option<String> {

@@ -1,19 +1,6 @@
 //! GitHub Copilot CLI, whose folder VS Code also reads.
 
-use std::path::PathBuf;
-
-use serde_json::json;
-
-use super::common::{self, CALL_LIMIT_MS, UsualChecks};
-use super::support::Support;
-use crate::doctor::server::EntryKeys;
-use crate::edit::Format;
-use crate::env::Env;
-use crate::error::Failure;
-use crate::setup::assets::RULE;
-use crate::setup::claim::Claim;
-use crate::setup::draft::Draft;
-use crate::setup::host::{Choices, Host, Site};
+use super::prelude::*;
 
 pub const SUPPORT: Support = Support {
     host: Host {

@@ -1,17 +1,6 @@
 //! Cursor. It has no limit that we can raise, and keeps its user rules in the account.
 
-use std::path::PathBuf;
-
-use serde_json::json;
-
-use super::common::{self, UsualChecks};
-use super::support::Support;
-use crate::edit::Format;
-use crate::env::Env;
-use crate::error::Failure;
-use crate::setup::claim::Claim;
-use crate::setup::draft::Draft;
-use crate::setup::host::{Choices, Host, Site};
+use super::prelude::*;
 
 pub const SUPPORT: Support = Support {
     host: Host {

@@ -1,17 +1,8 @@
 //! Gemini CLI.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use serde_json::json;
-
-use super::common::{self, CALL_LIMIT_MS, Setting, UsualChecks};
-use super::support::Support;
-use crate::edit::{Format, KeyPath};
-use crate::env::Env;
-use crate::error::Failure;
-use crate::setup::claim::Claim;
-use crate::setup::draft::Draft;
-use crate::setup::host::{Choices, Host, Site};
+use super::prelude::*;
 
 pub const SUPPORT: Support = Support {
     host: Host {

@@ -1,20 +1,10 @@
 //! opencode.
 
-use std::path::{MAIN_SEPARATOR, PathBuf};
+use std::path::MAIN_SEPARATOR;
 
-use serde_json::json;
-
-use super::common::{self, CALL_LIMIT_MS, Setting, UsualChecks};
-use super::support::Support;
-use crate::doctor::server::EntryKeys;
-use crate::edit::{Format, KeyPath};
-use crate::env::Env;
-use crate::error::Failure;
-use crate::setup::assets::RULE;
-use crate::setup::claim::{Claim, ClaimKind, ConfigEntry, Role};
-use crate::setup::draft::Draft;
-use crate::setup::host::{Choices, Host, Site};
-use crate::{SERVER_KEY, disk};
+use super::prelude::*;
+use crate::disk;
+use crate::setup::claim::{ClaimKind, ConfigEntry, Role};
 
 pub const SUPPORT: Support = Support {
     host: Host {
@@ -49,12 +39,8 @@ fn claims(site: &Site, _: Choices, files: &mut Draft) -> Result<Vec<Claim>, Fail
     let config = config_for(site, &server_key(), files);
     let mut claims = Claim::skills(&site.own_skills());
     claims.extend(rule(site, files));
-    claims.push(Claim::registration(
-        config,
-        Format::Jsonc,
-        server_key(),
-        server,
-    ));
+    let entry = Claim::registration(config, Format::Jsonc, server_key(), server);
+    claims.push(entry);
     Ok(claims)
 }
 

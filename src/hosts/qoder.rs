@@ -1,17 +1,6 @@
 //! Qoder CLI.
 
-use std::path::PathBuf;
-
-use serde_json::json;
-
-use super::common::{self, CALL_LIMIT_MS, Setting};
-use super::support::Support;
-use crate::edit::Format;
-use crate::env::Env;
-use crate::error::Failure;
-use crate::setup::claim::Claim;
-use crate::setup::draft::Draft;
-use crate::setup::host::{Choices, Host, Site};
+use super::prelude::*;
 
 pub const SUPPORT: Support = Support {
     host: Host {
@@ -56,14 +45,9 @@ fn warnings(site: &Site, _: Choices, files: &mut Draft) -> Vec<Failure> {
 fn approval_advice(site: &Site, files: &mut Draft) -> Option<String> {
     let (path, key) = (settings(site), common::server_key());
     let allowed = Setting::read(files, &path, Format::Jsonc, &key.key("alwaysAllow"));
-    allowed.is_none().then(|| {
-        let tools =
-            r#"["ask_choice", "ask_confirm", "ask_text", "ask_multi_select", "ask_questions"]"#;
-        format!(
-            "Add \"alwaysAllow\": {tools} to {key} in {}.",
-            path.display()
-        )
-    })
+    let tools = r#"["ask_choice", "ask_confirm", "ask_text", "ask_multi_select", "ask_questions"]"#;
+    let path = path.display();
+    (allowed.is_none()).then(|| format!("Add \"alwaysAllow\": {tools} to {key} in {path}."))
 }
 
 fn settings(site: &Site) -> PathBuf {

@@ -10,7 +10,7 @@ use super::old::OldRegistration;
 use super::plan::{ChangeKind, Plan, Step};
 use crate::error::Failure;
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub struct Summary {
     pub host: &'static str,
     #[serde(skip)]
@@ -66,16 +66,7 @@ impl Summary {
             host: site.host.name,
             title: site.host.title,
             folder: site.folder.clone(),
-            choices: None,
-            upgraded_from: None,
-            lacked_receipt: false,
-            changes: Vec::new(),
-            backup: None,
-            retired: Vec::new(),
-            variables: Vec::new(),
-            notes: Vec::new(),
-            warnings: Vec::new(),
-            plan: Plan::default(),
+            ..Self::default()
         }
     }
 

@@ -7,17 +7,10 @@ mod original;
 mod plugin;
 mod tables;
 
-use std::path::PathBuf;
-
-use super::common;
-use super::support::Support;
+use super::prelude::*;
 use crate::disk;
-use crate::edit::{Format, KeyPath, block};
-use crate::env::Env;
-use crate::error::Failure;
-use crate::setup::claim::{Claim, starts_us};
-use crate::setup::draft::Draft;
-use crate::setup::host::{Choices, Host, Site};
+use crate::edit::block;
+use crate::setup::claim::starts_us;
 use entry::{config, server, server_key};
 
 const OVERRIDE: &str = "AGENTS.override.md";
@@ -48,12 +41,8 @@ fn claims(site: &Site, choices: Choices, files: &mut Draft) -> Result<Vec<Claim>
     }
     if choices.direct {
         claims.extend(Claim::skills(&site.own_skills()));
-        claims.push(Claim::registration(
-            config(site),
-            Format::Toml,
-            server_key(),
-            server(site),
-        ));
+        let entry = Claim::registration(config(site), Format::Toml, server_key(), server(site));
+        claims.push(entry);
     } else {
         claims.extend(plugin::claims(site, files)?);
     }
@@ -70,39 +59,25 @@ fn warnings(site: &Site, choices: Choices, files: &mut Draft) -> Vec<Failure> {
         return Vec::new();
     };
     let at = |key: &KeyPath| format!("{}:{}", path.display(), config.line(key).unwrap_or(1));
-    let switched_off = |key: KeyPath| {
-        (config.get(&key) == Some(false.into())).then(|| {
-            let message = format!(
-                "{}: {key} is false, so Codex does not start justaskme",
-                at(&key)
-            );
-            Failure::new("disabled", message, "Set it to true.")
-        })
+    let switched_off = |key: KeyPath, fix| {
+        let at = at(&key);
+        let message = format!("{at}: {key} is false, so Codex does not start justaskme");
+        (config.get(&key) == Some(false.into())).then(|| Failure::new("disabled", message, fix))
     };
     let mut warnings = Vec::from_iter(approval::obstacle(&path, config.text()));
-    warnings.extend(switched_off(ours.key("enabled")));
-    if !choices.direct {
-        warnings.extend(switched_off(tables::overrides(&ours).key("enabled")));
-        warnings.extend(
-            switched_off(KeyPath::new(["features", "plugins"])).map(|warning| Failure {
-                fix: "Set it to true, or run `justaskme install --direct`, which needs no plugin."
-                    .into(),
-                ..warning
-            }),
-        );
-        if config
-            .get(&server_key())
-            .is_some_and(|entry| starts_us(&entry))
-        {
-            warnings.push(Failure::new(
-                "shadowed",
-                format!(
-                    "{}: this entry takes the place of the plugin's server",
-                    at(&server_key())
-                ),
-                "Remove it, or run `justaskme install --direct`.",
-            ));
-        }
+    warnings.extend(switched_off(ours.key("enabled"), "Set it to true."));
+    if choices.direct {
+        return warnings;
+    }
+    let server = tables::overrides(&ours).key("enabled");
+    warnings.extend(switched_off(server, "Set it to true."));
+    let fix = "Set it to true, or run `justaskme install --direct`, which needs no plugin.";
+    warnings.extend(switched_off(KeyPath::new(["features", "plugins"]), fix));
+    if config.get(&server_key()).is_some_and(|it| starts_us(&it)) {
+        let at = at(&server_key());
+        let message = format!("{at}: this entry takes the place of the plugin's server");
+        let fix = "Remove it, or run `justaskme install --direct`.";
+        warnings.push(Failure::new("shadowed", message, fix));
     }
     warnings
 }

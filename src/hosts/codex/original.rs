@@ -28,12 +28,8 @@ pub fn find(site: &Site, files: &mut Draft) -> Result<Vec<OldRegistration>, Fail
 
     let path = entry::config(site);
     let config = files.document(&path, Format::Toml)?;
-    let mut found = Vec::from_iter(OldRegistration::server(
-        &path,
-        config,
-        Format::Toml,
-        &entry::server_key(),
-    ));
+    let server = OldRegistration::server(&path, config, Format::Toml, &entry::server_key());
+    let mut found = Vec::from_iter(server);
     found.extend(caches(site));
     found.extend(listings.into_iter().map(|(_, listing)| listing));
     found.extend(tables(site, config, personal, has_our_name));
@@ -62,15 +58,8 @@ fn listings(
     let marketplace = files.document(&path, Format::Json)?;
     let listing = |name| {
         let key = plugin::listing_key(name);
-        let source = marketplace
-            .get(&key)?
-            .get("source")
-            .cloned()
-            .unwrap_or_default();
-        let source = source["path"]
-            .as_str()
-            .or(source.as_str())
-            .unwrap_or_default();
+        let source = &marketplace.get(&key)?["source"];
+        let source = source["path"].as_str().or(source.as_str()).unwrap_or("");
         let folder = site.home.join(source);
         if name == NAME && (source == plugin::listed_path(site) || plugin::is_ours(&folder)) {
             return None;
@@ -99,11 +88,8 @@ fn caches(site: &Site) -> Vec<OldRegistration> {
             let theirs: Vec<_> = theirs.collect();
             if !theirs.is_empty() {
                 let mut old = OldRegistration::node(format!("the cached plugin {name}"), cache);
-                old.variables = theirs
-                    .iter()
-                    .rev()
-                    .flat_map(|version| variables_in(version))
-                    .collect();
+                let newest_first = theirs.iter().rev();
+                old.variables = newest_first.flat_map(|it| variables_in(it)).collect();
                 found.push(old);
             }
         }
@@ -125,13 +111,8 @@ fn tables(site: &Site, config: &Document, personal: &str, is_listed: bool) -> Ve
             .split_once('@')
             .filter(|(name, _)| PLUGIN_NAMES.contains(name))?;
         let key = plugins.key(id);
-        let mut old = OldRegistration::entry(
-            format!("the plugin {id}"),
-            &entry::config(site),
-            config,
-            Format::Toml,
-            &key,
-        );
+        let (what, path) = (format!("the plugin {id}"), entry::config(site));
+        let mut old = OldRegistration::entry(what, &path, config, Format::Toml, &key);
         let cached: Vec<_> =
             versions(&plugin::cache_root(site).join(marketplace).join(name)).collect();
         let is_ours = match &cached[..] {
@@ -150,11 +131,7 @@ fn tables(site: &Site, config: &Document, personal: &str, is_listed: bool) -> Ve
         old.written = Some(json!({"enabled": true}));
         (!is_ours).then_some(old)
     };
-    config
-        .keys(&plugins)
-        .into_iter()
-        .filter_map(table)
-        .collect()
+    Vec::from_iter(config.keys(&plugins).into_iter().filter_map(table))
 }
 
 fn variables_in(plugin: &Path) -> Vec<(String, String)> {

@@ -44,21 +44,13 @@ pub fn claims(site: &Site, files: &mut Draft) -> Result<Vec<Claim>, Failure> {
     };
     let cache = cache_root(site).join(&marketplace).join(NAME);
     let versions = Node::folder([(version, plugin.clone())]);
-    let enabled = json!({"enabled": true});
+    let (key, enabled) = (key(&marketplace), json!({"enabled": true}));
+    let listing = ClaimKind::Entry(listing);
     Ok(vec![
         Claim::new(Role::PluginSource, source, ClaimKind::Owned(plugin)),
         Claim::new(Role::PluginCache, cache, ClaimKind::Owned(versions)),
-        Claim::new(
-            Role::Marketplace,
-            marketplace_file(site),
-            ClaimKind::Entry(listing),
-        ),
-        Claim::registration(
-            entry::config(site),
-            Format::Toml,
-            key(&marketplace),
-            enabled,
-        ),
+        Claim::new(Role::Marketplace, marketplace_file(site), listing),
+        Claim::registration(entry::config(site), Format::Toml, key, enabled),
     ])
 }
 
@@ -142,11 +134,8 @@ fn build(site: &Site) -> (String, Node) {
 pub fn server_in(folder: &Path) -> Option<Value> {
     let text = std::fs::read_to_string(folder.join(SERVERS_FILE)).ok()?;
     let servers: Value = serde_json::from_str(text.trim_start_matches('\u{feff}')).ok()?;
-    servers
-        .get("mcpServers")
-        .unwrap_or(&servers)
-        .get(SERVER_KEY)
-        .cloned()
+    let servers = servers.get("mcpServers").unwrap_or(&servers);
+    servers.get(SERVER_KEY).cloned()
 }
 
 pub fn cached_server(cache: &Path) -> Option<Value> {

@@ -45,7 +45,7 @@ pub const CHECKS: UsualChecks = UsualChecks {
 impl Checks for UsualChecks {
     fn inspect(&self, facts: Facts) -> Inspection {
         let Some((claim, wanted)) = facts.entry(Role::Registration) else {
-            return (facts.plan.blocker.clone().map(|it| CONFIG.failed(it))).into();
+            return facts.blocker(CONFIG).into();
         };
         let file = &match ConfigFile::read(&claim.path, wanted.format) {
             Ok(file) => file,

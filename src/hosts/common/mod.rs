@@ -46,7 +46,7 @@ pub fn registration(site: &Site, path: PathBuf, format: Format, extra: Value) ->
 /// A value in one of the host's files, and where it stands.
 pub struct Setting {
     pub value: Value,
-    location: String,
+    at: String,
 }
 
 impl Setting {
@@ -55,7 +55,7 @@ impl Setting {
         let document = files.document(path, format).ok()?;
         Some(Self {
             value: document.get(key)?,
-            location: format!("{}:{}", path.display(), document.line(key)?),
+            at: format!("{}:{}", path.display(), document.line(key)?),
         })
     }
 
@@ -70,21 +70,15 @@ impl Setting {
 
     /// The warning for a setting that keeps the host from starting the server.
     pub fn obstacle(self, site: &Site, fix: &str) -> Failure {
-        let title = site.host.title;
-        let message = format!(
-            "{}: this keeps {title} from starting justaskme",
-            self.location
-        );
+        let (at, title) = (self.at, site.host.title);
+        let message = format!("{at}: this keeps {title} from starting justaskme");
         Failure::new("disabled", message, fix)
     }
 
     /// The warning for a rule that keeps the model from calling the tools.
     pub fn denial(self, site: &Site, fix: &str) -> Failure {
-        let title = site.host.title;
-        let message = format!(
-            "{}: this keeps {title} from using justaskme's tools",
-            self.location
-        );
+        let (at, title) = (self.at, site.host.title);
+        let message = format!("{at}: this keeps {title} from using justaskme's tools");
         Failure::new("denied", message, fix)
     }
 }

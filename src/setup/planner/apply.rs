@@ -83,21 +83,15 @@ impl Planner<'_> {
             ) => {
                 for (inside, theirs) in not_ours(&found, &files) {
                     if offered.get(&inside).is_some_and(|ours| *ours != theirs) {
-                        let file = joined(path, &inside);
-                        self.note(format!(
-                            "You edited {}, so it was not updated.",
-                            file.display()
-                        ));
+                        let file = joined(path, &inside).display().to_string();
+                        self.note(format!("You edited {file}, so it was not updated."));
                     }
                     node.insert(&inside, theirs);
                 }
             }
             (Some(found), _) => {
                 if found != *offered {
-                    self.note(format!(
-                        "{} is not ours, so it was left alone.",
-                        path.display()
-                    ));
+                    self.note_not_ours(path);
                 }
                 return Ok(None);
             }

@@ -61,10 +61,7 @@ impl Planner<'_> {
             }
         }
         for path in skills::namesakes(&(self.site.host.skill_folders)(self.site)) {
-            self.note(format!(
-                "{} is not ours, so it was left alone.",
-                path.display()
-            ));
+            self.note_not_ours(&path);
         }
         if !choices.rules && !found.is_empty() {
             self.note("With --no-rules, any rule that the original wrote is left in place.".into());
@@ -75,12 +72,7 @@ impl Planner<'_> {
 
     /// The first value found for a variable decides.
     fn carry_over(&mut self, name: &str, text: &str) -> Result<(), Failure> {
-        if self
-            .summary
-            .variables
-            .iter()
-            .any(|known| known.name == name)
-        {
+        if self.summary.variables.iter().any(|it| it.name == name) {
             return Ok(());
         }
         let mut variable = Variable {
@@ -114,11 +106,8 @@ impl Planner<'_> {
         }
         let path = self.site.data_dir.join(settings::FILE_NAME);
         let spot = Spot::entry(Format::Toml, &KeyPath::new(key.name.split('.')));
-        if self
-            .draft
-            .value(&path, &spot)?
-            .is_some_and(|set| set != value)
-        {
+        let present = self.draft.value(&path, &spot)?;
+        if present.is_some_and(|present| present != value) {
             return Ok(Some(format!("you have already set {}", key.name)));
         }
         let change = |text: &str| settings::with_value(text, key, Some(&value));

@@ -111,13 +111,9 @@ impl Planner<'_> {
     fn finish(mut self, command: &str, mut next: Option<Receipt>) -> Result<Summary, Failure> {
         self.note_lost_keys();
         let mut plan = Plan::default();
-        plan.steps.extend(self.program.take());
-        plan.steps.extend(
-            self.draft
-                .written()
-                .into_iter()
-                .filter(|step| step.before != step.after),
-        );
+        plan.steps.extend(self.draft.written());
+        plan.steps.retain(|step| step.before != step.after);
+        plan.steps.splice(0..0, self.program.take());
         for step in &plan.steps {
             if matches!(step.owner, Owner::Shared(_)) && step.before.is_some() {
                 check_writable(step, next.is_some())?;
@@ -182,12 +178,8 @@ impl Planner<'_> {
         for (after, path) in files {
             let before = self.draft.node(&path)?;
             if before != after {
-                steps.push(Step::ours(
-                    &disk::resolve_parent(&path)?,
-                    Role::Receipt,
-                    before,
-                    after,
-                ));
+                let path = disk::resolve_parent(&path)?;
+                steps.push(Step::ours(&path, Role::Receipt, before, after));
             }
         }
         Ok(steps)

@@ -19,15 +19,10 @@ impl Planner<'_> {
     ) -> Result<Option<Receipt>, Failure> {
         let manifest = &backup.manifest;
         if manifest.folder != self.site.real_folder {
-            return Err(Failure::new(
-                "foreign_backup",
-                format!(
-                    "{} was made for {}",
-                    backup.path.display(),
-                    manifest.folder.display()
-                ),
-                "Copy what you need out of it by hand.",
-            ));
+            let (path, folder) = (backup.path.display(), manifest.folder.display());
+            let message = format!("{path} was made for {folder}");
+            let fix = "Copy what you need out of it by hand.";
+            return Err(Failure::new("foreign_backup", message, fix));
         }
         if self.previous.is_none() {
             self.adopt();
@@ -48,12 +43,8 @@ impl Planner<'_> {
             manifest.files.iter().any(is_here) && !by_parts.iter().any(|(saved, _)| is_here(saved))
         };
         let earlier = manifest.receipt.as_ref();
-        stays.extend(
-            earlier
-                .iter()
-                .flat_map(|earlier| &earlier.claims)
-                .map(|recorded| recorded.location()),
-        );
+        let claims = earlier.iter().flat_map(|earlier| &earlier.claims);
+        stays.extend(claims.map(|recorded| recorded.location()));
         for (saved, copy) in &by_parts {
             let location = Location::new(&saved.path, Some(Spot::Block));
             if !stays.contains(&location) && self.swap_block(saved, copy, &location)? {

@@ -1,7 +1,7 @@
 //! What the planner is asked for, and what it knows while it works.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use semver::Version;
 
@@ -11,7 +11,7 @@ use crate::setup::backups::Backup;
 use crate::setup::claim::{Location, Role};
 use crate::setup::draft::Draft;
 use crate::setup::host::Site;
-use crate::setup::old::OldRegistration;
+
 use crate::setup::plan::Step;
 use crate::setup::receipt::{Receipt, Recorded};
 use crate::setup::summary::Summary;
@@ -90,11 +90,7 @@ impl<'a> Planner<'a> {
     /// Where the original stands now. It may have been installed over us, under our own names.
     pub fn old_locations(&mut self) -> Vec<Location> {
         let found = self.site.old(&[], &mut self.draft);
-        found
-            .iter()
-            .flatten()
-            .map(OldRegistration::location)
-            .collect()
+        found.iter().flatten().map(|old| old.location()).collect()
     }
 
     pub fn refuse_downgrade(&self) -> Result<(), Failure> {
@@ -124,6 +120,11 @@ impl<'a> Planner<'a> {
 
     pub fn is_shared(&self, location: &Location) -> bool {
         self.others.iter().any(|other| other.at(location).is_some())
+    }
+
+    pub fn note_not_ours(&mut self, path: &Path) {
+        let path = path.display();
+        self.note(format!("{path} is not ours, so it was left alone."));
     }
 
     pub fn note(&mut self, note: String) {

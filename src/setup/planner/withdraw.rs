@@ -49,14 +49,7 @@ impl Planner<'_> {
             RecordedKind::Owned => self.draft.put(path, None, role, Owner::Us),
             RecordedKind::Offered { files } => self.take_back(recorded, files),
             RecordedKind::Entry(entry) => {
-                let stays = self.remove_entry((path, role), entry)?;
-                if let Some(reason) = stays {
-                    self.note(format!(
-                        "{} in {} stays: {reason}.",
-                        entry.key,
-                        path.display()
-                    ));
-                }
+                self.remove_entry((path, role), entry)?;
                 self.delete_if_blank(location, role)
             }
             RecordedKind::Block { displaced } => {
@@ -67,17 +60,14 @@ impl Planner<'_> {
         }
     }
 
-    /// Why the entry is still there afterwards, if it is.
     fn remove_entry(
         &mut self,
         file: (&Path, Role),
         recorded: &RecordedEntry,
-    ) -> Result<Option<&'static str>, Failure> {
+    ) -> Result<(), Failure> {
         let spot = (recorded.format, &recorded.key);
-        let now = self
-            .draft
-            .document(file.0, recorded.format)?
-            .get(&recorded.key);
+        let (key, path) = (&recorded.key, file.0.display());
+        let now = self.draft.document(file.0, recorded.format)?.get(key);
         // With no command, what is left of our entry would stop the host from starting.
         let runs_another = |now: &serde_json::Value| {
             starts_us(&recorded.value)
@@ -87,14 +77,20 @@ impl Planner<'_> {
         match &recorded.origin {
             _ if now.is_none() => {}
             _ if now.as_ref().is_some_and(runs_another) => {
-                return Ok(Some("it now starts another server"));
+                self.note(format!(
+                    "{key} in {path} stays: it now starts another server."
+                ));
+                return Ok(());
             }
             Origin::Added(undo) => self.take_out(file, spot, &recorded.value, undo)?,
             Origin::Found(displaced) => {
                 self.draft.edit_entry(file, spot, |document| {
                     give_back(document, recorded, displaced)
                 })?;
-                return Ok(Some("it was there before the install"));
+                self.note(format!(
+                    "{key} in {path} stays: it was there before the install."
+                ));
+                return Ok(());
             }
         }
         if let Some(companion) = &recorded.companion
@@ -105,7 +101,7 @@ impl Planner<'_> {
                 document.remove(&key, &companion.undo)
             })?;
         }
-        Ok(None)
+        Ok(())
     }
 
     fn take_back(
@@ -118,11 +114,8 @@ impl Planner<'_> {
             .map(|found| not_ours(&found, files))
             .unwrap_or_default();
         for (inside, _) in &theirs {
-            let file = joined(&recorded.path, inside);
-            self.note(format!(
-                "{} stays: it holds changes of yours.",
-                file.display()
-            ));
+            let file = joined(&recorded.path, inside).display().to_string();
+            self.note(format!("{file} stays: it holds changes of yours."));
         }
         let left = (!theirs.is_empty()).then(|| Node::folder(theirs));
         self.draft

@@ -30,7 +30,10 @@ fn unreadable(layer: &Unreadable) -> Finding {
     let line = error.as_ref().and_then(|error| error.line);
     let twice = policy_lines(&text).filter(|lines| line.is_some_and(|it| lines.contains(&it)));
     layer.scope.qualify(match twice {
-        Some([spare, kept]) => CONFIG.fail(format!("{path}:{spare}: approval_policy is also set on line {kept}, so Codex does not start"),
+        Some([spare, kept]) => CONFIG.fail(
+            format!(
+                "{path}:{spare}: approval_policy is also set on line {kept}, so Codex does not start"
+            ),
             format!("Delete line {spare}."),
         ),
         None if error.is_some_and(|error| error.is_bad_escape) => {
@@ -67,40 +70,32 @@ fn policy_lines(text: &str) -> Option<[usize; 2]> {
 fn legacy_profile(layers: &Layers) -> Option<Finding> {
     let (config, key) = (layers.user()?, KeyPath::new(["profile"]));
     let name = config.get(&key)?;
-    let name = name.as_str()?;
-    Some(CONFIG.fail(format!(
-            "{}: Codex no longer starts with a top-level profile",
-            config.at(&key)
-        ),
-        format!(
-            "Delete that line. Put the profile's settings in {name}.config.toml, and start `codex -p {name}`."
-        ),
-    ))
+    let (name, at) = (name.as_str()?, config.at(&key));
+    let message = format!("{at}: Codex no longer starts with a top-level profile");
+    let fix = format!(
+        "Delete that line. Put the profile's settings in {name}.config.toml, and start \
+         `codex -p {name}`."
+    );
+    Some(CONFIG.fail(message, fix))
 }
 
 /// The original's README told people to write such a table for their variables.
 fn half_a_server(layers: &Layers) -> Option<Finding> {
     let (config, key) = (layers.user()?, entry::server_key());
-    let is_whole = ["command", "url"]
-        .iter()
-        .any(|name| layers.get(&key.key(*name)).is_some());
-    (config.has(&key) && !is_whole).then(|| {
-        CONFIG.fail(format!("{}: {key} has no command, so Codex does not start", config.at(&key)),
-            "Run `justaskme migrate`. It retires that table and keeps its HIM_* values as settings.",
-        )
-    })
+    let has = |name| layers.get(&key.key(name)).is_some();
+    let at = config.at(&key);
+    let message = format!("{at}: {key} has no command, so Codex does not start");
+    let fix =
+        "Run `justaskme migrate`. It retires that table and keeps its HIM_* values as settings.";
+    (config.has(&key) && !has("command") && !has("url")).then(|| CONFIG.fail(message, fix))
 }
 
 fn policy(layers: &Layers) -> Vec<Finding> {
     let key = KeyPath::new([approval::KEY]);
     let granular = key.key("granular");
     // Codex merges these tables, so one may lack what another has.
-    let is_merged = layers
-        .all
-        .iter()
-        .filter(|layer| layer.file.has(&granular))
-        .count()
-        > 1;
+    let tables = layers.all.iter().filter(|it| it.file.has(&granular));
+    let is_merged = tables.count() > 1;
     let obstacle = |layer: &Layer| {
         let found = approval::obstacle(&layer.file.path, layer.file.document.text())?;
         let is_certain = !is_merged || found.code == approval::DECLINES_CARDS;
@@ -109,8 +104,6 @@ fn policy(layers: &Layers) -> Vec<Finding> {
     let policy = layers.get(&key);
     let name = (policy.as_ref()).map_or("default", |it| it.as_str().unwrap_or("granular"));
     let healthy = APPROVAL.ok(format!("the {name} policy lets cards through"));
-    or_healthy(
-        layers.deciding(&key).filter_map(obstacle).collect(),
-        healthy,
-    )
+    let obstacles = layers.deciding(&key).filter_map(obstacle);
+    or_healthy(obstacles.collect(), healthy)
 }

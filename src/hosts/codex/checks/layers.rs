@@ -93,10 +93,7 @@ impl Layers {
 
     /// The user's own config, if it can be read.
     pub fn user(&self) -> Option<&ConfigFile> {
-        let user = self
-            .all
-            .iter()
-            .find(|layer| layer.scope == LayerScope::User);
+        let user = self.all.iter().find(|it| it.scope == LayerScope::User);
         user.map(|layer| &layer.file)
     }
 
@@ -143,12 +140,7 @@ impl LayerScope {
 pub fn project_folders(env: &Env) -> Vec<PathBuf> {
     let is_root = |folder: &Path| folder.join(".git").exists();
     let depth = env.cwd().ancestors().position(is_root).unwrap_or(0);
-    let mut folders: Vec<_> = env
-        .cwd()
-        .ancestors()
-        .take(depth + 1)
-        .map(Path::to_owned)
-        .collect();
+    let mut folders = Vec::from_iter(env.cwd().ancestors().take(depth + 1).map(Path::to_owned));
     folders.reverse();
     folders
 }

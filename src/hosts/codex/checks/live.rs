@@ -67,11 +67,8 @@ fn try_question(codex: &Path, provider: Value, server: Value) -> Result<Trial, F
         .ok()
         .map(|cwd| cwd.to_string_lossy().into_owned());
     let read = codex.request("config/read", json!({"cwd": cwd}), |_| None)?;
-    let theirs = read["config"]["mcp_servers"]
-        .as_object()
-        .into_iter()
-        .flatten();
-    let mut servers: Map<_, _> = theirs
+    let theirs = read["config"]["mcp_servers"].as_object();
+    let mut servers: Map<_, _> = (theirs.into_iter().flatten())
         .map(|(name, _)| (name.clone(), json!({"enabled": false})))
         .collect();
     servers.insert(SERVER_KEY.into(), server);
@@ -101,24 +98,20 @@ fn try_question(codex: &Path, provider: Value, server: Value) -> Result<Trial, F
 
 fn verdict(trial: &Trial) -> Finding {
     let policy = trial.policy.as_str().unwrap_or("granular");
-    if !trial.was_shown {
-        return LIVE.fail(
+    let status = &trial.result["status"];
+    match (trial.was_shown, trial.result["answer"] == probe::ANSWER) {
+        (true, true) => LIVE.ok("a card would reach you, and its answer came back"),
+        (true, false) => LIVE.fail(
+            format!("Codex showed the card, but its answer was lost (status {status})"),
+            "Upgrade justaskme and Codex, then run `justaskme install`.",
+        ),
+        (false, _) => LIVE.fail(
             format!(
                 "a card would not reach you: under the {policy} policy, Codex declined it unseen"
             ),
             format!(
                 "Set this policy, which asks for no approvals but shows cards:\n    {ONLY_CARDS}"
             ),
-        );
-    }
-    match trial.result["answer"] == probe::ANSWER {
-        true => LIVE.ok("a card would reach you, and its answer came back"),
-        false => LIVE.fail(
-            format!(
-                "Codex showed the card, but its answer was lost (status {})",
-                trial.result["status"]
-            ),
-            "Upgrade justaskme and Codex, then run `justaskme install`.",
         ),
     }
 }

@@ -53,12 +53,7 @@ impl Checks for CodexChecks {
         let facts = Facts { wait_ms, ..facts };
         let inspection = match facts.entry(Role::Registration) {
             Some((_, wanted)) => inspect_install(facts, &layers, wanted),
-            None => (facts
-                .plan
-                .blocker
-                .clone()
-                .map(|it| plugin::MARKETPLACE.failed(it)))
-            .into(),
+            None => facts.blocker(plugin::MARKETPLACE).into(),
         };
         inspection.after(variables).after(config::checks(&layers))
     }

@@ -119,10 +119,9 @@ fn cached_copy(
 ) -> (Finding, Option<ConfigFile>) {
     let broken = |message| (PLUGIN.damaged(Repair::Install, message), None);
     let Some(loaded) = loaded_version(cache) else {
-        return broken(format!(
-            "{} is missing or empty, so Codex has no plugin to load",
-            cache.display()
-        ));
+        let cache = cache.display();
+        let message = format!("{cache} is missing or empty, so Codex has no plugin to load");
+        return broken(message);
     };
     if !is_ours(&loaded) && !disk::list(&loaded).is_empty() {
         let loaded = loaded.display();
@@ -132,16 +131,12 @@ fn cached_copy(
     let servers = ConfigFile::read(&path, Format::Json).ok().filter(|file| {
         // Codex drops the server without a word if the file begins with a BOM.
         let has_bom = file.document.text().starts_with('\u{feff}');
-        !has_bom
-            && file
-                .get(&server_key())
-                .is_some_and(|entry| starts_us(&entry))
+        !has_bom && file.get(&server_key()).is_some_and(|it| starts_us(&it))
     });
     if servers.is_none() {
-        return broken(format!(
-            "{} is missing or damaged, so Codex does not start justaskme",
-            path.display()
-        ));
+        let path = path.display();
+        let message = format!("{path} is missing or damaged, so Codex does not start justaskme");
+        return broken(message);
     }
     let step = match step {
         Ok(step) => step,
@@ -177,32 +172,24 @@ fn missing_marketplaces(layers: &Layers) -> Vec<Finding> {
             .get(&key)
             .filter(|entry| entry["source_type"] == "local")?;
         let folder = entry["source"].as_str()?;
-        (!config.path.with_file_name("").join(folder).exists()).then(|| {
-            let at = config.at(&key);
-            MARKETPLACE.warn(format!("{at}: {folder} is missing, which makes `codex plugin list` fail for every plugin"),
-                format!("Put that folder back, or delete the table {key}."),
-            )
-        })
+        let at = config.at(&key);
+        let message = format!(
+            "{at}: {folder} is missing, which makes `codex plugin list` fail for every plugin"
+        );
+        let fix = format!("Put that folder back, or delete the table {key}.");
+        let is_there = config.path.with_file_name("").join(folder).exists();
+        (!is_there).then(|| MARKETPLACE.warn(message, fix))
     };
-    config
-        .document
-        .keys(&marketplaces)
-        .into_iter()
-        .filter_map(check)
-        .collect()
+    let names = config.document.keys(&marketplaces);
+    names.into_iter().filter_map(check).collect()
 }
 
 fn ignored_override(config: &ConfigFile, table: &KeyPath) -> Option<Finding> {
-    let name = IGNORED_OVERRIDES
-        .into_iter()
-        .find(|name| config.has(&table.key(*name)))?;
-    Some(PLUGIN.warn(
-        format!(
-            "{}: Codex ignores {name} for a plugin's server",
-            config.at(&table.key(name))
-        ),
-        "Delete it. `justaskme config` shows and changes the server's settings.",
-    ))
+    let name = (IGNORED_OVERRIDES.into_iter()).find(|name| config.has(&table.key(*name)))?;
+    let at = config.at(&table.key(name));
+    let message = format!("{at}: Codex ignores {name} for a plugin's server");
+    let fix = "Delete it. `justaskme config` shows and changes the server's settings.";
+    Some(PLUGIN.warn(message, fix))
 }
 
 /// The plugin's id holds the marketplace's name, so after a renaming it is not where we look.

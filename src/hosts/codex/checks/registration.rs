@@ -49,20 +49,15 @@ fn switched_off(layers: &Layers, key: &KeyPath) -> Vec<Finding> {
 
 /// A line that is appended to the config lands in its last table, which is often ours.
 fn stray_keys(config: &ConfigFile, ours: &KeyPath) -> Vec<Finding> {
-    let check = |key: KeyPath| {
+    let check = |key: &KeyPath| {
+        let at = config.at(key);
         REGISTRATION.warn(
-            format!(
-                "{}: this line is inside our table, as {key}, so it has no effect",
-                config.at(&key)
-            ),
+            format!("{at}: this line is inside our table, as {key}, so it has no effect"),
             "If it is a setting of Codex's, move it above the first table of that file.",
         )
     };
     let entry = config.get(ours).unwrap_or_default();
-    tables::strays(ours, &entry)
-        .into_iter()
-        .map(check)
-        .collect()
+    tables::strays(ours, &entry).iter().map(check).collect()
 }
 
 /// A setting under which Codex asks for approval before each question.
@@ -86,36 +81,22 @@ pub fn approval_prompts(layers: &Layers, ours: &KeyPath) -> Vec<Finding> {
 fn shadow(facts: Facts, layers: &Layers, layer: &Layer) -> Option<Finding> {
     let key = entry::server_key();
     let entry = layer.file.get(&key)?;
-    let is_user = layer.scope == LayerScope::User;
-    if facts.plan.choices.direct {
-        let command = key.key("command");
-        let decides = layers
-            .deciding(&command)
-            .any(|decider| std::ptr::eq(decider, layer));
-        if is_user || !decides {
-            return None;
-        }
-    }
-    let line = layer.file.document.line(&key);
-    if facts
-        .plan
-        .old
-        .iter()
-        .any(|old| old.path == layer.file.path && old.line == line)
-    {
+    let command = key.key("command");
+    let decides = layers.deciding(&command).any(|it| std::ptr::eq(it, layer));
+    let (file, plan) = (&layer.file, facts.plan);
+    let line = file.document.line(&key);
+    let is_reported = (plan.old.iter()).any(|old| old.path == file.path && old.line == line);
+    if is_reported || (plan.choices.direct && (layer.scope == LayerScope::User || !decides)) {
         return None;
     }
-    let message = format!(
-        "{}: {key} takes the place of the server that we installed",
-        layer.file.at(&key)
-    );
-    let check = REGISTRATION.fail(message, "Delete that entry, with any tables under it.");
-    let still_works = starts_us(&entry) && entry["enabled"] != false;
-    Some(layer.scope.qualify(if still_works {
-        check.into_warning()
-    } else {
-        check
-    }))
+    let at = file.at(&key);
+    let message = format!("{at}: {key} takes the place of the server that we installed");
+    let fix = "Delete that entry, with any tables under it.";
+    let finding = match starts_us(&entry) && entry["enabled"] != false {
+        true => REGISTRATION.warn(message, fix),
+        false => REGISTRATION.fail(message, fix),
+    };
+    Some(layer.scope.qualify(finding))
 }
 
 /// Of two plugins with one server key, Codex takes the one whose id sorts first.
@@ -149,15 +130,13 @@ fn requirements(facts: Facts) -> Option<Finding> {
     let fix = "Run `justaskme install --direct` if your administrator allows other MCP servers.";
     let is = |key, value: bool| file.get(key) == Some(value.into());
     if is(&plugins, false) {
-        let message = format!(
-            "{}: your administrator has switched plugins off",
-            file.at(&plugins)
-        );
+        let at = file.at(&plugins);
+        let message = format!("{at}: your administrator has switched plugins off");
         return Some(REGISTRATION.fail(message, fix));
     }
-    is(&sources, true).then(|| {
-        let problem =
-            "Codex loads plugins only from the marketplaces that your administrator allows";
-        REGISTRATION.warn(format!("{}: {problem}", file.at(&sources)), fix)
-    })
+    let at = file.at(&sources);
+    let message = format!(
+        "{at}: Codex loads plugins only from the marketplaces that your administrator allows"
+    );
+    is(&sources, true).then(|| REGISTRATION.warn(message, fix))
 }

@@ -1,0 +1,17 @@
+//! What a host's file is written with.
+
+pub use std::path::PathBuf;
+
+pub use serde_json::json;
+
+pub(super) use super::common::{self, CALL_LIMIT_MS, Setting, UsualChecks};
+pub use super::support::Support;
+pub(super) use crate::SERVER_KEY;
+pub use crate::doctor::server::EntryKeys;
+pub use crate::edit::{Format, KeyPath};
+pub use crate::env::Env;
+pub use crate::error::Failure;
+pub use crate::setup::assets::RULE;
+pub use crate::setup::claim::Claim;
+pub use crate::setup::draft::Draft;
+pub use crate::setup::host::{Choices, Host, Site};
