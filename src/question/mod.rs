@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 pub use arguments::{BadArgument, Tool, limits, read_timeout};
 pub use language::Language;
-pub use names::SEPARATORS;
+pub use names::{NO_WORDS, SEPARATORS, YES_WORDS};
 pub use outcome::{Answer, Outcome, Status, Via};
 pub use reply::{Invalid, Reply};
 

@@ -5,6 +5,10 @@ use super::{Invalid, Kind, Question};
 /// What people put between the items of a list.
 pub const SEPARATORS: [char; 6] = [',', '，', ';', '；', '、', '\n'];
 
+/// What people type, in any letter case, to answer a confirmation.
+pub const YES_WORDS: [&str; 3] = ["yes", "y", "是"];
+pub const NO_WORDS: [&str; 3] = ["no", "n", "否"];
+
 impl Question {
     /// An exact label, else a displayed number, else a unique match in any letter case.
     pub fn option_named(&self, name: &str) -> Result<usize, Invalid> {
@@ -22,8 +26,8 @@ impl Question {
         let lowercase = name.to_lowercase();
         if matches!(self.kind, Kind::Confirm { .. }) {
             match lowercase.as_str() {
-                "yes" | "y" | "是" => return Ok(Self::YES),
-                "no" | "n" | "否" => return Ok(Self::NO),
+                word if YES_WORDS.contains(&word) => return Ok(Self::YES),
+                word if NO_WORDS.contains(&word) => return Ok(Self::NO),
                 _ => {}
             }
         }

@@ -15,6 +15,7 @@ const browser = await chromium.launch({
 let page;
 /** @type {string[]} Script errors, broken content policy and requests to other sites. */
 const faults = [];
+let release = () => {};
 
 /** @param {string} selector */
 const visible = (selector) => page.locator(selector).filter({ visible: true });
@@ -24,17 +25,52 @@ const commands = {
   /** @param {string} address @param {import("playwright-core").BrowserContextOptions} options */
   async open(address, options) {
     await page?.context().close();
-    page = await browser.newPage(options);
-    page.setDefaultTimeout(Number(patience));
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on("console", (message) => {
+    const context = await browser.newContext(options);
+    context.setDefaultTimeout(Number(patience));
+    context.on("weberror", (report) => faults.push(report.error().message));
+    context.on("console", (message) => {
       if (message.text().includes("Content Security Policy")) faults.push(message.text());
     });
-    page.on("request", (request) => {
+    context.on("request", (request) => {
       if (!request.url().startsWith(address)) faults.push(`request for ${request.url()}`);
     });
+    page = await context.newPage();
     await page.goto(address);
   },
+  /** Opens the same address beside the tabs that there are. */
+  async duplicate() {
+    const address = page.url();
+    page = await page.context().newPage();
+    await page.goto(address);
+  },
+  /** @param {number} index */
+  async tab(index) {
+    page = page.context().pages()[index];
+    await page.bringToFront();
+  },
+  reload: async () => void (await page.reload()),
+  /** Holds this tab's posts back until `release`, as a slow tunnel does. */
+  async hold() {
+    const released = new Promise((resume) => (release = () => resume(undefined)));
+    await page.route("**", async (route) => {
+      if (route.request().method() === "POST") await released;
+      // A reload has dropped the request by now.
+      await route.continue().catch(() => {});
+    });
+  },
+  release: async () => release(),
+  /** @param {string} text */
+  async paste(text) {
+    await page.context().grantPermissions(["clipboard-write"]);
+    await page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+    await page.keyboard.press("ControlOrMeta+V");
+  },
+  /** Presses a key and holds it, so that it repeats. @param {string} key @param {number} times */
+  async repeat(key, times) {
+    for (let time = 0; time < times; time++) await page.keyboard.down(key);
+    await page.keyboard.up(key);
+  },
+  scrolled: () => page.evaluate(() => scrollY),
   click: (selector) => visible(selector).click(),
   hover: (selector) => visible(selector).hover(),
   fill: (selector, text) => visible(selector).fill(text),

@@ -59,19 +59,19 @@ fn a_timeout_keeps_what_was_saved_and_has_not_been_changed_since() {
         let posts = [
             "action=save-0&pick-0=1&text-2=sho",
             "action=save-1&pick-0=1&pick-1=2&text-2=sho",
-            "action=edit&pick-0=0&pick-1=2&text-2=sho",
+            "action=edit-0&pick-0=0&pick-1=2&text-2=sho",
         ];
-        (posts.iter()).all(|fields| tab.try_post(fields).is_some_and(|page| page.status == 200))
+        (posts.iter()).all(|fields| tab.try_post(fields).is_some_and(|page| page.status < 300))
     });
     assert_eq!(answers(&result), ["timeout", "answered: e2e", "timeout"]);
 }
 
 #[test]
-fn a_reload_shows_the_saved_answers() {
+fn a_reload_shows_the_saved_answers_and_the_drafts() {
     let home = home_with("");
     let mut agent = Agent::new(&home);
     let tab = agent.ask("ask_questions", three_questions());
     tab.post("action=save-0&pick-0=1&note-0=v16&text-2=half");
     let page = tab.get().shows(r#"name="pick-0" value="1" checked"#);
-    page.shows("v16</textarea>").lacks("half");
+    page.shows("v16</textarea>").shows("half</textarea>");
 }

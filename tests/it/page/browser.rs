@@ -6,9 +6,9 @@ use super::chromium::Chromium;
 use super::{Agent, answers, checks, database, home_with, three_questions};
 use crate::support::{Home, wait_for};
 
-const SETTINGS: &str = "human_interaction = true\ntyping_guard_ms = 0";
+pub const SETTINGS: &str = "human_interaction = true\ntyping_guard_ms = 0";
 
-fn start(home: &Home) -> (Agent, Chromium) {
+pub fn start(home: &Home) -> (Agent, Chromium) {
     (Agent::new(home), Chromium::start(home))
 }
 
@@ -45,7 +45,9 @@ fn every_kind_is_answered_by_mouse_with_and_without_scripts() {
             json!({"question": "Branch?", "default": "main"}),
         ));
         page.click("button", "Use main");
-        page.step(json!(["see", "textarea:text('main')"]));
+        wait_for("the suggestion", || {
+            (page.text_in("Branch") == "main").then_some(())
+        });
         page.click("button", "Send");
         agent.gets(json!({"answer": "main"}));
 
@@ -63,7 +65,7 @@ fn every_kind_is_answered_by_keyboard() {
     let home = home_with(SETTINGS);
     let (mut agent, mut page) = start(&home);
     page.open(&agent.ask("ask_choice", database()));
-    page.press("2 n").type_text("1 node").press("Enter");
+    page.press("2 Tab").type_text("1 node").press("Enter");
     agent.gets(json!({"answer": "Postgres", "free_text": "1 node"}));
 
     page.open(&agent.ask("ask_multi_select", checks(1)));
@@ -71,7 +73,8 @@ fn every_kind_is_answered_by_keyboard() {
     agent.gets(json!({"selected": ["lint", "e2e"]}));
 
     page.open(&agent.ask("ask_multi_select", checks(1)));
-    page.press("1 0").type_text("Why?").press("Enter");
+    page.press("1").click("checkbox", "Custom");
+    page.type_text("Why?").press("Enter");
     agent.gets(json!({"status": "discussion", "selected": []}));
 
     page.open(&agent.ask("ask_confirm", json!({"question": "Go?", "default": true})));
@@ -119,7 +122,12 @@ fn enter_does_not_send_during_composition_or_for_someone_typing_elsewhere() {
 
     page.open(&agent.ask("ask_confirm", json!({"question": "Drop it?"})));
     page.type_text("try step 2").press("Enter");
-    page.see("opened while you were typing").press("1 Enter");
+    page.see("opened while you were typing").press("Enter");
+    agent.gets(json!({"status": "discussion", "answer": "try step 2"}));
+
+    page.open(&agent.ask("ask_confirm", json!({"question": "Drop it?"})));
+    page.press("2 Enter").see("opened while you were typing");
+    page.click("radio", "No").press("Enter");
     agent.gets(json!({"confirmed": false}));
 }
 
@@ -135,7 +143,7 @@ fn a_check_in_loop_runs_for_three_rounds() {
     });
     for (keys, index, typed, goes_on) in [
         ("2 Enter", 1, None, true),
-        ("0 o k Enter", -1, Some("ok"), true),
+        ("0 Enter o k Enter", -1, Some("ok"), true),
         ("q Enter", -1, None, false),
     ] {
         page.open(&agent.ask("human_interaction", round.clone()));
@@ -162,6 +170,7 @@ fn a_batch_can_be_revised_and_one_cancelled_halfway_keeps_its_answers() {
         .see("What name?")
         .press("1 Enter")
         .step(at(1));
+    page.step(json!(["see", ".saved"]));
     assert!(is_saved());
     page.press("ArrowLeft 2");
     wait_for("the changed answer to be dropped", || {

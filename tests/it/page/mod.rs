@@ -4,6 +4,7 @@ mod answering;
 mod batches;
 mod browser;
 mod chromium;
+mod drafts;
 mod guards;
 pub mod http;
 mod lifetime;
@@ -11,6 +12,7 @@ mod lifetime;
 mod notices;
 #[cfg(unix)]
 mod opening;
+mod typing;
 
 use serde_json::{Value, json};
 

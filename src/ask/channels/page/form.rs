@@ -1,14 +1,17 @@
 //! The form's fields, as they are named in the page and read back from a post.
 
 use std::fmt;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::question::{Kind, Question, Reply};
+use crate::question::{Kind, NO_WORDS, Question, Reply, YES_WORDS};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Form {
     pub action: Action,
     /// One for each question.
     pub drafts: Vec<Draft>,
+    /// The fingerprint of each draft as this tab was given it.
+    shown: Vec<Option<u64>>,
 }
 
 /// The button that was pressed. A number is the position of a question.
@@ -21,21 +24,25 @@ pub enum Action {
     Skip(usize),
     /// Copies one of `suggestions` into the text field.
     Suggest(usize, usize),
-    /// No button: the script reports that a saved answer is being changed.
-    Edit,
+    /// Brings back the text that a suggestion replaced.
+    Restore(usize),
+    /// No button: the script reports that this question's fields have changed.
+    Edit(usize),
 }
 
 /// What stands in one question's fields.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Hash)]
 pub struct Draft {
     pub rows: Vec<Row>,
     pub text: String,
     /// Under a list of options this one box is the note or, with no pick, the custom reply.
     pub note: String,
     pub word: String,
+    /// The person's own text, while a suggestion stands in its place.
+    pub replaced: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum Row {
     Option(usize),
     Custom,
@@ -47,6 +54,7 @@ impl Form {
     pub fn read(body: &[u8], question_count: usize) -> Option<Self> {
         let position = |text: &str| text.parse().ok().filter(|&at| at < question_count);
         let mut drafts = vec![Draft::default(); question_count];
+        let mut shown = vec![None; question_count];
         let mut action = None;
         for (name, value) in form_urlencoded::parse(body) {
             let value = value.replace("\r\n", "\n");
@@ -55,20 +63,45 @@ impl Form {
                 continue;
             }
             let (field, at) = name.split_once('-')?;
-            let draft = &mut drafts[position(at)?];
+            let at = position(at)?;
+            let draft = &mut drafts[at];
             match field {
                 "pick" => draft.rows.push(Row::read(&value)?),
                 "text" => draft.text = value,
                 "note" => draft.note = value,
                 "word" => draft.word = value,
+                "replaced" => draft.replaced = value,
+                "shown" => shown[at] = Some(value.parse().ok()?),
                 _ => return None,
             }
         }
-        action.map(|action| Self { action, drafts })
+        action.map(|action| Self {
+            action,
+            drafts,
+            shown,
+        })
+    }
+
+    /// Whether this question's fields came back as the tab was given them.
+    pub fn is_untouched(&self, at: usize) -> bool {
+        self.shown[at] == Some(self.drafts[at].fingerprint())
     }
 }
 
 impl Action {
+    /// Whether the person means this question's fields, as they see them.
+    pub fn covers(self, question: usize) -> bool {
+        match self {
+            Self::Send => true,
+            Self::Decline | Self::Cancel => false,
+            Self::Save(at)
+            | Self::Skip(at)
+            | Self::Suggest(at, _)
+            | Self::Restore(at)
+            | Self::Edit(at) => at == question,
+        }
+    }
+
     fn read(value: &str, position: impl Fn(&str) -> Option<usize>) -> Option<Self> {
         Some(match value.split('-').collect::<Vec<_>>()[..] {
             ["send"] => Self::Send,
@@ -77,7 +110,8 @@ impl Action {
             ["save", at] => Self::Save(position(at)?),
             ["skip", at] => Self::Skip(position(at)?),
             ["suggest", at, which] => Self::Suggest(position(at)?, which.parse().ok()?),
-            ["edit"] => Self::Edit,
+            ["restore", at] => Self::Restore(position(at)?),
+            ["edit", at] => Self::Edit(position(at)?),
             _ => return None,
         })
     }
@@ -92,7 +126,8 @@ impl fmt::Display for Action {
             Self::Save(at) => write!(formatter, "save-{at}"),
             Self::Skip(at) => write!(formatter, "skip-{at}"),
             Self::Suggest(at, which) => write!(formatter, "suggest-{at}-{which}"),
-            Self::Edit => write!(formatter, "edit"),
+            Self::Restore(at) => write!(formatter, "restore-{at}"),
+            Self::Edit(at) => write!(formatter, "edit-{at}"),
         }
     }
 }
@@ -118,6 +153,20 @@ impl fmt::Display for Row {
 }
 
 impl Draft {
+    pub fn fingerprint(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.hash(&mut hasher);
+        hasher.finish()
+    }
+
+    /// Keeps what the person had typed, if anything, in `replaced`.
+    pub fn replace_text(&mut self, question: &Question, text: String) {
+        let old = std::mem::replace(&mut self.text, text);
+        if !old.trim().is_empty() && !suggestions(question).contains(&&old) {
+            self.replaced = old;
+        }
+    }
+
     pub fn is_blank(&self) -> bool {
         self.rows.is_empty() && !self.has_words()
     }
@@ -148,8 +197,15 @@ impl Draft {
         reply.with_note(&self.note)
     }
 
+    /// Whatever was typed is the reason, except a secret.
     pub fn skip(&self, question: &Question) -> Reply {
-        Reply::skip().with_note(if question.takes_note { &self.note } else { "" })
+        let is_secret = matches!(&question.kind, Kind::Text(field) if field.secret);
+        let text = if is_secret { "" } else { self.text.trim() };
+        if question.takes_note {
+            Reply::skip().with_note(format!("{text}\n{}", self.note.trim()))
+        } else {
+            Reply::skip()
+        }
     }
 }
 
@@ -166,4 +222,32 @@ pub fn suggestions(question: &Question) -> Vec<&String> {
     let mut all: Vec<_> = field.default.iter().chain(&question.last_time).collect();
     all.dedup();
     all
+}
+
+/// What picks this row when it is all that was typed. The first is shown beside the row.
+pub fn shortcuts(question: &Question, row: Row) -> Vec<String> {
+    let at = match row {
+        Row::Option(at) => at,
+        Row::Custom => return vec!["0".into()],
+        Row::End => return vec!["q".into()],
+    };
+    let mut all = vec![(at + 1).to_string()];
+    if matches!(question.kind, Kind::Confirm { .. }) {
+        let words = YES_WORDS.into_iter().chain(NO_WORDS);
+        // As in the terminal, a word counts from its first letter on.
+        for word in words.filter(|word| question.option_named(word) == Ok(at)) {
+            all.extend(
+                (1..=word.len())
+                    .filter_map(|end| word.get(..end))
+                    .map(Into::into),
+            );
+        }
+    }
+    all
+}
+
+/// Whether this row counts only with the confirmation word.
+pub fn needs_word(question: &Question, row: Row) -> bool {
+    matches!(question.kind, Kind::Confirm { word: Some(_) })
+        && question.option_named(YES_WORDS[0]).map(Row::Option) == Ok(row)
 }

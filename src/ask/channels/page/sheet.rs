@@ -1,6 +1,6 @@
 //! The answers being filled in, and what each button does with them. No I/O.
 
-use super::form::{self, Action, Draft};
+use super::form::{self, Action, Draft, Form};
 use crate::ask::board::Progress;
 use crate::question::{Answer, Invalid, Outcome, Question, Reply, Request, Status, Via};
 
@@ -55,18 +55,53 @@ impl Sheet {
         }
     }
 
-    pub fn saved_only(&self) -> Self {
+    /// What a reload or another tab starts from. A secret is kept only once it is saved.
+    pub fn to_keep(&self, request: &Request) -> Self {
         let keep = |line: &Line| match line.saved {
-            Some(_) => line.clone(),
-            None => Line::default(),
+            None if request.has_secret() => Line::default(),
+            _ => Line {
+                problem: None,
+                ..line.clone()
+            },
         };
         let lines = self.lines.iter().map(keep).collect();
         Self { lines, cursor: 0 }
     }
 
-    pub fn enter(&mut self, drafts: &[Draft]) {
-        for (line, draft) in self.lines.iter_mut().zip(drafts) {
-            if line.draft != *draft {
+    /// The same drafts, with only those answers from the page that the agent got.
+    pub fn as_delivered(&self, outcome: &Outcome) -> Self {
+        let is_delivered = |answer: &&Answer| {
+            let is_given = matches!(
+                answer.status,
+                Status::Answered | Status::Discussion | Status::Declined
+            );
+            is_given && outcome.via == Via::HttpForm
+        };
+        let lines = self
+            .lines
+            .iter()
+            .zip(&outcome.answers)
+            .map(|(line, answer)| Line {
+                draft: line.draft.clone(),
+                saved: Some(answer).filter(is_delivered).cloned(),
+                problem: None,
+            });
+        Self {
+            lines: lines.collect(),
+            cursor: 0,
+        }
+    }
+
+    pub fn enter(&mut self, form: &Form) {
+        for (at, (line, draft)) in self.lines.iter_mut().zip(&form.drafts).enumerate() {
+            let is_covered = form.action.covers(at);
+            // A tab that has not heard of an answer saved in another must not undo it.
+            let is_behind = line.saved.is_some() && form.is_untouched(at);
+            let is_taken = match form.action {
+                Action::Edit(_) => is_covered,
+                _ => !is_behind || (is_covered && !draft.is_blank()),
+            };
+            if is_taken && (line.draft != *draft || form.action == Action::Edit(at)) {
                 line.draft = draft.clone();
                 line.saved = None;
             }
@@ -85,10 +120,16 @@ impl Sheet {
             Action::Suggest(at, which) => {
                 let text = *form::suggestions(&questions[at]).get(which)?;
                 let line = self.turn_to(at);
-                line.draft.text.clone_from(text);
+                line.draft.replace_text(&questions[at], text.clone());
                 line.saved = None;
             }
-            Action::Edit => {}
+            Action::Restore(at) => {
+                let line = self.turn_to(at);
+                let text = std::mem::take(&mut line.draft.replaced);
+                line.draft.replace_text(&questions[at], text);
+                line.saved = None;
+            }
+            Action::Edit(_) => {}
         }
         None
     }
@@ -114,7 +155,7 @@ impl Sheet {
         Some(Outcome::replied(Via::HttpForm, answers))
     }
 
-    /// Declines what is not saved, with any note as the reason.
+    /// Declines what is not saved, with what was typed as the reason.
     fn decline(&mut self, request: &Request) -> Option<Outcome> {
         let mut outcome = self.cut_short(request, Status::Declined);
         let each = self.lines.iter_mut().zip(request.questions());

@@ -9,7 +9,7 @@ use axum::http::{Method, StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
 use tokio_util::sync::CancellationToken;
 
-use super::form::Form;
+use super::form::{Action, Form};
 use super::sheet::Sheet;
 use super::view::{self, Screen, View};
 use crate::ask::{Ticket, random_hex};
@@ -31,7 +31,7 @@ pub struct Site {
 }
 
 struct State {
-    /// Only what the person has saved, for when they reload the page.
+    /// What the person has entered, for a reload or another tab.
     sheet: Sheet,
     /// The form that settled the request. A double click posts it twice.
     winner: Option<Form>,
@@ -109,7 +109,7 @@ impl Site {
     fn submit(&self, form: Form) -> Response {
         let mut state = lock(&self.state);
         let mut sheet = state.sheet.clone();
-        sheet.enter(&form.drafts);
+        sheet.enter(&form);
         if self.ticket.outcome().is_none() {
             let outcome = sheet.act(self.ticket.request(), form.action);
             match outcome.map(|outcome| self.ticket.settle(outcome)) {
@@ -117,9 +117,12 @@ impl Site {
                 Some(false) => {}
                 None => {
                     self.ticket.save_progress(sheet.progress());
-                    state.sheet = sheet.saved_only();
+                    state.sheet = sheet.to_keep(self.ticket.request());
                 }
             }
+        }
+        if matches!(form.action, Action::Edit(_)) {
+            return StatusCode::NO_CONTENT.into_response();
         }
         self.draw(&sheet, state.winner == Some(form))
     }
@@ -127,7 +130,7 @@ impl Site {
     /// The script waits here to hear that the request was settled.
     async fn await_ending(&self) -> Response {
         match tokio::time::timeout(LONGEST_POLL, self.ticket.settled()).await {
-            Ok(outcome) => view::ending(self.ticket.request(), &outcome).into_response(),
+            Ok(_) => self.draw(&lock(&self.state).sheet, false),
             Err(_) => StatusCode::NO_CONTENT.into_response(),
         }
     }

@@ -20,7 +20,7 @@ fn post(question: &Question, body: &str) -> (Option<Outcome>, String) {
     };
     let form = Form::read(body.as_bytes(), 1).unwrap();
     let mut sheet = Sheet::blank(&posting.request);
-    sheet.enter(&form.drafts);
+    sheet.enter(&form);
     let outcome = sheet.act(&posting.request, form.action);
     let screen = outcome
         .as_ref()
@@ -46,7 +46,7 @@ fn a_secret_is_typed_masked_and_stays_off_the_receipt() {
         ..TextField::default()
     });
     assert!(
-        post(&question, "action=edit")
+        post(&question, "action=edit-0")
             .1
             .contains(r#"type="password""#)
     );
@@ -56,6 +56,31 @@ fn a_secret_is_typed_masked_and_stays_off_the_receipt() {
         Some("hunter2")
     );
     assert!(receipt.contains("********") && !receipt.contains("hunter2"));
+}
+
+#[test]
+fn a_secret_is_neither_a_reason_to_decline_nor_kept_as_a_draft() {
+    let question = text(TextField {
+        secret: true,
+        ..TextField::default()
+    });
+    let (outcome, _) = post(&question, "action=decline&text-0=hunter2&note-0=Not+now");
+    assert_eq!(
+        outcome.unwrap().answers[0].free_text.as_deref(),
+        Some("Not now")
+    );
+
+    let request = Request::new(Tool::AskQuestions, question.clone(), []);
+    let mut sheet = Sheet::blank(&request);
+    sheet.enter(&Form::read(b"action=edit-0&text-0=hunter2", 1).unwrap());
+    assert!(sheet.to_keep(&request).lines[0].draft.is_blank());
+    assert!(
+        !post(&question, "action=edit-0")
+            .1
+            .contains("data-draft-key")
+    );
+    let plain = text(TextField::default());
+    assert!(post(&plain, "action=edit-0").1.contains("data-draft-key"));
 }
 
 #[test]
@@ -86,7 +111,7 @@ fn a_box_is_offered_only_for_words_that_would_be_delivered() {
         )
     };
     let offers = |question: &Question| {
-        let (_, page) = post(question, "action=edit");
+        let (_, page) = post(question, "action=edit-0");
         ["<textarea", "Note", "Custom reply"].map(|part| page.contains(part))
     };
     assert_eq!(offers(&choice(true, true)), [true, true, true]);

@@ -37,6 +37,7 @@ impl Fields<'_> {
                 Kind::Text(field) => (self.text_field(field)),
                 _ => { (self.list()) (self.word_field()) (self.problem()) (self.box_under_list()) }
             }
+            input.shown type="hidden" name=(self.id("shown")) value=(self.line.draft.fingerprint());
         }
     }
 
@@ -49,6 +50,7 @@ impl Fields<'_> {
         let question = self.question;
         let has_previews = question.options.iter().any(|o| o.preview.is_some());
         let is_check_in = matches!(question.kind, Kind::CheckIn { .. });
+        let is_confirmation = matches!(question.kind, Kind::Confirm { .. });
         let own_words = if is_check_in {
             self.language.type_an_instruction()
         } else {
@@ -64,7 +66,8 @@ impl Fields<'_> {
         }
         html! {
             @if let Some(hint) = question.pick_hint() { p.hint id=(self.id("hint")) { (hint) } }
-            div.options.previews[has_previews] role="group" aria-labelledby=(self.id("prompt"))
+            div.options.previews[has_previews].confirmation[is_confirmation] role="group"
+                aria-labelledby=(self.id("prompt"))
                 aria-describedby=[self.described_by(question.pick_hint().is_some())] {
                 @for (row, option) in &rows {
                     div.option {
@@ -81,16 +84,19 @@ impl Fields<'_> {
             Kind::Multi { .. } => "checkbox",
             _ => "radio",
         };
-        let (key, marks) = match row {
-            Row::Option(at) => ((at + 1).to_string(), self.question.marks(option)),
-            Row::Custom => ("0".into(), Vec::new()),
-            Row::End => ("Q".into(), Vec::new()),
+        let marks = match row {
+            Row::Option(_) => self.question.marks(option),
+            Row::Custom | Row::End => Vec::new(),
         };
+        let shortcuts = form::shortcuts(self.question, row);
+        let key = shortcuts[0].to_uppercase();
         html! {
             label.row.ours[!matches!(row, Row::Option(_))] {
                 input type=(control) name=(self.id("pick")) value=(row)
                     checked[self.line.draft.rows.contains(&row)] disabled[self.is_closed]
-                    data-key=(key) aria-keyshortcuts=[(key.len() == 1).then_some(&key)];
+                    id=(self.id(&format!("row-{row}"))) data-shortcuts=(shortcuts.join(" "))
+                    data-needs-word[form::needs_word(self.question, row)]
+                    aria-keyshortcuts=[(key.len() == 1).then_some(&key)];
                 span.words {
                     span.label { (printable(&option.label)) }
                     (marked(&marks, option.recommended))
@@ -148,7 +154,7 @@ impl Fields<'_> {
             _ => self.say("Note or custom reply", "备注或自定义回答"),
         };
         let caption = match (question.takes_note, form::takes_own_words(question)) {
-            (false, false) => return html! {},
+            (false, false) => return self.shortcut_box(),
             (true, false) => html! { (self.note_caption()) },
             (false, true) => html! { span.only-reply { (reply) } },
             (true, true) => html! {
@@ -158,8 +164,26 @@ impl Fields<'_> {
             },
         };
         html! {
-            label.caption for=(self.id("note")) { (caption) }
+            label.caption for=(self.id("note")) {
+                span.if-words { (caption) }
+                span.if-shortcut { (self.say(
+                    "This picks what is marked above. Type on to write instead.",
+                    "这会选中上面标出的选项。继续输入则作为文字。",
+                )) }
+            }
             (self.note_box())
+        }
+    }
+
+    /// Keys need a field to land in, even where no words can be sent.
+    fn shortcut_box(&self) -> Markup {
+        let id = self.id("note");
+        html! {
+            div.shortcuts-only {
+                label.caption for=(id) { (self.say("Or type a number", "也可输入序号")) }
+                input.note type="text" id=(id) name=(id) value=(self.line.draft.note)
+                    autocomplete="off" readonly[self.is_closed];
+            }
         }
     }
 
@@ -188,9 +212,18 @@ impl Fields<'_> {
                 }
             }
             (self.problem())
-            @for (which, text) in form::suggestions(self.question).into_iter().enumerate() {
-                (self.suggestion(field, which, text))
+            div.suggestions {
+                @for (which, text) in form::suggestions(self.question).into_iter().enumerate() {
+                    (self.suggestion(field, which, text))
+                }
+                @if !draft.replaced.is_empty() {
+                    button.suggestion name="action" value=(Action::Restore(self.at))
+                        disabled[self.is_closed] {
+                        (self.say("Bring back my text", "恢复我输入的文字"))
+                    }
+                }
             }
+            input type="hidden" name=(self.id("replaced")) value=(draft.replaced);
             @if self.question.takes_note {
                 details.aside open[!draft.note.is_empty()] {
                     summary.caption id=(self.id("caption")) { (self.note_caption()) }

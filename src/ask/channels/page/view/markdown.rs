@@ -9,6 +9,9 @@ use pulldown_cmark::{
 
 use crate::text::printable;
 
+/// A noncharacter, which the parser takes for a letter.
+const PAD: char = '\u{fdd0}';
+
 pub fn render(source: &str) -> Markup {
     render_only(source, |_| true)
 }
@@ -23,7 +26,7 @@ pub fn phrase(source: &str) -> Markup {
 }
 
 fn render_only(source: &str, wanted: fn(&Event) -> bool) -> Markup {
-    let source = without_definitions(printable(source));
+    let source = without_definitions(pad_bold(&printable(source)));
     let mut filter = Filter {
         source: &source,
         closers: Vec::new(),
@@ -33,7 +36,32 @@ fn render_only(source: &str, wanted: fn(&Event) -> bool) -> Markup {
     let events = events.filter_map(|(event, range)| filter.allow(event, range));
     let mut rendered = String::new();
     pulldown_cmark::html::push_html(&mut rendered, events.filter(wanted));
-    PreEscaped(rendered)
+    // Once more, because the parser has turned references such as `&#x202e;` into characters.
+    PreEscaped(printable(&rendered.replace(PAD, "")))
+}
+
+/// Markdown wants a space beside `**` that touches punctuation, and Chinese has no spaces, as in
+/// `**注意：**不要`. This pads the punctuation. One `*` is left alone: it may be a multiplication.
+fn pad_bold(source: &str) -> String {
+    let is_wide = |c: char| c >= '\u{2e80}';
+    let is_punctuation =
+        |c: char| !c.is_alphanumeric() && !c.is_whitespace() && !"*/\\._".contains(c);
+    let needs_pad = |sign: Option<char>, letter: Option<char>| {
+        sign.zip(letter).is_some_and(|(sign, letter)| {
+            is_punctuation(sign) && letter.is_alphanumeric() && (is_wide(sign) || is_wide(letter))
+        })
+    };
+    let mut padded = String::with_capacity(source.len());
+    let mut rest = source;
+    while let Some((before, after)) = rest.split_once("**") {
+        padded.push_str(before);
+        let (previous, next) = (padded.chars().next_back(), after.chars().next());
+        padded.extend(needs_pad(previous, next).then_some(PAD));
+        padded.push_str("**");
+        padded.extend(needs_pad(next, previous).then_some(PAD));
+        rest = after;
+    }
+    padded + rest
 }
 
 /// Markdown would reflow bare code or a mock-up, so a preview is verbatim when in doubt.
@@ -79,7 +107,8 @@ fn without_definitions(mut source: String) -> String {
 }
 
 fn is_markdown(source: &str) -> bool {
-    let has = |wanted: fn(&Event) -> bool| parse(source).any(|event| wanted(&event));
+    let padded = pad_bold(source);
+    let has = |wanted: fn(&Event) -> bool| parse(&padded).any(|event| wanted(&event));
     let is_laid_out = |line: &str| {
         let is_drawn = line.contains(|c| matches!(c, '\u{2500}'..='\u{259f}'))
             || line.contains("+-")
@@ -234,6 +263,8 @@ mod tests {
             "Delete __init__.py and _old_?",
             "Delete src/*/tests/* and **/build/** in ~/a and ~/b?",
             "Is 2*3*4 right?",
+            "单价*（1+税率）*数量",
+            "删除**/build/**和**.log",
             "[ERROR]: timeout",
             r"Delete C:\app\.git, D:\tmp\* and \\server\share\_old?",
             "Call handlers[0](event) or [this](javascript:alert(1))?",
@@ -246,6 +277,45 @@ mod tests {
     fn a_continued_command_and_repeated_log_lines_lose_nothing() {
         assert_eq!(html("rm a \\\nb"), "<p>rm a \\<br />b</p>\n");
         assert_eq!(html("[E]: a\n\n[E]: b"), "<p>[E]: a</p>\n<p>[E]: b</p>\n");
+    }
+
+    #[test]
+    fn bold_needs_no_spaces_in_chinese() {
+        for (source, shown) in [
+            ("**注意：**不要删除", "<strong>注意：</strong>不要删除"),
+            ("删除**“旧表”**吗", "删除<strong>“旧表”</strong>吗"),
+            ("**注意：**do not", "<strong>注意：</strong>do not"),
+            ("先删**`a`**再删", "先删<strong><code>a</code></strong>再删"),
+            (
+                "甲：**乙**，**丙**。",
+                "甲：<strong>乙</strong>，<strong>丙</strong>。",
+            ),
+            ("`注意：**不要`", "<code>注意：**不要</code>"),
+        ] {
+            assert_eq!(html(source), format!("<p>{shown}</p>\n"));
+        }
+        assert!(is_markdown("**注意：**不要删除"));
+    }
+
+    #[test]
+    fn a_character_reference_is_filtered_as_the_character_is() {
+        for (reference, character) in [
+            ("&#x202e;", "\u{202e}"),
+            ("&#8294;", "\u{2066}"),
+            ("&#27;", "\u{1b}"),
+        ] {
+            for place in [
+                "a%b",
+                "# %",
+                "|%|\n|-|",
+                "[a](https://a.example/%)",
+                "![%](b%)",
+            ] {
+                let [written, literal] = [reference, character].map(|c| place.replace('%', c));
+                assert_eq!(html(&written), html(&literal));
+                assert!(!phrase(&written).into_string().contains(character));
+            }
+        }
     }
 
     #[test]

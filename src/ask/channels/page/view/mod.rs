@@ -9,12 +9,24 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::form::Action;
 use super::sheet::{Line, Sheet};
 use crate::ask::board::Posting;
-use crate::question::{Answer, Invalid, Kind, Language, Outcome, Question, Request, Status, Via};
+use crate::question::{
+    Answer, Invalid, Kind, Language, Outcome, Question, Request, SEPARATORS, Status, Via,
+};
 use crate::text::{one_line, printable, shorten};
 use fields::Fields;
 
 const STYLE: &str = include_str!("page.css");
-const SCRIPT: &str = include_str!("page.js");
+/// Each module after those that it imports.
+const MODULES: [&str; 8] = [
+    include_str!("script/dom.js"),
+    include_str!("script/shortcuts.js"),
+    include_str!("script/question.js"),
+    include_str!("script/drafts.js"),
+    include_str!("script/form.js"),
+    include_str!("script/keyboard.js"),
+    include_str!("script/events.js"),
+    include_str!("script/page.js"),
+];
 const ICON: &str = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' \
     viewBox='0 0 16 16'%3E%3Crect width='16' height='16' rx='4' fill='%234f46e5'/%3E%3Ctext x='8' \
     y='12.5' fill='white' font-family='sans-serif' font-size='13' font-weight='700' \
@@ -35,15 +47,19 @@ pub enum Screen<'a> {
 }
 
 /// For a person who still has the form in front of them.
-pub fn ending(request: &Request, outcome: &Outcome) -> String {
+fn ending(request: &Request, outcome: &Outcome) -> String {
     let language = request.language();
     let how = outcome.ending(language);
     let timed_out = (outcome.answers.iter()).any(|answer| answer.status == Status::Timeout);
     let was = if timed_out { "" } else { "was " };
     let what_was_sent = match outcome.via {
-        Via::HttpForm => language.pick(
-            "Only what you had saved or sent before reached the agent.",
-            "只有此前保存或发送的内容已送达。",
+        Via::HttpForm if request.questions().len() > 1 => language.pick(
+            "Only the answers with a tick reached the agent.",
+            "只有打勾的回答已送达。",
+        ),
+        Via::HttpForm if !timed_out => language.pick(
+            "The agent got only what was sent first.",
+            "只有最先发送的内容已送达。",
         ),
         _ => language.pick("Nothing here was sent.", "这里的内容没有发送。"),
     };
@@ -77,7 +93,7 @@ impl View<'_> {
                     (self.masthead(&agent, &project))
                     @match screen {
                         Screen::Open(sheet) => { (self.form(sheet, None)) (self.live_parts(sheet)) }
-                        Screen::Closed(sheet, outcome) => (self.form(sheet, Some(outcome))),
+                        Screen::Closed(sheet, outcome) => (self.form(&sheet.as_delivered(outcome), Some(outcome))),
                         Screen::Receipt(outcome) => (self.receipt(outcome)),
                     }
                 }
@@ -116,6 +132,14 @@ impl View<'_> {
             "This page opened while you were typing. Check your answer, then press Enter again.",
             "页面打开时你正在打字。请检查回答，再按一次回车。",
         );
+        let stray = self.say(
+            "No question is open, so what you typed went nowhere. Open one to change its answer.",
+            "当前没有展开的问题，你输入的内容没有记下。要修改回答，请先展开那一题。",
+        );
+        let late = self.say(
+            "You entered this after sending, so the agent did not get it:",
+            "以下内容是发送之后输入的，没有送达：",
+        );
         html! {
             (self.shortcuts(sheet))
             noscript {
@@ -129,7 +153,8 @@ impl View<'_> {
             }
             script #script type="module" nonce=(self.nonce) data-left-ms=(left_ms)
                 data-guard-ms=(self.typing_guard_ms) data-unreachable=(unreachable)
-                data-interrupted=(interrupted) { (PreEscaped(SCRIPT)) }
+                data-interrupted=(interrupted) data-stray=(stray) data-late=(late)
+                data-separators=(String::from_iter(SEPARATORS)) { (script()) }
         }
     }
 
@@ -143,7 +168,7 @@ impl View<'_> {
                     span { kbd { "1" } @if most > 1 { "–" kbd { (most) } } (self.say(" pick", " 选择")) }
                     span { kbd { "↑" } kbd { "↓" } (self.say(" move", " 移动")) }
                 }
-                @if has_notes { span { kbd { "N" } (self.say(" note", " 备注")) } }
+                @if has_notes { span { kbd { "Tab" } (self.say(" add a note", " 加备注")) } }
                 @if sheet.is_batch() {
                     span { kbd { "←" } kbd { "→" } (self.say(" question", " 切换问题")) }
                     span { kbd { "Enter" } (self.say(" next", " 下一题")) }
@@ -159,6 +184,8 @@ impl View<'_> {
         let is_closed = outcome.is_some();
         // A failed post to the page's own address would take its place in the browser's history.
         let target = format!("?at={}", self.posting.age().as_millis());
+        // The browser may write its copy of a draft to disk.
+        let draft_key = (!self.posting.request.has_secret()).then_some(&self.posting.id);
         let fields = |at| Fields {
             at,
             question: &self.questions()[at],
@@ -168,7 +195,7 @@ impl View<'_> {
             is_closed,
         };
         html! {
-            main.closed[is_closed] {
+            main.closed[is_closed] data-draft-key=[draft_key] {
                 p #banner .banner role="alert" {
                     @if let Some(outcome) = outcome { (ending(&self.posting.request, outcome)) }
                 }
@@ -215,6 +242,8 @@ impl View<'_> {
                     }
                     @if let Some(answer) = saved {
                         span.said { (one_line(&self.said(question, answer))) }
+                    } @else if fields.is_closed {
+                        span.said.missing { (self.say("Not sent", "未发送")) }
                     } @else if fields.line.problem.is_some() {
                         span.said.missing { (self.say("Needs an answer", "尚未回答")) }
                     }
@@ -299,6 +328,14 @@ impl View<'_> {
     fn say(&self, english: &'static str, chinese: &'static str) -> &'static str {
         self.language().pick(english, chinese)
     }
+}
+
+/// The modules as one, so that the first key is not typed while the rest is loading.
+fn script() -> Markup {
+    let lines = MODULES
+        .into_iter()
+        .flat_map(|module| module.split_inclusive('\n'));
+    PreEscaped(lines.filter(|line| !line.starts_with("import ")).collect())
 }
 
 fn button(action: Action, class: &str, label: &str) -> Markup {

@@ -1,0 +1,63 @@
+// Connects a form to the keyboard and the pointer.
+import { all, isTouchScreen, targetOf } from "./dom.js";
+import { Keyboard } from "./keyboard.js";
+
+/** @param {import("./form.js").Form} form */
+export function listen(form) {
+  const keyboard = new Keyboard(form);
+  /** @param {Event} event */
+  const questionOf = (event) => form.questions.find(({ element }) => element.contains(targetOf(event)));
+
+  document.addEventListener("keydown", (event) => keyboard.press(event));
+  document.addEventListener("paste", (event) => keyboard.sendToField(event));
+
+  form.main.addEventListener("submit", (event) => {
+    event.preventDefault();
+    const button = /** @type {HTMLButtonElement | null} */ (event.submitter);
+    if (button && button.id !== "implicit") form.submit(button.value);
+  });
+
+  for (const type of ["input", "compositionend"]) {
+    form.main.addEventListener(type, (event) => {
+      const [question, target] = [questionOf(event), targetOf(event)];
+      if (!question || question.rows.includes(target)) return;
+      if (target === question.box) question.read(event instanceof InputEvent && event.isComposing);
+      form.edited(question);
+    });
+  }
+
+  document.addEventListener("click", (event) => {
+    const [question, target] = [questionOf(event), targetOf(event)];
+    if (form.isClosed) return;
+    // By its second half, a double click is over another question.
+    if (event.detail > 1 && target.closest("button")) return event.preventDefault();
+    if (question && target === question.box) {
+      if (!target.value && !target.closest(".shortcuts-only")) question.isLiteral = true;
+    } else if (question?.rows.includes(target)) {
+      // Here and not on `input`, which does not follow a click on a ticked radio button.
+      question.pick(target);
+      form.edited(question);
+      // Whoever came to the row with Tab stays there, unless the row asks for typing.
+      if (!target.matches(":focus-visible:not([value=custom], [data-needs-word])")) question.focus();
+    } else if (!target.closest("a, button, input, textarea, label, summary, .preview")) {
+      // An input method works only while a field has the focus.
+      if (getSelection()?.isCollapsed && !isTouchScreen()) form.questionFor(target)?.focus();
+    }
+  });
+
+  form.main.addEventListener("toggle", (event) => {
+    const question = questionOf(event);
+    const isByHand = document.activeElement?.matches("summary") && targetOf(event).contains(document.activeElement);
+    if (question?.element === event.target && question.isOpen && isByHand) question.focus();
+  }, { capture: true });
+
+  // The preview follows the pointer or the keyboard, whichever moved last.
+  for (const type of ["pointermove", "focusin"]) {
+    form.main.addEventListener(type, (event) => {
+      const option = targetOf(event).closest(".previews .option");
+      if (!option) return;
+      for (const other of all(".pointed", form.main)) other.classList.remove("pointed");
+      option.classList.add("pointed");
+    });
+  }
+}

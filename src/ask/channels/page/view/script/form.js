@@ -1,0 +1,204 @@
+// One request's form, and its talk with the server. A reply never replaces a field, because the
+// person may be typing in it.
+import { TEXT_FIELDS, all, first } from "./dom.js";
+import { Drafts } from "./drafts.js";
+import { Question } from "./question.js";
+
+export class Form {
+  /** Posts go out one at a time, in order. */
+  #posts = Promise.resolve();
+  /** @type {Map<Question, { body: URLSearchParams }>} Edits that have not gone out yet. */
+  #waitingEdits = new Map();
+  /** @type {Set<Question>} Those whose Next or Skip awaits its reply. */
+  #saving = new Set();
+
+  /** @param {HTMLElement} main @param {string} address @param {DOMStringMap} settings */
+  constructor(main, address, settings) {
+    this.main = main;
+    this.address = address;
+    this.settings = settings;
+    this.deadline = Date.now() + Number(settings.leftMs);
+    this.drafts = new Drafts(main.dataset.draftKey);
+    this.questions = all(".question", main).map(
+      (element, at) => new Question(element, at, settings.separators ?? ""),
+    );
+    for (const question of this.questions) {
+      if (question.isSaved) this.drafts.forget(question);
+      else this.drafts.restore(question);
+    }
+  }
+
+  get isClosed() {
+    return this.main.matches(".closed");
+  }
+
+  /** The open question that keys act on. @param {Element | null} target */
+  questionFor(target) {
+    const open = this.questions.filter((question) => question.isOpen);
+    const isInView = (/** @type {Question} */ { element }) =>
+      element.getBoundingClientRect().bottom > 0;
+    return open.find(({ element }) => element.contains(target)) ?? open.find(isInView) ?? open.at(-1);
+  }
+
+  tell(words = "") {
+    const banner = first("#banner", this.main);
+    if (banner && !this.isClosed) banner.textContent = words;
+  }
+
+  /** Tells the server too: an answer that is being changed must not go out when time is up. @param {Question} question */
+  edited(question) {
+    question.markEdited();
+    this.drafts.keep(question);
+    const isWaiting = this.#waitingEdits.has(question);
+    const edit = this.#waitingEdits.get(question) ?? { body: new URLSearchParams() };
+    edit.body = this.#body(`edit-${question.at}`);
+    if (isWaiting) return;
+    this.#waitingEdits.set(question, edit);
+    this.#enqueue(async () => {
+      if (this.#waitingEdits.get(question) === edit) this.#waitingEdits.delete(question);
+      await fetch(this.address, { method: "POST", body: edit.body });
+    });
+  }
+
+  /** Posts the form as it is now. @param {string} action A button's value. */
+  submit(action) {
+    const [verb, at] = action.split("-");
+    const question = at ? this.questions[Number(at)] : undefined;
+    for (const each of question ? [question] : this.questions) each.commit();
+    const body = this.#body(action);
+    const edits = this.questions.map((each) => each.edits);
+    // Later edits must reach the server after this post, not before.
+    this.#waitingEdits.clear();
+    // At once, so that the next keys go to the next question however slow the reply is.
+    if (question && (verb === "save" || verb === "skip")) {
+      this.#saving.add(question);
+      this.#goOnFrom(question);
+    } else question?.focus();
+    this.#enqueue(async () => {
+      const text = await fetch(this.address, { method: "POST", body })
+        .then((response) => response.text())
+        .finally(() => question && this.#saving.delete(question));
+      const drawn = mainOf(text);
+      if (drawn) this.#show(drawn, edits);
+      else this.tell(text);
+    });
+  }
+
+  /** Folds one question and opens another, or goes to Send. @param {Question | undefined} from @param {Question | undefined} to */
+  turn(from, to) {
+    from?.element.removeAttribute("open");
+    if (!to) return first("#send", this.main)?.focus();
+    if (!to.isOpen) to.element.setAttribute("open", "");
+    to.focus();
+    to.element.scrollIntoView({ block: "nearest" });
+  }
+
+  async awaitEnding() {
+    const { unreachable } = this.settings;
+    while (!this.isClosed) {
+      try {
+        const response = await fetch(`${this.address}/ending`);
+        const drawn = mainOf(await response.text());
+        if (first("#banner", this.main)?.textContent === unreachable) this.tell();
+        if (response.status === 204) continue;
+        // If the ending was our own post, its receipt says more.
+        await this.#posts;
+        this.#lock(drawn);
+      } catch {
+        await this.#posts;
+        // A tunnel may come back, so the form stays usable until the deadline.
+        if (Date.now() < this.deadline) this.tell(unreachable);
+        else this.#lock(undefined);
+        await new Promise((resume) => setTimeout(resume, 1000));
+      }
+    }
+  }
+
+  /** @param {() => Promise<void>} post */
+  #enqueue(post) {
+    this.#posts = this.#posts
+      .then(() => (this.isClosed ? undefined : post()))
+      .catch(() => this.tell(this.settings.unreachable));
+  }
+
+  /** @param {string} action */
+  #body(action) {
+    const body = new URLSearchParams({ action });
+    const fields = new FormData(this.main.querySelector("form") ?? undefined);
+    for (const [name, value] of fields) body.append(name, String(value));
+    for (const { spelled, box } of this.questions) if (spelled.length) body.set(box.name, "");
+    return body;
+  }
+
+  /** @param {Question} question */
+  #goOnFrom(question) {
+    const { at } = question;
+    const others = [...this.questions.slice(at + 1), ...this.questions.slice(0, at)];
+    this.turn(question, others.find((other) => !other.isSaved && !this.#saving.has(other)));
+  }
+
+  /** @param {HTMLElement} drawn @param {number[]} edits Each question's count at the time of the post. */
+  #show(drawn, edits) {
+    const changed = this.questions.filter((question) => question.edits !== edits[question.at]);
+    if (first(".receipt", drawn)) return this.#showReceipt(drawn, changed);
+    if (drawn.matches(".closed")) return this.#lock(drawn);
+    this.tell();
+    const elements = all(".question", drawn);
+    for (const question of this.questions) {
+      if (changed.includes(question)) continue;
+      question.showStatus(elements[question.at]);
+      question.showFields(elements[question.at]);
+      if (question.isSaved) this.drafts.forget(question);
+      else if (question.edits > 0) this.drafts.keep(question);
+    }
+    const focused = first("form > .actions :focus", this.main);
+    first("form > .actions", this.main)?.replaceWith(...all("form > .actions", drawn));
+    if (focused) first("#send", this.main)?.focus();
+    const faulty = this.questions.find(({ element }) => first(".problem", element));
+    if (!faulty) return;
+    if (!faulty.isOpen) faulty.element.setAttribute("open", "");
+    // The keyboard is not taken from a person who has typed on.
+    if (changed.length) return;
+    const current = this.questionFor(document.activeElement);
+    this.turn(current === faulty ? undefined : current, faulty);
+    first(".problem", faulty.element)?.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {HTMLElement} receipt @param {Question[]} changed Since the form was sent. */
+  #showReceipt(receipt, changed) {
+    const fields = changed.flatMap(({ element }) => all("textarea, input[type=text]", element));
+    const texts = fields.map((field) => field.value).filter(Boolean);
+    if (texts.length) {
+      const late = Object.assign(document.createElement("p"), { className: "banner" });
+      late.textContent = [this.settings.late, ...texts].join("\n");
+      first(".receipt", receipt)?.append(late);
+    }
+    for (const question of this.questions) this.drafts.forget(question);
+    this.main.replaceWith(receipt);
+    this.main = receipt;
+    first("[autofocus]", receipt)?.focus();
+  }
+
+  /** Leaves what was typed in view, to be copied. @param {HTMLElement | undefined} drawn The server's last word, if it came. */
+  #lock(drawn) {
+    if (this.isClosed) return;
+    this.tell((drawn && first("#banner", drawn)?.textContent) || this.settings.unreachable);
+    this.main.classList.add("closed");
+    for (const question of this.questions) {
+      // Only the server knows which answers the agent got.
+      if (drawn) question.showStatus(all(".question", drawn)[question.at]);
+      else question.markEdited();
+      this.drafts.forget(question);
+    }
+    for (const control of all("button, .row input", this.main)) control.disabled = true;
+    for (const field of all(TEXT_FIELDS, this.main)) {
+      field.readOnly = true;
+      if (field.value) field.closest("details.question")?.setAttribute("open", "");
+    }
+  }
+}
+
+/** @param {string} html */
+function mainOf(html) {
+  return first("main", new DOMParser().parseFromString(html, "text/html"));
+}

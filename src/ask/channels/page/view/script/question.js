@@ -1,0 +1,202 @@
+// One question's fields.
+//
+// The keyboard stays in a text field, so that an input method, paste and undo work as anywhere.
+// Under a list, the ticks are worked out afresh from the whole text after every change.
+import { TEXT_FIELDS, all, first, isTouchScreen } from "./dom.js";
+import { rowsNamed } from "./shortcuts.js";
+
+/** @typedef {{ picks: string[], isLiteral: boolean, texts: Record<string, string> }} Draft */
+
+export class Question {
+  /** Counts changes, to tell whether the server's reply is about what is here now. */
+  edits = 0;
+  /** @type {boolean} The person chose the box itself, so even a lone number in it is text. */
+  isLiteral;
+  /** @type {HTMLInputElement[]} The rows that the text in the box names. */
+  spelled = [];
+  /** @type {HTMLInputElement | undefined} Where the arrows are. */
+  cursor;
+  /** The arrows have scrolled this question, so they never pick in it. */
+  #isBeingRead = false;
+
+  /** @param {HTMLElement} element @param {number} at @param {string} separators */
+  constructor(element, at, separators) {
+    this.element = element;
+    this.at = at;
+    this.separators = separators;
+    this.rows = all(".row input", element);
+    this.custom = this.rows.find((row) => row.value === "custom");
+    this.word = first(".word", element);
+    /** Where typing goes: the answer, or the box under the list. */
+    this.box = all(".answer, .note", element)[0];
+    this.texts = all(`${TEXT_FIELDS}, [name^=replaced]`, element);
+    /** The rows picked with the mouse or the arrows. */
+    this.picks = this.#ticked();
+    // Text that comes from the server was sent as text, whatever it looks like.
+    this.isLiteral = rowsNamed(this.box.value, this.rows, separators).length > 0;
+  }
+
+  get isOpen() {
+    return this.element.matches("section, [open]");
+  }
+
+  get isSaved() {
+    return this.element.matches(".saved");
+  }
+
+  /** Whether the box holds no words, so that keys such as the arrows are free for other uses. */
+  get hasNoWords() {
+    return !this.box.value || this.spelled.length > 0;
+  }
+
+  get isEmptyChecklist() {
+    return this.#isChecklist() && !this.#ticked().length && !this.box.value.trim();
+  }
+
+  get needsWord() {
+    return this.#ticked().some((row) => row.matches("[data-needs-word]"));
+  }
+
+  /** @returns {Draft} */
+  get draft() {
+    return {
+      picks: this.picks.map((row) => row.value),
+      isLiteral: this.isLiteral,
+      texts: Object.fromEntries(this.texts.map((field) => [field.name, field.value])),
+    };
+  }
+
+  set draft({ picks, isLiteral, texts }) {
+    this.picks = this.rows.filter((row) => picks.includes(row.value));
+    this.isLiteral = isLiteral;
+    for (const field of this.texts) field.value = texts[field.name] ?? "";
+    this.read();
+  }
+
+  /** @param {boolean} isComposing Letters that an input method still holds name nothing. */
+  read(isComposing = false) {
+    const text = this.box.value;
+    const isText = isComposing || this.isLiteral || this.picks.some((row) => row === this.custom);
+    const before = this.spelled.at(-1);
+    this.spelled = isText ? [] : rowsNamed(text, this.rows, this.separators);
+    const latest = this.spelled.at(-1);
+    const isReply = !this.picks.length || first(".only-reply", this.element);
+    let ticks = this.picks;
+    if (latest) {
+      const adds = latest.type === "checkbox" && latest !== this.custom;
+      ticks = adds ? [...this.picks, ...this.spelled] : this.spelled;
+    } else if (this.custom && text.trim() && isReply && !(this.isLiteral && this.#isChecklist())) {
+      ticks = [this.custom];
+    }
+    for (const row of this.rows) row.checked = ticks.includes(row);
+    this.element.classList.toggle("spelling", Boolean(latest));
+    if (latest !== before) this.#point(latest);
+  }
+
+  /** Turns a shortcut into the pick that it names, and empties the box. */
+  commit() {
+    if (!this.spelled.length) return;
+    this.picks = this.#ticked();
+    this.box.value = "";
+    this.spelled = [];
+    this.read();
+  }
+
+  /** The person clicked this row, or reached it with the arrows. @param {HTMLInputElement} row */
+  pick(row) {
+    if (this.spelled.length) this.box.value = "";
+    const others = this.#ticked().filter((other) => other !== this.custom);
+    // A custom reply stands in for the options, in a multi-select too.
+    this.picks = row === this.custom && row.checked ? [row] : others;
+    // Words that are already there stay words.
+    this.isLiteral = Boolean(this.box.value);
+    this.spelled = [];
+    this.element.classList.remove("spelling");
+    for (const each of this.rows) each.checked = this.picks.includes(each);
+    this.#point(row);
+  }
+
+  /** @param {boolean} preventScroll */
+  focus(preventScroll = true) {
+    const field = (this.needsWord && !this.spelled.length && this.word) || this.box;
+    if (isTouchScreen() && this.rows.length && !this.custom?.checked && field === this.box) return;
+    if (field === document.activeElement) return;
+    field.focus({ preventScroll });
+    field.setSelectionRange(field.value.length, field.value.length);
+  }
+
+  /** False when the arrows belong to scrolling: a person who reads on must not pick by it. */
+  arrowsPick() {
+    if (this.cursor || this.rows.some((row) => row === document.activeElement)) return true;
+    const start = this.element.getBoundingClientRect().top;
+    const end = this.rows.slice(0, 2).at(-1)?.getBoundingClientRect().bottom ?? Infinity;
+    this.#isBeingRead ||= start < -1 || end > innerHeight;
+    return !this.#isBeingRead;
+  }
+
+  /** Moves the cursor, and returns its row. @param {number} step */
+  move(step) {
+    const focused = this.rows.find((row) => row === document.activeElement);
+    const from = focused ?? this.spelled.at(-1) ?? this.cursor ?? this.#ticked().at(-1);
+    this.commit();
+    const count = this.rows.length;
+    const row = this.rows[from ? (this.rows.indexOf(from) + step + count) % count : 0];
+    this.cursor?.classList.remove("cursor");
+    row.classList.add("cursor");
+    this.cursor = row;
+    if (focused) row.focus();
+    else this.box.setAttribute("aria-activedescendant", row.id);
+    row.closest(".row")?.scrollIntoView({ block: "nearest" });
+    this.#point(row);
+    return row;
+  }
+
+  /** Clears what was said about the fields before they changed. */
+  markEdited() {
+    this.edits += 1;
+    this.element.classList.remove("saved", "skipped");
+    for (const stale of all(".said, .problem", this.element)) stale.remove();
+    this.box.removeAttribute("aria-invalid");
+  }
+
+  /** Copies whether it is saved or faulty. @param {HTMLElement} drawn The server's drawing. */
+  showStatus(drawn) {
+    for (const name of ["saved", "skipped"]) {
+      this.element.classList.toggle(name, drawn.classList.contains(name));
+    }
+    for (const stale of all(".said, .problem", this.element)) stale.remove();
+    first(":scope > summary", this.element)?.append(...all(".said", drawn));
+    (this.word ?? first(".options", this.element) ?? this.box).after(...all(".problem", drawn));
+    const described = first(".answer, .options", this.element);
+    for (const name of ["aria-invalid", "aria-describedby"]) {
+      const value = first(".answer, .options", drawn)?.getAttribute(name);
+      if (value) described?.setAttribute(name, value);
+      else described?.removeAttribute(name);
+    }
+  }
+
+  /** Copies the values into the same fields, which keep their focus. @param {HTMLElement} drawn */
+  showFields(drawn) {
+    const theirs = new Question(drawn, this.at, this.separators);
+    const values = (/** @type {Question} */ question) =>
+      JSON.stringify([question.#ticked().map((row) => row.value), question.draft.texts]);
+    if (values(theirs) !== values(this)) this.draft = theirs.draft;
+    for (const part of [".shown", ".suggestions"]) {
+      first(part, this.element)?.replaceWith(...all(part, drawn));
+    }
+  }
+
+  #isChecklist() {
+    return this.rows[0]?.type === "checkbox";
+  }
+
+  #ticked() {
+    return this.rows.filter((row) => row.checked);
+  }
+
+  /** Shows this row's preview. @param {HTMLInputElement | undefined} row */
+  #point(row) {
+    for (const other of all(".pointed", this.element)) other.classList.remove("pointed");
+    row?.closest(".previews .option")?.classList.add("pointed");
+  }
+}
