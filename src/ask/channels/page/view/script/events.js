@@ -32,7 +32,7 @@ export function listen(form) {
     // By its second half, a double click is over another question.
     if (event.detail > 1 && target.closest("button")) return event.preventDefault();
     if (question && target === question.box) {
-      if (!target.value && !target.closest(".shortcuts-only")) question.isLiteral = true;
+      if (!target.value) question.isLiteral = true;
     } else if (question?.rows.includes(target)) {
       // Here and not on `input`, which does not follow a click on a ticked radio button.
       question.pick(target);

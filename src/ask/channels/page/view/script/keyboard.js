@@ -97,7 +97,7 @@ export class Keyboard {
       return true;
     }
     if (key === "Tab" && question?.spelled.length && target === question.box) {
-      question.isLiteral = !first(".shortcuts-only", question.element);
+      question.isLiteral = true;
       this.#commit(question);
       return true;
     }

@@ -76,7 +76,8 @@ export class Question {
   /** @param {boolean} isComposing Letters that an input method still holds name nothing. */
   read(isComposing = false) {
     const text = this.box.value;
-    const isText = isComposing || this.isLiteral || this.picks.some((row) => row === this.custom);
+    const isLiteral = this.isLiteral && !this.box.closest(".shortcuts-only");
+    const isText = isComposing || isLiteral || this.picks.some((row) => row === this.custom);
     const before = this.spelled.at(-1);
     this.spelled = isText ? [] : rowsNamed(text, this.rows, this.separators);
     const latest = this.spelled.at(-1);
@@ -113,6 +114,7 @@ export class Question {
     this.spelled = [];
     this.element.classList.remove("spelling");
     for (const each of this.rows) each.checked = this.picks.includes(each);
+    if (row !== this.cursor) this.#setCursor(undefined);
     this.#point(row);
   }
 
@@ -141,11 +143,8 @@ export class Question {
     this.commit();
     const count = this.rows.length;
     const row = this.rows[from ? (this.rows.indexOf(from) + step + count) % count : 0];
-    this.cursor?.classList.remove("cursor");
-    row.classList.add("cursor");
-    this.cursor = row;
+    this.#setCursor(row);
     if (focused) row.focus();
-    else this.box.setAttribute("aria-activedescendant", row.id);
     row.closest(".row")?.scrollIntoView({ block: "nearest" });
     this.#point(row);
     return row;
@@ -184,6 +183,14 @@ export class Question {
     for (const part of [".shown", ".suggestions"]) {
       first(part, this.element)?.replaceWith(...all(part, drawn));
     }
+  }
+
+  /** @param {HTMLInputElement | undefined} row */
+  #setCursor(row) {
+    this.cursor = row;
+    for (const each of this.rows) each.classList.toggle("cursor", each === row);
+    if (row) this.box.setAttribute("aria-activedescendant", row.id);
+    else this.box.removeAttribute("aria-activedescendant");
   }
 
   #isChecklist() {
