@@ -70,7 +70,7 @@ const commands = {
     for (let time = 0; time < times; time++) await page.keyboard.down(key);
     await page.keyboard.up(key);
   },
-  scrolled: () => page.evaluate(() => scrollY),
+  scrolled: () => page.evaluate("scrollY"),
   click: (selector) => visible(selector).click(),
   hover: (selector) => visible(selector).hover(),
   fill: (selector, text) => visible(selector).fill(text),
