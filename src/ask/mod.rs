@@ -4,12 +4,14 @@ pub mod board;
 pub mod channels;
 mod desk;
 pub mod history;
+mod inventory;
 mod race;
 pub mod rejections;
 mod report;
 mod ticket;
 
 pub use desk::Desk;
+pub use inventory::take_stock;
 pub use race::{Asker, Race};
 pub use report::Report;
 pub use ticket::Ticket;

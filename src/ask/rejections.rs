@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use crate::disk;
 use crate::disk::record::{self, Record, Stored};
+use crate::disk::{self, Inventory};
 
 const MOST: usize = 10;
 const RECENT: SignedDuration = SignedDuration::from_hours(7 * 24);
@@ -35,9 +35,15 @@ fn path(data_dir: &Path) -> PathBuf {
     data_dir.join("rejections.json")
 }
 
+pub(super) fn take_stock(data_dir: &Path, found: &mut Inventory) {
+    let is_ours = |path: &Path| record::own::<Log>(path).is_some();
+    found.add_file(&path(data_dir), is_ours, record::is_foreign::<Log>);
+}
+
 /// Those of the last week, newest first, since the last card that its host did show.
 pub fn recent(data_dir: &Path) -> Vec<Rejection> {
-    let log = record::read::<Log>(&path(data_dir)).found();
+    let place = record::place::<Log>(&path(data_dir)).ok();
+    let log = place.and_then(|path| record::own::<Log>(&path));
     let mut items = log.map(|log| log.items).unwrap_or_default();
     items.retain(|item| Timestamp::now().duration_since(item.at) < RECENT);
     items
@@ -60,14 +66,17 @@ pub fn clear(data_dir: &Path, agent: &str) {
 }
 
 fn save(data_dir: &Path, items: Vec<Rejection>) {
-    let path = path(data_dir);
-    if matches!(record::read::<Log>(&path), Stored::Newer(_)) {
-        return;
-    }
-    let saved = disk::create_private_dir(data_dir)
-        .and_then(|()| disk::write_private(&path, &record::encode(&Log { items })?));
+    let (folder, log) = (data_dir.to_owned(), Log { items });
+    let saved = disk::now_or_soon(move || {
+        let path = record::place::<Log>(&path(&folder))?;
+        if matches!(record::read::<Log>(&path), Stored::Newer(_)) {
+            return Ok(());
+        }
+        disk::create_private_dir(&folder)?;
+        disk::write_private(&path, &record::encode(&log)?)
+    });
     if let Err(error) = saved {
-        log::debug!("{}", disk::failure("write", &path, &error));
+        log::debug!("{}", disk::failure("write", &path(data_dir), &error));
     }
 }
 

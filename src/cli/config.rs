@@ -110,7 +110,7 @@ pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
 }
 
 fn list(env: &Env, output: Output) -> Result<(), Failure> {
-    let file = env.data_dir()?.join(settings::FILE_NAME);
+    let file = settings::path(&env.data_dir()?, settings::FILE_NAME);
     let loaded = Loaded::read(env);
     let rows: Vec<_> = KEYS.iter().map(|key| Row::of(key, &loaded)).collect();
     let report = json!({

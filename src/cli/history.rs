@@ -73,8 +73,7 @@ pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
 }
 
 fn clear(history: &History, output: Output) -> anyhow::Result<Exit> {
-    let cleared = history.clear();
-    let cleared = cleared.map_err(|error| disk::failure("clear", &history.path(), &error))?;
+    let cleared = history.clear()?;
     let count: usize = cleared.entries.iter().map(|e| e.questions.len()).sum();
     output.report(&json!({"cleared": count, "newer": cleared.newer}), || {
         say(format_args!("Forgot {}.", counted(count, "question")));

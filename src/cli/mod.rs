@@ -88,6 +88,7 @@ pub fn run() -> std::process::ExitCode {
         Err(error) => return report_usage(&error).into(),
     };
     let (env, output) = (&Env::capture(), Output { json: cli.json });
+    crate::disk::Lock::announce_waits(output::waiting_for_lock);
     let result = match cli.command {
         Command::Install(args) => install::run(args, env, output),
         Command::Migrate(args) => install::migrate(args, env, output),

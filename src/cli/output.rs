@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 use std::io::Write;
+use std::path::Path;
+use std::time::Duration;
 
 use console::style;
 use serde::Serialize;
@@ -45,6 +47,13 @@ pub fn say(line: impl Display) {
 /// A line on stderr.
 pub fn note(line: impl Display) {
     let _ = writeln!(std::io::stderr(), "{line}");
+}
+
+pub fn waiting_for_lock(path: &Path, limit: Duration) {
+    let (path, seconds) = (path.display(), limit.as_secs());
+    note(format_args!(
+        "Another process holds {path}. Waiting up to {seconds} seconds for it."
+    ));
 }
 
 fn print_json(value: &impl Serialize) {

@@ -1,7 +1,11 @@
 //! `justaskme uninstall`
 
+use std::path::PathBuf;
+
 use super::changes::{SetupReport, host_parser, named_or_installed};
 use super::output::{Output, say};
+use crate::ask::history::History;
+use crate::doctor;
 use crate::env::Env;
 use crate::error::{Exit, Failure};
 use crate::hosts;
@@ -27,7 +31,7 @@ pub struct Args {
     /// Uninstall from each agent that has justaskme, as is the default
     #[arg(long, conflicts_with = "host", hide = true)]
     all: bool,
-    /// Also delete the data folder: settings, credentials and history
+    /// Also delete your settings, credentials and history
     #[arg(long)]
     purge: bool,
     /// Show the changes and write nothing
@@ -79,21 +83,41 @@ fn settle_data(
         let words = format!("Still installed in {}.", staying.join(", "));
         return Ok(Some(report.abbreviate(&words)));
     }
-    let has_data = !purge::contents(env, &hosts::all())?.is_empty();
+    let history = History::in_data_dir(&data_dir);
+    let shared = history.shared_files();
+    if purge && !report.dry_run && !shared.is_empty() {
+        history.clear()?;
+    }
+    let found = doctor::inventory(&data_dir);
+    let has_data = !found.ours.is_empty() || !shared.is_empty();
     if purge {
-        report.setup.purge(env, &hosts::all())?;
+        report.setup.purge(&found)?;
         report.changed |= has_data;
     }
-    let fate = match (purge, report.dry_run) {
-        (true, true) => "would be deleted",
-        (true, false) => "were deleted",
-        (false, true) => return Ok(None),
-        (false, false) => "stay. `justaskme uninstall --purge` deletes them",
-    };
-    Ok(has_data.then(|| {
-        format!(
-            "Your settings and history in {} {fate}.",
-            report.short(&data_dir)
-        )
-    }))
+    let folder = report.short(&data_dir);
+    let mut lines = Vec::new();
+    match (purge, report.dry_run) {
+        (false, true) => {}
+        _ if !has_data => {}
+        (false, false) => lines.push(format!(
+            "Your settings and history in {folder} stay. `justaskme uninstall --purge` deletes them."
+        )),
+        (true, false) => {
+            lines.push(format!("Your settings and history in {folder} were deleted."));
+        }
+        (true, true) => {
+            lines.push(format!("Your settings and history in {folder} would be deleted."));
+            let short = |path: &PathBuf| report.short(path);
+            lines.extend(found.ours.iter().map(|path| format!("  {}", short(path))));
+            lines.extend(shared.iter().map(short).map(|file| {
+                format!("In {file}, only the lines that this justaskme can read would be deleted.")
+            }));
+        }
+    }
+    if purge && !report.dry_run && report.setup.leaves_files_in(&data_dir) {
+        lines.push(format!(
+            "{folder} stays, with the files that justaskme cannot tell are its own."
+        ));
+    }
+    Ok((!lines.is_empty()).then(|| lines.join("\n")))
 }

@@ -4,6 +4,7 @@ mod batch;
 mod inspect;
 mod lock;
 mod node;
+mod ownership;
 mod patience;
 mod private;
 pub mod record;
@@ -12,22 +13,38 @@ pub use batch::Batch;
 pub use inspect::*;
 pub use lock::Lock;
 pub use node::Node;
+pub use ownership::*;
+#[cfg(feature = "feishu")]
+pub use patience::patiently_async;
+pub use patience::{is_held, now_or_soon};
 pub use private::*;
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::error::Failure;
 use patience::{briefly, patiently};
 
 /// The file's bytes, or `None` when there is no such file.
 pub fn read_optional(path: &Path) -> io::Result<Option<Vec<u8>>> {
+    // Opening one waits for a writer.
+    #[cfg(unix)]
+    if std::fs::metadata(path)
+        .is_ok_and(|it| std::os::unix::fs::FileTypeExt::is_fifo(&it.file_type()))
+    {
+        return Err(io::Error::other("it is a named pipe"));
+    }
     found(briefly(|| std::fs::read(path)))
 }
 
 /// Removes a file; one that is already gone is fine.
 pub fn remove_file(path: &Path) -> io::Result<()> {
     found(briefly(|| std::fs::remove_file(path))).map(drop)
+}
+
+/// Removes a file without making a server wait for it.
+pub fn remove_soon(path: PathBuf) {
+    let _ = now_or_soon(move || remove_file(&path));
 }
 
 /// Removes a file if that can be done at once.
@@ -67,7 +84,7 @@ fn found<T>(result: io::Result<T>) -> io::Result<Option<T>> {
 pub fn failure(action: &str, path: &Path, error: &io::Error) -> Failure {
     use io::ErrorKind::*;
     // A sharing violation has no kind of its own.
-    let kind = match patience::is_held(error) {
+    let kind = match is_held(error) {
         true => PermissionDenied,
         false => error.kind(),
     };

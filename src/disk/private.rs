@@ -8,6 +8,9 @@ use tempfile::TempPath;
 
 use super::patiently;
 
+/// The ending of a file that is being written.
+pub(super) const TEMPORARY: &str = "tmp";
+
 /// Creates a folder and any missing parents.
 pub fn create_private_dir(path: &Path) -> io::Result<()> {
     let mut builder = DirBuilder::new();
@@ -16,9 +19,9 @@ pub fn create_private_dir(path: &Path) -> io::Result<()> {
     builder.recursive(true).create(path)
 }
 
-/// Opens a file to lock or append to, creating it if needed.
+/// Opens a file to append to, creating it if needed.
 pub fn open_private(path: &Path) -> io::Result<File> {
-    patiently(|| private().read(true).append(true).create(true).open(path))
+    patiently(|| options().read(true).append(true).create(true).open(path))
 }
 
 /// Replaces a file in one step, so that a reader sees all of the old or all of the new.
@@ -32,7 +35,14 @@ pub fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// Creates a whole file in one step unless it exists. Of many callers exactly one gets `true`.
 pub fn publish_once(path: &Path, bytes: &[u8]) -> io::Result<bool> {
-    match patiently(|| Ok(stage(path, bytes)?.persist_noclobber(path)?)) {
+    let publish = || match stage(path, bytes)?.persist_noclobber(path) {
+        // A scanner that has the new file open prevents a rename, but not a second name.
+        Err(failed) if super::is_held(&failed.error) => {
+            fs::hard_link(&failed.path, path).map_err(|_| failed.error)
+        }
+        result => Ok(result?),
+    };
+    match patiently(publish) {
         Ok(()) => Ok(true),
         Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
         Err(error) => Err(error),
@@ -42,13 +52,18 @@ pub fn publish_once(path: &Path, bytes: &[u8]) -> io::Result<bool> {
 /// Not `NamedTempFile::new_in`: Windows would go on treating that file as temporary.
 fn stage(path: &Path, bytes: &[u8]) -> io::Result<TempPath> {
     let folder = path.parent().unwrap_or(Path::new("."));
-    let create = |path: &Path| private().write(true).create_new(true).open(path);
-    let mut file = tempfile::Builder::new().make_in(folder, create)?;
+    let create = |path: &Path| options().write(true).create_new(true).open(path);
+    let name = super::sealed_name(TEMPORARY);
+    let mut builder = tempfile::Builder::new();
+    let mut file = builder
+        .prefix(&name)
+        .rand_bytes(0)
+        .make_in(folder, create)?;
     file.write_all(bytes)?;
     Ok(file.into_temp_path())
 }
 
-fn private() -> OpenOptions {
+pub(super) fn options() -> OpenOptions {
     #[cfg_attr(windows, expect(unused_mut))]
     let mut options = OpenOptions::new();
     #[cfg(unix)]

@@ -1,7 +1,7 @@
 //! Stored JSON that carries a format version. Old servers outlive an upgrade, so a reader
 //! may meet a record from the future: it must neither guess at it nor delete it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -58,6 +58,24 @@ pub fn read<T: Record>(path: &Path) -> Stored<T> {
         Ok(None) => Stored::Missing,
         Err(error) => Stored::Damaged(error.to_string()),
     }
+}
+
+/// The record in a file that this version may delete or replace.
+pub fn own<T: Record>(path: &Path) -> Option<T> {
+    super::is_plain_file(path).then(|| read(path).found())?
+}
+
+/// Whether something is there that is no such record of any version.
+pub fn is_foreign<T: Record>(path: &Path) -> bool {
+    match super::is_plain_file(path) {
+        true => matches!(read::<T>(path), Stored::Damaged(_)),
+        false => super::exists(path),
+    }
+}
+
+/// Where a record whose usual name is `path` is kept.
+pub fn place<T: Record>(path: &Path) -> std::io::Result<PathBuf> {
+    super::free_name(path, is_foreign::<T>)
 }
 
 /// Checks that a file in `tests/fixtures/asking` opens, and that writing it back loses nothing.

@@ -4,10 +4,11 @@ use std::path::Path;
 
 use super::file::ConfigFile;
 use super::finding::{Finding, Repair, Topic, or_healthy};
+use crate::disk::{self, Inventory};
 use crate::edit::{Format, KeyPath};
 use crate::env::Env;
 use crate::settings::{self, KEYS, Loaded, Source};
-use crate::{disk, setup};
+use crate::{ask, setup};
 
 const DATA: Topic = Topic("data");
 const JOURNAL: Topic = Topic("journal");
@@ -17,6 +18,7 @@ pub fn checks(env: &Env, data_dir: &Path) -> Vec<Finding> {
     let loaded = Loaded::read(env);
     let mut checks = settings(&loaded, data_dir);
     checks.extend(data_folder(data_dir));
+    checks.extend(taken_names(&inventory(data_dir)));
     checks.extend(setup::leftover_journal(data_dir).map(|journal| {
         if let Err(failure) = setup::check_journal(env, &journal) {
             return JOURNAL.failed(failure);
@@ -40,7 +42,8 @@ pub fn checks(env: &Env, data_dir: &Path) -> Vec<Finding> {
 fn settings(loaded: &Loaded, data_dir: &Path) -> Vec<Finding> {
     let bad = loaded.problems.iter().cloned();
     let mut problems: Vec<_> = bad.map(|bad| SETTINGS.failed(bad)).collect();
-    if let Ok(file) = ConfigFile::read(&data_dir.join(settings::FILE_NAME), Format::Toml) {
+    if let Ok(file) = ConfigFile::read(&settings::path(data_dir, settings::FILE_NAME), Format::Toml)
+    {
         problems.extend(loaded.unknown.iter().map(|name| {
             let at = file.at(&KeyPath::new(name.split('.')));
             SETTINGS.warn(
@@ -56,6 +59,35 @@ fn settings(loaded: &Loaded, data_dir: &Path) -> Vec<Finding> {
         false => SETTINGS.ok(format!("you have set {}", set.join(", "))),
     };
     or_healthy(problems, healthy)
+}
+
+/// What both halves of the program find in the data folder.
+pub fn inventory(data_dir: &Path) -> Inventory {
+    let mut found = Inventory::default();
+    setup::purge::take_stock(data_dir, &mut found);
+    ask::take_stock(data_dir, &mut found);
+    found.ours.sort();
+    found.ours.dedup();
+    found
+}
+
+fn taken_names(found: &Inventory) -> Vec<Finding> {
+    let avoided = found.avoided.iter().map(|path| {
+        let spare = disk::spare_name(path);
+        let (path, spare) = (path.display(), disk::file_name(&spare));
+        DATA.warn(
+            format!("{path} holds something that justaskme did not write, so it uses {spare}"),
+            "Nothing is lost. To keep the files apart, set JUSTASKME_HOME to a folder of its own.",
+        )
+    });
+    let in_the_way = found.in_the_way.iter().map(|path| {
+        let path = path.display();
+        DATA.warn(
+            format!("{path} is not a folder, so justaskme cannot keep its files there"),
+            "Move it away, or set JUSTASKME_HOME to another folder.",
+        )
+    });
+    avoided.chain(in_the_way).collect()
 }
 
 fn data_folder(path: &Path) -> Option<Finding> {

@@ -4,13 +4,15 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::{CREDENTIALS_FILE_NAME, FILE_NAME, FORMAT_VERSION, Key};
-use crate::disk::{self, Lock};
+use super::{CREDENTIALS_FILE_NAME, FILE_NAME, FORMAT_VERSION, KEYS, Key};
+use crate::disk::{self, Inventory, Lock};
 use crate::edit::{self, Document, Format, KeyPath, Undo};
 use crate::env::Env;
 use crate::error::Failure;
 
 const LOCK_NAME: &str = "config.lock";
+/// `fallbak` is this like `fallback`.
+const TYPO_LIKENESS: f64 = 0.85;
 
 pub(super) struct SettingsFile {
     path: PathBuf,
@@ -18,8 +20,20 @@ pub(super) struct SettingsFile {
 }
 
 impl SettingsFile {
+    /// The file called `name`, or its spare if that name is another program's.
+    pub fn open(folder: &Path, name: &str) -> Result<Self, Failure> {
+        let usual = folder.join(name);
+        let spare = || Self::read(&disk::spare_name(&usual));
+        // Settings that went to the spare stay in effect, whatever becomes of the other file.
+        if let Some(spare) = spare().ok().filter(Self::has_a_setting) {
+            return Ok(spare);
+        }
+        let file = Self::read(&usual)?;
+        if file.is_foreign() { spare() } else { Ok(file) }
+    }
+
     /// A missing file is an empty one.
-    pub fn read(path: &Path) -> Result<Self, Failure> {
+    fn read(path: &Path) -> Result<Self, Failure> {
         let bytes = disk::read_optional(path).map_err(|e| disk::failure("read", path, &e))?;
         let document = edit::decode(bytes.unwrap_or_default()).and_then(|text| parse(&text));
         Ok(Self {
@@ -33,6 +47,65 @@ impl SettingsFile {
         let line = self.document.line(&key.path()).unwrap_or(1);
         format!("{}:{line}", self.path.display())
     }
+
+    pub fn unknown_keys(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        for outer in self.document.keys(&KeyPath::default()) {
+            let path = KeyPath::new([outer]);
+            let inner = self.document.keys(&path);
+            let is_table = self.document.get(&path).is_some_and(|it| it.is_object());
+            if is_table && Key::named(outer).is_none() {
+                names.extend(inner.into_iter().map(|key| path.key(key).to_string()));
+            } else if outer != "version" {
+                names.push(path.to_string());
+            }
+        }
+        names.retain(|name| Key::named(name).is_none());
+        names
+    }
+
+    /// For each of our keys in it, whether its value is one that we take. Codex has `notify` and
+    /// `history` too, with other kinds of value.
+    fn verdicts(&self) -> impl Iterator<Item = bool> {
+        (KEYS.iter()).filter_map(|key| Some(key.check(self.document.get(&key.path())?).is_some()))
+    }
+
+    fn has_a_setting(&self) -> bool {
+        self.verdicts().any(|is_valid| is_valid)
+    }
+
+    /// Whether it has other keys, and no setting of ours, not even a misspelt one.
+    fn is_foreign(&self) -> bool {
+        let is_typo =
+            |name: &String| (KEYS.iter()).any(|key| strsim::jaro(name, key.name) > TYPO_LIKENESS);
+        let unknown = self.unknown_keys();
+        !unknown.is_empty() && !self.has_a_setting() && !unknown.iter().any(is_typo)
+    }
+
+    fn is_all_ours(&self) -> bool {
+        let version = self.document.get(&version_path());
+        version.map_or_else(|| self.has_a_setting(), |it| it == FORMAT_VERSION)
+            && self.verdicts().all(|is_valid| is_valid)
+            && self.unknown_keys().is_empty()
+    }
+}
+
+/// Where the settings file called `name` is.
+pub fn path(folder: &Path, name: &str) -> PathBuf {
+    SettingsFile::open(folder, name).map_or_else(|_| folder.join(name), |file| file.path)
+}
+
+pub fn take_stock(folder: &Path, found: &mut Inventory) {
+    let is_ours = |path: &Path| {
+        disk::is_plain_file(path) && SettingsFile::read(path).is_ok_and(|it| it.is_all_ours())
+    };
+    let is_foreign = |path: &Path| SettingsFile::read(path).is_ok_and(|it| it.is_foreign());
+    for name in [FILE_NAME, CREDENTIALS_FILE_NAME] {
+        found.add_file(&folder.join(name), is_ours, is_foreign);
+    }
+    found.add_lock(&folder.join(LOCK_NAME));
+    let files = disk::list(folder).into_iter();
+    (found.ours).extend(files.filter(|path| disk::is_temporary(path, is_ours)));
 }
 
 fn version_path() -> KeyPath {
@@ -78,8 +151,8 @@ pub fn store(env: &Env, changes: &[(&Key, Option<Value>)]) -> Result<bool, Failu
     if plan(&folder, changes)?.is_empty() {
         return Ok(false);
     }
-    let lock = folder.join(LOCK_NAME);
-    let held = Lock::acquire(&lock).map_err(|error| disk::failure("lock", &lock, &error))?;
+    let held = Lock::acquire_for_command(&folder.join(LOCK_NAME))?;
+    disk::sweep_temporary(&folder, |_| false);
     let written = plan(&folder, changes).and_then(write);
     held.delete();
     written.map(|()| true)
@@ -104,8 +177,16 @@ fn plan(
         if own.clone().next().is_none() {
             continue;
         }
-        let path = folder.join(name);
-        let before = SettingsFile::read(&path)?.document.into_text();
+        let file = SettingsFile::open(folder, name)?;
+        if file.is_foreign() {
+            let path = file.path.display();
+            return Err(Failure::new(
+                "in_the_way",
+                format!("{path} holds the settings of another program"),
+                "Move it away, or set JUSTASKME_HOME to another folder.",
+            ));
+        }
+        let (path, before) = (file.path, file.document.into_text());
         let after = own.try_fold(before.clone(), |text, (key, value)| {
             let value = value.clone().map(|value| checked(key, value)).transpose()?;
             with_value(&text, key, value.as_ref()).map_err(|error| error.at(&path))

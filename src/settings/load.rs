@@ -1,13 +1,11 @@
 //! Reading settings. A bad one is reported and replaced by its default, never fatal.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use serde_json::Value;
 
 use super::file::SettingsFile;
 use super::{CREDENTIALS_FILE_NAME, FILE_NAME, KEYS, Key, Kind, Settings};
-use crate::edit::KeyPath;
 use crate::env::Env;
 use crate::error::Failure;
 
@@ -31,7 +29,7 @@ impl Loaded {
     pub fn read(env: &Env) -> Self {
         let mut problems = Vec::new();
         let mut open = |name| {
-            let file = SettingsFile::read(&env.data_dir().ok()?.join(name));
+            let file = SettingsFile::open(&env.data_dir().ok()?, name);
             file.map_err(|problem| problems.push(problem)).ok()
         };
         let (config, credentials) = (open(FILE_NAME), open(CREDENTIALS_FILE_NAME));
@@ -59,7 +57,10 @@ impl Loaded {
         Self {
             settings: serde_json::from_value(values).unwrap_or_default(),
             problems,
-            unknown: config.as_ref().map(unknown_keys).unwrap_or_default(),
+            unknown: config
+                .as_ref()
+                .map(SettingsFile::unknown_keys)
+                .unwrap_or_default(),
             sources,
         }
     }
@@ -108,27 +109,4 @@ fn exposed_secrets(config: &SettingsFile) -> impl Iterator<Item = Failure> {
             format!("Delete that line, and run `justaskme config set {name} -`."),
         )
     })
-}
-
-/// Whether the file holds our keys and no others.
-pub fn is_all_ours(path: &Path) -> bool {
-    SettingsFile::read(path).is_ok_and(|file| {
-        !file.document.keys(&KeyPath::default()).is_empty() && unknown_keys(&file).is_empty()
-    })
-}
-
-fn unknown_keys(config: &SettingsFile) -> Vec<String> {
-    let mut names = Vec::new();
-    for outer in config.document.keys(&KeyPath::default()) {
-        let path = KeyPath::new([outer]);
-        let inner = config.document.keys(&path);
-        let is_table = config.document.get(&path).is_some_and(|it| it.is_object());
-        if is_table && Key::named(outer).is_none() {
-            names.extend(inner.into_iter().map(|key| path.key(key).to_string()));
-        } else if outer != "version" {
-            names.push(path.to_string());
-        }
-    }
-    names.retain(|name| Key::named(name).is_none());
-    names
 }

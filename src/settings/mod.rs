@@ -8,9 +8,9 @@ use std::net::{IpAddr, Ipv4Addr};
 
 use serde::{Deserialize, Serialize};
 
-pub use file::{store, with_value};
+pub use file::{path, store, take_stock, with_value};
 pub use keys::{KEYS, Key, Kind};
-pub use load::{Loaded, Source, is_all_ours};
+pub use load::{Loaded, Source};
 
 pub const FILE_NAME: &str = "config.toml";
 pub const CREDENTIALS_FILE_NAME: &str = "credentials.toml";

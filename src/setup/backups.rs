@@ -141,6 +141,13 @@ impl Backup {
         Ok(node)
     }
 
+    /// Whether somebody has put a file of their own in its folder.
+    fn has_additions(&self) -> bool {
+        let copies = (self.manifest.files.iter()).filter_map(|saved| saved.copy.as_deref());
+        let ours = Vec::from_iter(copies.chain([MANIFEST, ".gitignore"]));
+        (disk::list(&self.path).iter()).any(|path| !ours.contains(&disk::file_name(path)))
+    }
+
     pub fn size(&self) -> u64 {
         fs_extra::dir::get_size(&self.path).unwrap_or_default()
     }
@@ -199,7 +206,7 @@ pub fn plan(
         step: Step::ours(&root.join(&id), Role::Backup, None, Some(folder)),
         id,
         pruned: (beyond
-            .filter(|old| !old.manifest.permanent)
+            .filter(|old| !old.manifest.permanent && !old.has_additions())
             .map(|old| old.path))
         .collect(),
     }))

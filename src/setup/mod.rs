@@ -21,15 +21,15 @@ pub mod stored;
 pub mod summary;
 mod transaction;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub use planner::{InstallOptions, Target};
 pub use transaction::{check_journal, leftover_journal};
 
-use crate::disk;
+use crate::disk::{self, Inventory};
 use crate::env::Env;
 use crate::error::Failure;
-use host::{Host, Site};
+use host::Site;
 use receipt::Receipt;
 use summary::Summary;
 use transaction::{CHANGED_MEANWHILE, Writer};
@@ -102,16 +102,20 @@ impl Setup {
         }
     }
 
-    /// Deletes the data folder, once [`purge::check`] has passed and the hosts are uninstalled.
-    pub fn purge(&mut self, env: &Env, known: &[&Host]) -> Result<(), Failure> {
+    /// Whether the data folder holds more than this command's lock.
+    pub fn leaves_files_in(&self, data_dir: &Path) -> bool {
+        let is_lock = |path: &Path| {
+            disk::file_name(path).ends_with(transaction::LOCK) && disk::is_empty_file(path)
+        };
+        disk::list(data_dir).iter().any(|path| !is_lock(path))
+    }
+
+    /// Deletes our files, once [`purge::check`] has passed and the hosts are uninstalled.
+    pub fn purge(&mut self, found: &Inventory) -> Result<(), Failure> {
         let Some(writer) = &mut self.writer else {
             return Ok(());
         };
         writer.give_up_data_dir();
-        // What cannot go, such as a running program on Windows, must not keep a secret on disk.
-        let remove =
-            |path: &PathBuf| disk::remove(path).map_err(|e| disk::failure("remove", path, &e));
-        let results = Vec::from_iter(purge::contents(env, known)?.iter().map(remove));
-        results.into_iter().collect()
+        purge::delete(found)
     }
 }

@@ -1,13 +1,13 @@
-//! Deleting the data folder.
+//! Deleting what we wrote in the data folder.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::host::{Host, Site};
-use super::installs;
-use super::transaction::LOCK;
+use super::{installs, transaction};
+use crate::disk::{self, Inventory};
 use crate::env::Env;
 use crate::error::Failure;
-use crate::{disk, settings};
+use crate::settings;
 
 /// Refuses while any install but those of `leaving` needs the folder.
 pub fn check(env: &Env, known: &[&'static Host], leaving: &[Site]) -> Result<(), Failure> {
@@ -25,29 +25,18 @@ pub fn check(env: &Env, known: &[&'static Host], leaving: &[Site]) -> Result<(),
     ))
 }
 
-/// What a purge deletes. `JUSTASKME_HOME` may name a folder that holds other things too, such as
-/// `~/.local`; unless it is named after us, only what we wrote in it goes.
-pub fn contents(env: &Env, known: &[&Host]) -> Result<Vec<PathBuf>, Failure> {
-    let data_dir = env.data_dir()?;
-    let host_folders = known.iter().map(|host| (host.folder)(env));
-    let mut not_ours = host_folders.chain([env.home()]).flatten();
-    let is_all_ours = (data_dir.ends_with("justaskme") || data_dir.ends_with(".justaskme"))
-        && !not_ours.any(|folder| folder.starts_with(&data_dir))
-        && !data_dir.join(".git").exists();
-    let mut contents = disk::list(&data_dir);
-    contents.retain(|path| (is_all_ours || is_ours(path)) && !path.ends_with(LOCK));
-    Ok(contents)
+/// The settings, and the names that setting up needs. An uninstall removes the rest of its files.
+pub fn take_stock(data_dir: &Path, found: &mut Inventory) {
+    settings::take_stock(data_dir, found);
+    transaction::take_stock(data_dir, found);
 }
 
-/// Whether the other commands keep this in the data folder. Cargo and Codex have files of the
-/// same names, so those are judged by their content.
-fn is_ours(path: &Path) -> bool {
-    match path.file_name().and_then(|name| name.to_str()) {
-        Some(settings::FILE_NAME | settings::CREDENTIALS_FILE_NAME) => settings::is_all_ours(path),
-        Some("history.jsonl") => {
-            std::fs::read(path).is_ok_and(|it| it.is_empty() || it.starts_with(br#"{"version":"#))
-        }
-        Some("config.lock" | "history.lock" | "rejections.json" | "feishu" | "questions") => true,
-        _ => false,
+pub(super) fn delete(found: &Inventory) -> Result<(), Failure> {
+    // One file that cannot go must not keep a secret on disk.
+    let remove = |path| disk::remove_file(path).map_err(|e| disk::failure("remove", path, &e));
+    let results = Vec::from_iter(found.ours.iter().map(|path| remove(path)));
+    for folder in &found.folders {
+        disk::remove_if_empty(folder);
     }
+    results.into_iter().collect()
 }

@@ -9,6 +9,7 @@ mod acp;
 #[cfg(unix)]
 mod codex;
 mod config;
+mod data_folder;
 mod doctor;
 #[cfg(feature = "feishu")]
 mod feishu;

@@ -1,25 +1,28 @@
 //! The asker's own hold on a question on the board.
 
-use std::fs::File;
 use std::io;
 
 use super::{Board, CHANNELS, Card, PageAddress, Posting, Progress};
-use crate::disk;
 use crate::disk::record::{self, Stored};
+use crate::disk::{self, Lock};
 use crate::question::Outcome;
 
 pub struct Entry {
     board: Board,
     id: String,
     question_count: usize,
-    _lock: File,
+    _lock: Lock,
 }
 
 impl Entry {
     pub fn post(board: &Board, posting: &Posting) -> io::Result<Self> {
         board.sweep();
+        if let Some(data_dir) = board.folder.parent() {
+            disk::sweep_temporary(data_dir, |_| false);
+        }
+        let lock = Lock::try_acquire(&board.file(&posting.id, "lock"))?;
         let entry = Self {
-            _lock: board.lock(&board.file(&posting.id, "lock"))?,
+            _lock: lock.ok_or(io::ErrorKind::WouldBlock)?,
             board: board.clone(),
             id: posting.id.clone(),
             question_count: posting.request.questions().len(),
@@ -61,7 +64,8 @@ impl Entry {
     }
 
     fn write(&self, kind: &str, bytes: &[u8]) -> io::Result<()> {
-        disk::write_private(&self.board.file(&self.id, kind), bytes)
+        let (path, bytes) = (self.board.file(&self.id, kind), bytes.to_vec());
+        disk::now_or_soon(move || disk::write_private(&path, &bytes))
     }
 }
 
@@ -70,6 +74,8 @@ impl Drop for Entry {
         if let Some(Ok(bytes)) = self.outcome().map(|o| record::encode(&o.without_words())) {
             let _ = self.write("outcome", &bytes);
         }
-        self.board.remove_all_but_outcome(&self.id);
+        // This process made up the id, so every file that has it is ours.
+        let files = self.board.all_but_outcome(&self.id);
+        files.into_iter().for_each(disk::remove_soon);
     }
 }

@@ -14,24 +14,23 @@
 
 mod entry;
 mod records;
+mod sweep;
 
-use std::fs::{self, File, TryLockError};
+use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use notify::Watcher;
 
 pub use entry::Entry;
 pub use records::{Listing, Posting, Progress};
+#[cfg(feature = "feishu")]
+pub use sweep::is_id;
 
-use crate::disk;
 use crate::disk::record::{self, Stored};
+use crate::disk::{self, Lock};
 use crate::question::{Outcome, Via};
 use records::{Card, PageAddress};
-
-/// How long files with no owner are kept.
-const AFTERLIFE: Duration = Duration::from_secs(600);
 
 const CHANNELS: [Via; 4] = [Via::Elicitation, Via::HttpForm, Via::Inbox, Via::Feishu];
 
@@ -81,7 +80,7 @@ impl Board {
             return State::Gone;
         }
         let posting = record::read::<Posting>(&self.file(id, "question")).found();
-        let is_alive = is_locked(&self.file(id, "lock"));
+        let is_alive = Lock::is_held(&self.file(id, "lock"));
         // Read last: the asker writes it before it removes the other two.
         match (record::read(&self.file(id, "outcome")), posting) {
             (Stored::Found(outcome), _) => State::Settled(outcome),
@@ -139,14 +138,20 @@ impl Board {
 
     /// Tells askers that a person is watching the board, until the guard is dropped.
     pub fn attend(&self) -> io::Result<Attendance> {
-        let path = self.file(&super::random_hex(8)?, "inbox");
-        let _lock = self.lock(&path)?;
-        Ok(Attendance { path, _lock })
+        // An asker that looks for an inbox holds the new file's lock for a moment.
+        for _ in 0..10 {
+            let path = self.file(&super::random_hex(8)?, "inbox");
+            if let Some(_lock) = Lock::try_acquire(&path)? {
+                return Ok(Attendance { path, _lock });
+            }
+            disk::remove_soon(path);
+        }
+        Err(io::ErrorKind::WouldBlock.into())
     }
 
     pub fn is_attended(&self) -> bool {
         let mut inboxes = self.names("inbox");
-        inboxes.any(|name| is_locked(&self.file(&name, "inbox")))
+        inboxes.any(|name| Lock::is_held(&self.file(&name, "inbox")))
     }
 
     /// Calls `on_change` from another thread until the guard is dropped. Look again now and then
@@ -167,39 +172,10 @@ impl Board {
         disk::publish_once(&self.file(id, "outcome"), &record::encode(outcome)?)
     }
 
-    fn lock(&self, path: &Path) -> io::Result<File> {
-        disk::create_private_dir(&self.folder)?;
-        let file = disk::open_private(path)?;
-        file.lock()?;
-        Ok(file)
-    }
-
-    fn sweep(&self) {
-        for (name, kind) in self.files() {
-            let path = self.file(&name, &kind);
-            let owner = self.file(&name, if kind == "inbox" { "inbox" } else { "lock" });
-            if (kind == "question" || is_old(&path)) && !is_locked(&owner) && !self.is_newer(&name)
-            {
-                if kind == "question" {
-                    self.remove_all_but_outcome(&name);
-                } else if !matches!(record::read::<Outcome>(&path), Stored::Newer(_)) {
-                    let _ = disk::remove_file(&path);
-                }
-            }
-        }
-    }
-
-    fn is_newer(&self, id: &str) -> bool {
-        let stored = record::read::<Posting>(&self.file(id, "question"));
-        matches!(stored, Stored::Newer(_))
-    }
-
-    fn remove_all_but_outcome(&self, id: &str) {
+    fn all_but_outcome(&self, id: &str) -> Vec<PathBuf> {
         let progress = CHANNELS.map(|via| self.progress_file(id, via));
         let rest = ["page", "card", "unseen", "question", "lock"].map(|kind| self.file(id, kind));
-        for path in progress.iter().chain(&rest) {
-            let _ = disk::remove_file(path);
-        }
+        progress.into_iter().chain(rest).collect()
     }
 
     fn files(&self) -> impl Iterator<Item = (String, String)> + use<> {
@@ -226,24 +202,22 @@ impl Board {
 
 pub struct Attendance {
     path: PathBuf,
-    _lock: File,
+    _lock: Lock,
+}
+
+impl Attendance {
+    /// False once its file has been deleted, alone or with the data folder.
+    pub fn is_seen(&self) -> bool {
+        self.path.exists()
+    }
 }
 
 impl Drop for Attendance {
     fn drop(&mut self) {
-        let _ = disk::remove_file(&self.path);
+        disk::remove_soon(self.path.clone());
     }
 }
 
 fn is_name(name: &str) -> bool {
     !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_hexdigit())
-}
-
-fn is_locked(path: &Path) -> bool {
-    File::open(path).is_ok_and(|f| matches!(f.try_lock_shared(), Err(TryLockError::WouldBlock)))
-}
-
-fn is_old(path: &Path) -> bool {
-    let modified = fs::metadata(path).and_then(|metadata| metadata.modified());
-    modified.is_ok_and(|time| time.elapsed().is_ok_and(|age| age > AFTERLIFE))
 }

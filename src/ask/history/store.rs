@@ -1,23 +1,29 @@
 //! The history file: one versioned record a line, oldest first.
 //!
-//! Writers hold `history.lock`. Readers take no lock: the file only grows or is replaced whole,
-//! and a line that is still being written reads as damaged.
+//! Only the holder of `history.lock` replaces the file. Readers take no lock: the file only grows
+//! or is replaced whole, and a line that is still being written reads as damaged.
+//!
+//! Codex has a `history.jsonl` too, and version 0.1.0 would append to it. So each line is judged
+//! by itself: a foreign one is never removed, and while there is one, entries go to the spare file.
 
-use std::fs::{File, TryLockError};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::thread::JoinHandle;
+use std::time::Duration;
 
 use super::Entry;
-use crate::disk;
 use crate::disk::record::{self, Stored};
+use crate::disk::{self, Inventory, Lock};
+use crate::error::Failure;
 
 /// Past this size the oldest entries go, until half of it is left.
 const MAX_BYTES: usize = 2 << 20;
 
-/// A writer that was suspended while holding the lock must not hold up an answer for ever.
-const LOCK_PATIENCE: Duration = Duration::from_secs(10);
+/// How long a thread waits for the lock, to see that an entry outlived its holder's work.
+const CHECK_LIMIT: Duration = Duration::from_secs(30);
 
+#[derive(Clone)]
 pub struct History {
     data_dir: PathBuf,
 }
@@ -47,72 +53,104 @@ impl History {
     }
 
     pub fn read(&self) -> io::Result<Snapshot> {
-        let bytes = disk::read_optional(&self.path())?.unwrap_or_default();
-        let text = String::from_utf8(bytes)
-            .unwrap_or_else(|damaged| String::from_utf8_lossy(damaged.as_bytes()).into());
-        Ok(Snapshot { text })
+        let mut snapshot = Snapshot::default();
+        for path in self.files() {
+            let bytes = read(&path)?;
+            if !lines(&bytes).any(|line| line.starts_with(VERSIONED)) {
+                continue;
+            }
+            let text = String::from_utf8(bytes)
+                .unwrap_or_else(|damaged| String::from_utf8_lossy(damaged.as_bytes()).into());
+            snapshot.text = match snapshot.text.is_empty() {
+                true => text,
+                false => [snapshot.text, text].join("\n"),
+            };
+        }
+        Ok(snapshot)
     }
 
-    pub fn append(&self, entry: &Entry) -> io::Result<()> {
+    /// Writes the entry without waiting for anyone. If another process has the lock, it may be
+    /// replacing the file, so the thread that is returned looks again once it has finished.
+    pub fn append(&self, entry: &Entry) -> io::Result<Option<JoinHandle<()>>> {
+        let line = record::encode(entry)?;
         disk::create_private_dir(&self.data_dir)?;
-        // Appending is safe enough without the lock; replacing the file is not.
-        let lock = self.lock();
-        let mut file = disk::open_private(&self.path())?;
+        let lock = Lock::try_acquire(&self.lock_path());
+        let is_busy = matches!(lock, Ok(None));
+        match self.write(&line, lock.ok().flatten()) {
+            Ok(()) if !is_busy => return Ok(None),
+            Err(error) if !disk::is_held(&error) => return Err(error),
+            _ => {}
+        }
+        let history = self.clone();
+        let check = move || {
+            if let Err(error) = history.write_if_lost(&line) {
+                log::warn!("{}", disk::failure("write", &history.path(), &error));
+            }
+        };
+        std::thread::Builder::new().spawn(check).map(Some)
+    }
+
+    /// Returns what there was. Foreign lines and the records of a newer version stay.
+    pub fn clear(&self) -> Result<Contents, Failure> {
+        let explain = |error| disk::failure("clear", &self.path(), &error);
+        if self.read().map_err(explain)?.text.is_empty() {
+            return Ok(Contents::default());
+        }
+        let _lock = Lock::acquire_for_command(&self.lock_path())?;
+        let snapshot = self.read().map_err(explain)?;
+        for path in self.files() {
+            keep_newest(&path, 0).map_err(explain)?;
+        }
+        Ok(snapshot.contents())
+    }
+
+    /// The files that hold our entries among lines that have to stay.
+    pub fn shared_files(&self) -> Vec<PathBuf> {
+        let has_entries = |path: &Path| read(path).is_ok_and(|it| lines(&it).any(is_removable));
+        let files = self.files().into_iter();
+        (files.filter(|path| has_entries(path) && !is_all_ours(path))).collect()
+    }
+
+    pub fn take_stock(&self, found: &mut Inventory) {
+        found.add_file(&self.path(), is_all_ours, is_foreign);
+        found.add_lock(&self.lock_path());
+        // A trim by version 0.1.0 may have been cut short.
+        let files = disk::list(&self.data_dir).into_iter();
+        (found.ours).extend(files.filter(|path| disk::is_temporary(path, is_all_ours)));
+    }
+
+    fn write(&self, line: &[u8], lock: Option<Lock>) -> io::Result<()> {
+        let path = disk::free_name(&self.path(), is_foreign)?;
+        let mut file = disk::open_private(&path)?;
+        // A writer that was killed leaves half a line, which must not spoil this one.
         let gap: &[u8] = if ends_mid_line(&mut file)? {
             b"\n"
         } else {
             b""
         };
-        file.write_all(&[gap, &record::encode(entry)?, b"\n"].concat())?;
+        file.write_all(&[gap, line, b"\n"].concat())?;
         let is_full = file.metadata()?.len() > MAX_BYTES as u64;
         drop(file);
-        if is_full && lock.is_ok() {
-            self.keep_newest(&self.read()?, MAX_BYTES / 2)?;
+        if is_full && lock.is_some() {
+            keep_newest(&path, MAX_BYTES / 2)?;
         }
         Ok(())
     }
 
-    /// Returns what there was. The records of a newer version stay.
-    pub fn clear(&self) -> io::Result<Contents> {
-        if !self.path().exists() {
-            return Ok(Contents::default());
+    fn write_if_lost(&self, line: &[u8]) -> io::Result<()> {
+        let lock = Lock::acquire_within(&self.lock_path(), CHECK_LIMIT)?;
+        match self.read()?.lines().any(|found| found.as_bytes() == line) {
+            true => Ok(()),
+            false => self.write(line, lock),
         }
-        let _lock = self.lock()?;
-        let snapshot = self.read()?;
-        self.keep_newest(&snapshot, 0)?;
-        Ok(snapshot.contents())
     }
 
-    fn keep_newest(&self, snapshot: &Snapshot, budget: usize) -> io::Result<()> {
-        let mut used = 0;
-        let is_kept = |line: &&str| match record::decode::<Entry>(line.as_bytes()) {
-            Stored::Newer(_) => true,
-            Stored::Found(_) => {
-                used += line.len() + 1;
-                used <= budget
-            }
-            Stored::Damaged(_) | Stored::Missing => false,
-        };
-        let kept = Vec::from_iter(snapshot.lines().filter(is_kept));
-        if kept.is_empty() {
-            return disk::remove_file(&self.path());
-        }
-        let pieces = kept.into_iter().rev().flat_map(|line| [line, "\n"]);
-        disk::write_private(&self.path(), String::from_iter(pieces).as_bytes())
+    fn files(&self) -> [PathBuf; 2] {
+        [self.path(), disk::spare_name(&self.path())]
     }
 
-    fn lock(&self) -> io::Result<File> {
-        let file = disk::open_private(&self.data_dir.join("history.lock"))?;
-        let started = Instant::now();
-        loop {
-            match file.try_lock() {
-                Ok(()) => return Ok(file),
-                Err(TryLockError::WouldBlock) if started.elapsed() < LOCK_PATIENCE => {
-                    std::thread::sleep(Duration::from_millis(2));
-                }
-                Err(error) => return Err(error.into()),
-            }
-        }
+    fn lock_path(&self) -> PathBuf {
+        self.data_dir.join("history.lock")
     }
 }
 
@@ -148,7 +186,71 @@ impl Snapshot {
     }
 }
 
-/// A writer that was killed leaves half a line, which must not spoil the next one.
+/// Removes our oldest entries until the rest fit in `budget`.
+fn keep_newest(path: &Path, budget: usize) -> io::Result<()> {
+    let (bytes, mut used) = (read(path)?, 0);
+    let is_kept = |line: &&[u8]| {
+        if !is_removable(line) {
+            return true;
+        }
+        used += line.len();
+        used <= budget && record::decode::<Entry>(line).found().is_some()
+    };
+    let mut kept = Vec::from_iter(lines(&bytes).rev().filter(is_kept));
+    kept.reverse();
+    match kept.concat() {
+        kept if kept.len() == bytes.len() => Ok(()),
+        kept if kept.is_empty() && !path.is_symlink() => disk::remove_file(path),
+        kept => disk::write_private(&disk::resolve(path).map_err(io::Error::other)?, &kept),
+    }
+}
+
+/// A folder or a device with the name holds no history.
+fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let bytes = path.is_file().then(|| disk::read_optional(path));
+    Ok(bytes.transpose()?.flatten().unwrap_or_default())
+}
+
+/// Each with its line break.
+fn lines(bytes: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
+    bytes.split_inclusive(|&byte| byte == b'\n')
+}
+
+const VERSIONED: &[u8] = br#"{"version":"#;
+
+/// Whether the line starts as every entry does, which holds for half of one too.
+fn is_entry(line: &[u8]) -> bool {
+    fn skip<'a>(text: &'a [u8], words: &[u8], then: fn(&u8) -> bool) -> Option<&'a [u8]> {
+        let rest = text.strip_prefix(words)?;
+        Some(&rest[rest.iter().take_while(|byte| then(byte)).count()..])
+    }
+    skip(line, VERSIONED, u8::is_ascii_digit)
+        .and_then(|rest| skip(rest, br#","id":""#, u8::is_ascii_hexdigit))
+        .is_some_and(|rest| rest.starts_with(br#"","asked_at":""#))
+}
+
+fn is_removable(line: &[u8]) -> bool {
+    is_entry(line) && !matches!(record::decode::<Entry>(line), Stored::Newer(_))
+}
+
+fn is_all_ours(path: &Path) -> bool {
+    let is_ours = |line: &[u8]| line == b"\n" || is_removable(line);
+    disk::is_plain_file(path)
+        && read(path).is_ok_and(|it| lines(&it).any(is_entry) && lines(&it).all(is_ours))
+}
+
+fn is_foreign(path: &Path) -> bool {
+    if !path.is_file() {
+        return disk::exists(path);
+    }
+    // Read line by line: another program's file may be large, and its first line decides.
+    let is_ours = |line: &[u8]| line.is_empty() || is_entry(line);
+    File::open(path).is_ok_and(|file| {
+        let mut lines = BufReader::new(file).split(b'\n').map_while(Result::ok);
+        lines.any(|line| !is_ours(&line))
+    })
+}
+
 fn ends_mid_line(file: &mut File) -> io::Result<bool> {
     if file.metadata()?.len() == 0 {
         return Ok(false);

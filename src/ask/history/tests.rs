@@ -7,7 +7,7 @@ use crate::env::{DATA_DIR_VARIABLE, Env};
 use crate::question::{Answer, Choice, Reply, TextField, Via};
 use crate::settings::Settings;
 
-const NEWER: &str = r#"{"version":99,"shape":"unknown"}"#;
+const NEWER: &str = r#"{"version":99,"id":"4c6f3858e6","asked_at":"then","shape":"unknown"}"#;
 
 struct Scratch {
     data_dir: TempDir,
@@ -44,7 +44,10 @@ impl Scratch {
             expires_at: jiff::Timestamp::now(),
         };
         let outcome = Outcome::replied(Via::Inbox, vec![answer]);
-        record(&self.desk, &posting, &outcome);
+        let check = self.history().append(&Entry::new(&posting, &outcome));
+        if let Some(check) = check.unwrap() {
+            check.join().unwrap();
+        }
     }
 
     fn marks(&self, folder: &str, question: &Question) -> Vec<String> {
@@ -106,7 +109,8 @@ fn recent_decisions_are_few_short_and_never_repeat_a_question() {
 #[test]
 fn half_a_line_does_not_spoil_the_next_entry() {
     let scratch = Scratch::new();
-    std::fs::write(scratch.history().path(), b"{\"version\":1,\"id\":\"\xe4").unwrap();
+    let half = b"{\"version\":1,\"id\":\"4c6f3858e6\",\"asked_at\":\"\xe4";
+    std::fs::write(scratch.history().path(), half).unwrap();
     scratch.reply("/shop", &choice("Which?"), Reply::pick([0]));
     let contents = scratch.contents();
     assert_eq!((contents.entries.len(), contents.damaged), (1, 1));

@@ -1,23 +1,22 @@
 //! `justaskme inbox`
 
 mod listing;
+mod presence;
 mod state;
 mod view;
 
 use std::io::{self, IsTerminal};
-use std::sync::Arc;
 use std::time::Instant;
-
-use tokio::sync::Notify;
 
 use super::output::Output;
 use super::tui::{self, Input, Place, Screen};
 use crate::ask::board::{Board, State};
 use crate::env::Env;
-use crate::error::Exit;
+use crate::error::{Exit, Failure};
+use crate::process;
 use crate::question::Language;
 use crate::settings::Loaded;
-use crate::{disk, process};
+use presence::Presence;
 use state::Inbox;
 
 const EXAMPLES: &str = "\
@@ -50,39 +49,37 @@ async fn run_live(board: &Board, env: &Env) -> anyhow::Result<bool> {
     let Some(mut screen) = Screen::open(env, Place::FullScreen) else {
         return Ok(false);
     };
-    let attendance = board.attend();
-    let _attendance = attendance.map_err(|e| disk::failure("write in", board.folder(), &e))?;
+    let mut presence = Presence::begin(board)?;
     // A desktop notice does not reach someone at the other end of SSH.
     let rings = env.is_ssh() && Loaded::read(env).settings.notify;
     let mut inbox = Inbox::new(board.clone(), Instant::now());
-    tokio::select! {
+    let failure = tokio::select! {
         // An error means that the terminal is gone, and with it anyone to tell.
-        _ = watch(&mut inbox, &mut screen, board, rings) => {}
-        () = stop => {}
-    }
+        ended = watch(&mut inbox, &mut screen, &mut presence, rings) => ended.ok().flatten(),
+        () = stop => None,
+    };
     drop(screen);
     tui::print_unsent(&inbox.into_unsent());
-    Ok(true)
+    failure.map_or(Ok(true), |failure| Err(failure.into()))
 }
 
+/// Ends with a failure if agents can no longer see this inbox.
 async fn watch(
     inbox: &mut Inbox,
     screen: &mut Screen,
-    board: &Board,
+    presence: &mut Presence,
     rings: bool,
-) -> io::Result<()> {
-    let changed = Arc::new(Notify::new());
-    let _watcher = board.watch({
-        let changed = changed.clone();
-        move || changed.notify_one()
-    });
+) -> io::Result<Option<Failure>> {
     inbox.refresh(Instant::now());
     while !inbox.has_quit {
+        if let Err(failure) = presence.renew() {
+            return Ok(Some(failure));
+        }
         let guarded_for = inbox.guard.time_left(Instant::now());
         screen.draw(|size| inbox.view(size, guarded_for.is_some()))?;
         let input = tokio::select! {
             input = screen.input(guarded_for) => input?,
-            () = changed.notified() => None,
+            () = presence.board_changed() => None,
         };
         match input {
             Some(Input::Key(key, pressed)) => inbox.press(&key, pressed),
@@ -91,7 +88,7 @@ async fn watch(
             None => {}
         }
     }
-    Ok(())
+    Ok(None)
 }
 
 /// How a question that takes no more answers ended: "answered in Feishu".

@@ -9,9 +9,10 @@ use crate::disk::{self, Node};
 use crate::edit::{Format, KeyPath};
 use crate::error::Failure;
 use crate::setup::assets;
-use crate::setup::claim::{Claim, ClaimKind, ConfigEntry, Role, starts_us};
+use crate::setup::claim::{Claim, ClaimKind, ConfigEntry, Location, Role, starts_us};
 use crate::setup::draft::Draft;
 use crate::setup::host::{SharedListing, Site};
+use crate::setup::receipt::Receipt;
 use crate::{SERVER_KEY, VERSION};
 
 pub const NAME: &str = "just-ask-me";
@@ -97,10 +98,25 @@ pub fn marketplace_name(site: &Site, files: &mut Draft) -> Result<String, Failur
 /// A marketplace can name only folders under the home folder.
 fn source(site: &Site) -> PathBuf {
     let inside = site.data_dir.strip_prefix(&site.home);
-    match inside.is_ok_and(|inside| inside.iter().all(|name| name != "..")) {
-        true => site.data_dir.join("plugin"),
+    let usual = site.data_dir.join("plugin");
+    let can_be_named = inside.is_ok_and(|inside| inside.iter().all(|name| name != ".."));
+    match can_be_named && !is_foreign(site, &usual) {
+        true => usual,
         false => personal_folder(site).join(NAME),
     }
+}
+
+/// Whether something is there that neither its content nor a receipt shows to be our plugin.
+fn is_foreign(site: &Site, folder: &Path) -> bool {
+    let is_unused = || {
+        let mut contents = disk::list(folder).into_iter();
+        folder.is_dir() && contents.all(|path| path.ends_with(".DS_Store"))
+    };
+    let is_recorded = || {
+        let (receipts, location) = (Receipt::all(site.env), Location::new(folder, None));
+        (receipts.iter().flatten()).any(|(_, receipt)| receipt.at(&location).is_some())
+    };
+    disk::exists(folder) && !is_ours(folder) && !is_unused() && !is_recorded()
 }
 
 /// The source as the marketplace names it.

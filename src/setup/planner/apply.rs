@@ -10,6 +10,7 @@ use super::state::{InstallOptions, Planner};
 use crate::disk::{self, Node};
 use crate::edit::{self, Document, KeyPath, Undo, block};
 use crate::error::Failure;
+use crate::setup::assets;
 use crate::setup::claim::{Claim, ClaimKind, ConfigEntry, Role, Spot};
 use crate::setup::plan::{Content, Owner, Step};
 use crate::setup::receipt::{Companion, Displaced, Origin, Recorded, RecordedEntry, RecordedKind};
@@ -26,9 +27,13 @@ impl Planner<'_> {
             .recorded_at(&claim.location())
             .map(|recorded| recorded.kind.clone());
         let kind = match &claim.kind {
-            ClaimKind::Program => Some(self.apply_program(&path)?),
+            ClaimKind::Program => Some(self.apply_program(&path, recorded.is_some())?),
             ClaimKind::Owned(node) => {
-                self.draft.put(&path, Some(node.clone()), role, Owner::Us)?;
+                let mut node = node.clone();
+                for (inside, theirs) in self.added_to(&path)? {
+                    node.insert(&inside, theirs);
+                }
+                self.draft.put(&path, Some(node), role, Owner::Us)?;
                 Some(RecordedKind::Owned)
             }
             ClaimKind::Offered(node) => self.offer(claim, node, recorded)?,
@@ -51,7 +56,25 @@ impl Planner<'_> {
         Ok(kind.map(|kind| Recorded { role, path, kind }))
     }
 
-    fn apply_program(&mut self, path: &Path) -> Result<RecordedKind, Failure> {
+    /// The foreign files in a folder of ours, if it lies in the data folder.
+    pub(super) fn added_to(&mut self, path: &Path) -> Result<Vec<(PathBuf, Node)>, Failure> {
+        let real_data_dir = disk::resolve(&self.site.data_dir)?;
+        if disk::resolve_parent(path)?.parent() != Some(&real_data_dir) {
+            return Ok(Vec::new());
+        }
+        let found = self.draft.node(path)?;
+        Ok(found.iter().flat_map(assets::added_to_plugin).collect())
+    }
+
+    fn apply_program(&mut self, path: &Path, is_recorded: bool) -> Result<RecordedKind, Failure> {
+        if !is_recorded && path.exists() && !assets::is_our_program(path) {
+            let path = path.display();
+            return Err(Failure::new(
+                "in_the_way",
+                format!("{path} is not a copy of justaskme, so it was left alone"),
+                "Move it away, or set JUSTASKME_HOME to another folder.",
+            ));
+        }
         let running = std::env::current_exe();
         let running =
             running.map_err(|error| disk::failure("find", Path::new("justaskme"), &error))?;

@@ -104,7 +104,7 @@ impl Planner<'_> {
         if default.and_then(|(_, default)| key.parse(default)).as_ref() == Some(&value) {
             return Ok(Some("it is the original's default".into()));
         }
-        let path = self.site.data_dir.join(settings::FILE_NAME);
+        let path = settings::path(&self.site.data_dir, settings::FILE_NAME);
         let spot = Spot::entry(Format::Toml, &KeyPath::new(key.name.split('.')));
         let present = self.draft.value(&path, &spot)?;
         if present.is_some_and(|present| present != value) {

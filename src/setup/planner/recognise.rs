@@ -205,7 +205,7 @@ impl Planner<'_> {
             return Ok(None);
         }
         Ok(match &claim.kind {
-            ClaimKind::Program => Some(RecordedKind::Program),
+            ClaimKind::Program => assets::is_our_program(path).then_some(RecordedKind::Program),
             ClaimKind::Owned(_) => Some(RecordedKind::Owned),
             ClaimKind::Offered(offered) => {
                 let is_ours = self.draft.node(path)?.as_ref() == Some(offered);

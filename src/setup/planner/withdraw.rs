@@ -46,7 +46,11 @@ impl Planner<'_> {
                 self.made.extend(location.path.parent().map(Into::into));
                 Ok(())
             }
-            RecordedKind::Owned => self.draft.put(path, None, role, Owner::Us),
+            RecordedKind::Owned => {
+                let theirs = self.added_to(path)?;
+                let left = (!theirs.is_empty()).then(|| Node::folder(theirs));
+                self.draft.put(path, left, role, Owner::Us)
+            }
             RecordedKind::Offered { files } => self.take_back(recorded, files),
             RecordedKind::Entry(entry) => {
                 self.remove_entry((path, role), entry)?;

@@ -9,16 +9,47 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::fault::Faults;
-use crate::disk::record::{Record, Stored};
+use crate::disk::record::{self, Record, Stored};
 use crate::disk::{self, Batch, Node};
 use crate::error::Failure;
 use crate::setup::claim::Role;
 use crate::setup::plan::{Content, Plan, Step};
 use crate::setup::stored::{self, HasPaths, HomeRelative};
 
-pub const OPEN: &str = "journal.json";
+const OPEN: &str = "journal.json";
 /// Renaming the journal to this is the commit.
-pub const COMMITTED: &str = "journal.committed.json";
+const COMMITTED: &str = "journal.committed.json";
+
+/// The usual names, each with whether a journal there is committed.
+pub const NAMES: [(&str, bool); 2] = [(COMMITTED, true), (OPEN, false)];
+
+/// Where the journal goes, before its commit or after.
+pub fn place(data_dir: &Path, is_committed: bool) -> Result<PathBuf, Failure> {
+    let usual = data_dir.join(if is_committed { COMMITTED } else { OPEN });
+    disk::free_name(&usual, is_foreign).map_err(|error| disk::failure("write", &usual, &error))
+}
+
+/// The journals that are there, each with whether it is committed.
+pub fn present(data_dir: &Path) -> Vec<(PathBuf, bool)> {
+    let both = |(name, is_committed): (&str, bool)| {
+        let usual = data_dir.join(name);
+        [disk::spare_name(&usual), usual].map(|path| (path, is_committed))
+    };
+    let all = NAMES.into_iter().flat_map(both);
+    (all.filter(|(path, _)| path.exists() && !is_foreign(path))).collect()
+}
+
+/// Whether something is there that is no journal: whole, cut short, or of a newer version.
+pub fn is_foreign(path: &Path) -> bool {
+    const START: &[u8] = br#"{"version":1,"folders":["#;
+    if !disk::is_plain_file(path) {
+        return disk::exists(path);
+    }
+    let bytes = disk::read_optional(path).ok().flatten().unwrap_or_default();
+    !(START.iter().zip(&bytes).all(|(ours, found)| ours == found)
+        || bytes.iter().all(|&byte| byte == 0)
+        || !matches!(record::decode::<Journal>(&bytes), Stored::Damaged(_)))
+}
 
 /// Stands for any program: only we write that path.
 const PROGRAM: &str = "program";
@@ -133,6 +164,11 @@ impl Journal {
         let leftovers = (staged.map(|swap| &swap.staged)).chain(swaps.map(|swap| &swap.aside));
         sweep(leftovers, &self.folders, faults)?;
         Ok(changed_since)
+    }
+
+    pub fn staged_program(&self) -> Option<&Path> {
+        let swap = self.swaps.iter().find(|swap| swap.role == Role::Program)?;
+        Some(&swap.staged)
     }
 
     /// Deletes what a committed transaction no longer needs.

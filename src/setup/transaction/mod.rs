@@ -8,28 +8,43 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use super::assets::is_our_program;
 use super::claim::Role;
 use super::plan::{Content, Plan, Step};
 use super::rpc::RpcClient;
 use super::stored::HomeRelative;
-use crate::disk::{self, Batch, Lock, Node};
+use crate::disk::{self, Batch, Inventory, Lock, Node};
 use crate::env::{DATA_DIR_VARIABLE, Env};
 use crate::error::Failure;
 use crate::process::quiet_command;
 use fault::Faults;
-use journal::{COMMITTED, Journal, OPEN, Swap};
+use journal::{Journal, Swap};
 
 pub const LOCK: &str = "setup.lock";
+/// The ending of the sealed names under which the journal and the program are written.
+const STAGED: &str = if cfg!(windows) {
+    "staged.exe"
+} else {
+    "staged"
+};
 /// The code of the failure after which a command plans again.
 pub const CHANGED_MEANWHILE: &str = "changed_meanwhile";
 
 /// The journal of a command that was interrupted, if there is one.
 pub fn leftover_journal(data_dir: &Path) -> Option<PathBuf> {
-    let mut journals = [OPEN, COMMITTED]
-        .into_iter()
-        .map(|name| data_dir.join(name));
-    let journal = journals.find(|path| path.exists())?;
+    let (journal, _) = journal::present(data_dir).pop()?;
     (!Lock::is_held(&data_dir.join(LOCK))).then_some(journal)
+}
+
+/// Lists none of ours: the lock and the journal go when their command ends.
+pub fn take_stock(data_dir: &Path, found: &mut Inventory) {
+    found.add_file(&data_dir.join(LOCK), |_| false, Lock::is_foreign);
+    for (name, _) in journal::NAMES {
+        found.add_file(&data_dir.join(name), |_| false, journal::is_foreign);
+    }
+    for name in ["bin", super::receipt::FOLDER] {
+        found.add_folder(&data_dir.join(name), |_| false);
+    }
 }
 
 /// Fails as recovery would, if the journal at `path` cannot guide it.
@@ -45,10 +60,12 @@ pub struct Writer {
     retired: Option<PathBuf>,
     lock: Option<Lock>,
     faults: Faults,
+    staged_program: PathBuf,
     /// A second attempt finds the program staged, which narrows its race with the host.
     program_is_proven: bool,
     /// Whether the data folder goes when it is empty: not if the user may have made it.
     owns_data_dir: bool,
+    is_purging: bool,
 }
 
 /// What recovery found.
@@ -65,9 +82,10 @@ impl Writer {
         let path = data_dir.join(LOCK);
         let owns_data_dir = !data_dir.exists() || env.var_os(DATA_DIR_VARIABLE).is_none();
         let owns_data_dir = owns_data_dir && !env.data_dir()?.is_symlink();
-        let lock = Lock::acquire(&path).map_err(|error| disk::failure("lock", &path, &error))?;
+        let lock = Lock::acquire_for_command(&path)?;
         let temporary = env.path("TEMP").filter(|_| cfg!(windows));
         Ok(Self {
+            staged_program: data_dir.join(disk::sealed_name(STAGED)),
             data_dir,
             relative,
             retired: temporary.map(|folder| folder.join("justaskme-retired")),
@@ -75,14 +93,14 @@ impl Writer {
             faults: Faults::from(env),
             program_is_proven: false,
             owns_data_dir,
+            is_purging: false,
         })
     }
 
     /// Finishes a transaction that was committed, and undoes one that was not.
     pub fn recover(&self) -> Result<Option<Recovered>, Failure> {
         let mut recovered = None;
-        for (name, was_committed) in [(COMMITTED, true), (OPEN, false)] {
-            let path = self.data_dir.join(name);
+        for (path, was_committed) in journal::present(&self.data_dir) {
             let Some(journal) = Journal::read(&path, &self.relative)? else {
                 continue;
             };
@@ -90,6 +108,11 @@ impl Writer {
                 true => journal.clean_up(&self.faults).map(|()| Vec::new())?,
                 false => journal.roll_back(&self.faults)?,
             };
+            if let Some(staged) = journal.staged_program()
+                && staged != self.staged_program
+            {
+                disk::try_remove(staged);
+            }
             self.change("remove", &path, || disk::remove_file(&path))?;
             recovered = Some(Recovered {
                 was_committed,
@@ -102,7 +125,7 @@ impl Writer {
     /// Makes every step of `plan`, or none.
     pub fn commit(&mut self, plan: &Plan) -> Result<(), Failure> {
         let parts: Vec<_> = plan.steps.iter().flat_map(Step::parts).collect();
-        let journal = Journal::new(plan, &parts, &self.staged_program());
+        let journal = Journal::new(plan, &parts, &self.staged_program);
         let result = (self.stage(&journal, &parts)).and_then(|()| self.swap(&journal, &parts));
         match (result, self.recover()) {
             // What a failed clean-up leaves, the next command removes.
@@ -119,9 +142,9 @@ impl Writer {
     /// Writes the journal and all new content, touching nothing that a host reads.
     fn stage(&mut self, journal: &Journal, parts: &[Step]) -> Result<(), Failure> {
         let mut batch = Batch::default();
-        let (draft, open) = (self.staged_journal(), self.data_dir.join(OPEN));
+        let draft = self.data_dir.join(disk::sealed_name(STAGED));
+        let open = journal::place(&self.data_dir, false)?;
         self.change("write", &open, || {
-            disk::remove_file(&draft)?;
             batch.create(&draft, &Node::file(self.relative.encode(journal)?), true)?;
             batch.rename(&draft, &open)
         })?;
@@ -196,7 +219,8 @@ impl Writer {
             }
         }
         self.faults.sync(&mut batch)?;
-        let (open, committed) = (self.data_dir.join(OPEN), self.data_dir.join(COMMITTED));
+        let open = journal::place(&self.data_dir, false)?;
+        let committed = journal::place(&self.data_dir, true)?;
         self.change("write", &open, || batch.rename(&open, &committed))?;
         // Were this flush lost, recovery would only undo what it still can.
         let _ = self.faults.sync(&mut batch);
@@ -213,18 +237,9 @@ impl Writer {
         result.map_err(|error| disk::failure(action, path, &error))
     }
 
-    fn staged_program(&self) -> PathBuf {
-        let suffix = std::env::consts::EXE_SUFFIX;
-        self.data_dir.join(format!(".justaskme-staged{suffix}"))
-    }
-
-    fn staged_journal(&self) -> PathBuf {
-        self.data_dir.join(".justaskme-journal")
-    }
-
     /// Clears the way for a purge.
     pub fn give_up_data_dir(&mut self) {
-        self.owns_data_dir = true;
+        (self.owns_data_dir, self.is_purging) = (true, true);
         self.sweep_old_programs();
     }
 
@@ -258,21 +273,32 @@ fn old_programs(folder: &Path) -> Vec<PathBuf> {
     let mut paths = disk::list(folder);
     paths.retain(|path| {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        name.starts_with(".justaskme-") && name.ends_with(".old")
+        name.starts_with(".justaskme-") && name.ends_with(".old") && is_our_program(path)
     });
     paths
+}
+
+/// Version 0.1.0 staged under fixed names, so there the content decides.
+fn is_staged(path: &Path) -> bool {
+    match disk::file_name(path) {
+        ".justaskme-journal" => !journal::is_foreign(path),
+        ".justaskme-staged" | ".justaskme-staged.exe" => is_our_program(path),
+        _ => disk::has_sealed_name(path, STAGED),
+    }
 }
 
 impl Drop for Writer {
     /// With no host left, the lock goes, and the data folder too if nothing else is in it.
     fn drop(&mut self) {
-        let _ = disk::remove_file(&self.staged_program());
-        let _ = disk::remove_file(&self.staged_journal());
-        if self.data_dir.join(OPEN).exists() {
+        for path in disk::list(&self.data_dir).iter().filter(|it| is_staged(it)) {
+            let _ = disk::remove_file(path);
+        }
+        let journals = journal::present(&self.data_dir);
+        if journals.iter().any(|(_, is_committed)| !is_committed) {
             return;
         }
         self.sweep_old_programs();
-        if !self.data_dir.join(super::receipt::FOLDER).exists() {
+        if self.is_purging || !self.data_dir.join(super::receipt::FOLDER).exists() {
             self.lock.take().inspect(Lock::delete);
             if self.owns_data_dir {
                 disk::remove_if_empty(&self.data_dir);

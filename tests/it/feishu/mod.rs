@@ -6,6 +6,7 @@ mod doctor;
 mod endings;
 mod fake;
 mod faults;
+mod locks;
 mod replies;
 mod sdk;
 

@@ -63,7 +63,7 @@ fn a_limit_cuts_the_items_but_not_the_counts_and_a_project_cuts_both() {
 }
 
 #[test]
-fn damaged_and_newer_records_cost_only_themselves_and_clear_spares_the_newer() {
+fn damaged_and_newer_records_cost_only_themselves_and_clear_spares_what_may_not_be_ours() {
     let home = home();
     let stored = [
         b"\xff\x00\n",
@@ -83,7 +83,8 @@ fn damaged_and_newer_records_cost_only_themselves_and_clear_spares_the_newer() {
 
     let cleared = home.run(&["history", "clear"]).succeeds();
     cleared.says("Forgot 8 questions").says("Kept 1 record");
-    assert_eq!(home.read(FILE), NEWER);
+    let left = [b"\xff\x00\n", NEWER.as_bytes(), b"{\"ver"].concat();
+    assert_eq!(std::fs::read(home.path(FILE)).unwrap(), left);
 }
 
 #[test]
@@ -100,8 +101,10 @@ fn turned_off_it_keeps_nothing() {
 fn a_history_that_cannot_be_written_costs_no_answer() {
     let home = home();
     std::fs::create_dir(home.path(FILE)).unwrap();
+    std::fs::create_dir(home.path(".justaskme/justaskme-history.jsonl")).unwrap();
     answer_one(&home, "Which?");
-    home.run(&["history"]).exits(1).says("history.jsonl");
+    assert_eq!(history(&home, &[])["items"], json!([]));
+    home.run(&["doctor"]).says("history.jsonl");
 }
 
 #[test]

@@ -189,7 +189,10 @@ pub fn make_older(home: &Home) {
     replace_in(home, &receipt(home), version, "\"justaskme\":\"0.0.1");
     replace_in(home, AGENTS, "Never ask twice.", "An older sentence.");
     home.write(".justaskme/plugin/skills/ask-with-card/SKILL.md", "older");
-    home.write(".justaskme/plugin/skills/dropped/SKILL.md", "older");
+    home.write(
+        ".justaskme/plugin/skills/dropped/SKILL.md",
+        "source: justaskme\n",
+    );
     let cache = home.path(CACHE);
     fs::rename(
         cache.join(&names_in(home, CACHE)[0]),

@@ -41,21 +41,21 @@ impl Keeper {
         let card = Card::new(&ticket.posting, &api.app.id, receiver);
         let _claim = ledger.claim(&card.id)?;
         // First, so that no tap can come before its record.
-        ledger.write(&card)?;
+        ledger.write(&card).await?;
         let drawn = card.content.as_ref().map(|content| content.draw_open());
         let message = ("interactive", &drawn.unwrap_or_default());
         let key = card.send_key();
         let sent = match api.send(&card.receiver, message, &key, is_open).await {
             Ok(sent) => sent,
             Err(error) => {
-                note_failure(ledger, &card, &error);
+                note_failure(ledger, &card, &error).await;
                 return if is_open() { Err(error) } else { Ok(None) };
             }
         };
         ledger.set_refusal(None);
         let message_id = sent.message_id.clone();
         let mark = |card: &mut Card| card.mark_sent(sent.message_id, sent.created_at);
-        if let Err(failure) = ledger.update(&card.id, mark) {
+        if let Err(failure) = ledger.update(&card.id, mark).await {
             log::warn!("Typed replies in Feishu will not work: {failure}");
         }
         Ok(Some(Self {
@@ -72,11 +72,12 @@ impl Keeper {
         drop(link);
         let (office, posting) = (&self.office, &self.ticket.posting);
         // If this process exits too soon, the next one finishes the job from the record.
-        let _ = office.ledger.update(&posting.id, |card| {
+        let note = |card: &mut Card| {
             if let Some(content) = &mut card.content {
                 content.outcome = Some(outcome.clone());
             }
-        });
+        };
+        let _ = office.ledger.update(&posting.id, note).await;
         write_ending(office, &self.message_id, posting, &outcome).await;
     }
 
@@ -109,15 +110,18 @@ impl Keeper {
         *tried_turn = content.turn;
         let drawn = content.draw_open();
         match api.replace_card(&self.message_id, &drawn).await {
-            Ok(time) => _ = ledger.update(id, |card| card.mark_shown(content.turn, time)),
+            Ok(time) => {
+                let mark = |card: &mut Card| card.mark_shown(content.turn, time);
+                let _ = ledger.update(id, mark).await;
+            }
             Err(error) => log::warn!("The Feishu card still shows the last question: {error}"),
         }
     }
 }
 
-fn note_failure(ledger: &Ledger, card: &Card, error: &Error) {
+async fn note_failure(ledger: &Ledger, card: &Card, error: &Error) {
     let Error::Refused { code, message, .. } = error else {
-        let _ = ledger.update(&card.id, Card::mark_unconfirmed);
+        let _ = ledger.update(&card.id, Card::mark_unconfirmed).await;
         return;
     };
     ledger.remove(&card.id);
@@ -134,6 +138,7 @@ fn note_failure(ledger: &Ledger, card: &Card, error: &Error) {
 /// Writes the endings that dead or hurried askers left unwritten, and forgets old cards.
 pub async fn close_orphans(office: Arc<Office>) {
     let ledger = &office.ledger;
+    ledger.sweep_temporary();
     for card in ledger.cards().into_iter().filter_map(Stored::found) {
         match card.closed_at {
             Some(time) if card.now().saturating_sub(time) > MEMORY_MS => ledger.remove(&card.id),
@@ -159,7 +164,7 @@ async fn close_if_orphaned(office: &Office, id: &str) -> Option<()> {
             let sent = office.api.send(&card.receiver, message, &key, || true);
             let sent = sent.await.ok()?;
             let mark = |card: &mut Card| card.message_id = Some(sent.message_id.clone());
-            office.ledger.update(id, mark).ok()?;
+            office.ledger.update(id, mark).await.ok()?;
             sent.message_id
         }
         _ => {
@@ -185,6 +190,6 @@ async fn write_ending(office: &Office, message_id: &str, posting: &Posting, outc
         log::warn!("The Feishu card does not show how its question ended: {error}");
     }
     if !written.is_err_and(|error| error.is_passing()) {
-        let _ = office.ledger.update(&posting.id, Card::close);
+        let _ = office.ledger.update(&posting.id, Card::close).await;
     }
 }

@@ -7,22 +7,27 @@
 //! | `lock` | Locked while a card is read and written back |
 //! | `refusal` | Why the last card could not be sent, for `doctor` |
 
-use std::fs::{self, File};
-use std::io;
+use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::card::{self, Step};
-use crate::ask::board::{Board, Posting, State};
-use crate::disk;
+use crate::ask::board::{self, Board, Posting, State};
 use crate::disk::record::{self, Record, Stored};
+use crate::disk::{self, Inventory, Lock};
 use crate::error::Failure;
 use crate::question::{Answer, Language, Outcome, Status, Via};
 
 /// How long a card that may or may not have arrived counts as being on show.
 const DOUBT_MS: i64 = 30 * 60_000;
+
+/// The platform allows three seconds for the response to a tap.
+const LOCK_LIMIT: Duration = Duration::from_secs(2);
+/// The wait for a card that can be changed without the lock.
+const SHORT_LOCK_LIMIT: Duration = Duration::from_millis(300);
 
 /// Times are Unix milliseconds on the platform's clock, which also dates the person's messages.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -103,6 +108,11 @@ impl Card {
     pub fn is_on_its_way(&self) -> bool {
         let content = self.content.as_ref();
         content.is_some_and(|content| self.message_id.is_none() || content.shown_at.is_none())
+    }
+
+    fn is_batch(&self) -> bool {
+        let content = self.content.as_ref();
+        content.is_some_and(|content| content.posting.request.questions().len() > 1)
     }
 
     pub fn send_key(&self) -> String {
@@ -188,26 +198,58 @@ impl Ledger {
         cards.map(|path| record::read(&path)).collect()
     }
 
-    pub fn write(&self, card: &Card) -> Result<(), Failure> {
+    pub fn take_stock(&self, found: &mut Inventory) {
+        found.add_folder(&self.folder, |path| {
+            match disk::file_name(path).split_once('.') {
+                Some((id, "card")) => self.holds_card(id),
+                Some((id, "lock")) => board::is_id(id) && disk::is_empty_file(path),
+                _ => disk::is_temporary(path, is_record),
+            }
+        });
+        found.add_lock(&self.folder.join("lock"));
+        let is_ours = |path: &Path| record::own::<Refusal>(path).is_some();
+        let refusal = self.folder.join("refusal");
+        found.add_file(&refusal, is_ours, record::is_foreign::<Refusal>);
+    }
+
+    pub fn sweep_temporary(&self) {
+        disk::sweep_temporary(&self.folder, is_record);
+    }
+
+    pub async fn write(&self, card: &Card) -> Result<(), Failure> {
         let path = self.file(&card.id, "card");
-        let written = record::encode(card).and_then(|bytes| disk::write_private(&path, &bytes));
+        let write = || disk::write_private(&path, &record::encode(card)?);
+        let written = disk::patiently_async(write).await;
         written.map_err(|error| disk::failure("write", &path, &error))
     }
 
     /// Changes a card in one step for all processes. `None` if there is no such card.
-    pub fn update<T>(
+    ///
+    /// If the lock's holder is stopped, a single question does without it, as the board lets only
+    /// one answer win. A batch cannot: an old turn written back would give a reply to the wrong
+    /// question.
+    pub async fn update<T>(
         &self,
         id: &str,
         change: impl FnOnce(&mut Card) -> T,
     ) -> Result<Option<T>, Failure> {
         let path = self.folder.join("lock");
-        let lock = self.open(&path).and_then(|file| file.lock().map(|()| file));
-        let _lock = lock.map_err(|error| disk::failure("lock", &path, &error))?;
+        let is_batch = self.read(id).is_some_and(|card| card.is_batch());
+        let limit = if is_batch {
+            LOCK_LIMIT
+        } else {
+            SHORT_LOCK_LIMIT
+        };
+        let lock = Lock::acquire_async(&path, limit).await;
+        let lock = lock.map_err(|error| disk::failure("lock", &path, &error))?;
         let Some(mut card) = self.read(id) else {
             return Ok(None);
         };
+        if lock.is_none() && card.is_batch() {
+            return Err(Lock::busy(&path));
+        }
         let result = change(&mut card);
-        self.write(&card).map(|()| Some(result))
+        self.write(&card).await.map(|()| Some(result))
     }
 
     pub fn read(&self, id: &str) -> Option<Card> {
@@ -218,36 +260,40 @@ impl Ledger {
     }
 
     pub fn remove(&self, id: &str) {
-        let _ = disk::remove_file(&self.file(id, "card"));
+        if self.holds_card(id) {
+            disk::remove_soon(self.file(id, "card"));
+        }
     }
 
     /// Takes on writing a card's ending. Fails while a live process has that duty.
     pub fn claim(&self, id: &str) -> Result<Claim, Failure> {
         let path = self.file(id, "lock");
-        let lock = self.open(&path).and_then(|file| {
-            file.try_lock()?;
-            Ok(file)
-        });
-        let _lock = lock.map_err(|error| disk::failure("lock", &path, &error))?;
-        Ok(Claim { path, _lock })
+        let lock = Lock::try_acquire(&path).map_err(|e| disk::failure("lock", &path, &e))?;
+        lock.map(Claim).ok_or_else(|| Lock::busy(&path))
     }
 
     pub fn refusal(&self) -> Option<Refusal> {
-        record::read(&self.folder.join("refusal")).found()
+        record::own(&self.refusal_file()?)
     }
 
     pub fn set_refusal(&self, refusal: Option<&Refusal>) {
-        let path = self.folder.join("refusal");
-        let _ = match refusal {
+        let Some(path) = self.refusal_file() else {
+            return;
+        };
+        let _ = match refusal.map(record::encode) {
             _ if matches!(record::read::<Refusal>(&path), Stored::Newer(_)) => Ok(()),
-            Some(it) => record::encode(it).and_then(|bytes| disk::write_private(&path, &bytes)),
-            None => disk::remove_file(&path),
+            Some(Ok(bytes)) => disk::now_or_soon(move || disk::write_private(&path, &bytes)),
+            Some(Err(error)) => Err(error),
+            None => disk::now_or_soon(move || disk::remove_file(&path)),
         };
     }
 
-    fn open(&self, path: &Path) -> io::Result<File> {
-        disk::create_private_dir(&self.folder)?;
-        disk::open_private(path)
+    fn refusal_file(&self) -> Option<PathBuf> {
+        record::place::<Refusal>(&self.folder.join("refusal")).ok()
+    }
+
+    fn holds_card(&self, id: &str) -> bool {
+        self.read(id).is_some() && disk::is_plain_file(&self.file(id, "card"))
     }
 
     fn file(&self, id: &str, kind: &str) -> PathBuf {
@@ -255,14 +301,15 @@ impl Ledger {
     }
 }
 
-pub struct Claim {
-    path: PathBuf,
-    _lock: File,
+fn is_record(path: &Path) -> bool {
+    record::own::<Card>(path).is_some() || record::own::<Refusal>(path).is_some()
 }
+
+pub struct Claim(Lock);
 
 impl Drop for Claim {
     fn drop(&mut self) {
-        let _ = disk::remove_file(&self.path);
+        self.0.delete();
     }
 }
 

@@ -16,6 +16,7 @@ mod wire;
 use std::sync::Arc;
 
 pub use check::check;
+pub use ledger::Ledger;
 pub use trial::{Pairing, try_card, verify};
 pub use wire::{App, register};
 

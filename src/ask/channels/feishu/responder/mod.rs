@@ -35,7 +35,7 @@ impl Responder {
     /// Waits on no request, because the platform allows three seconds.
     pub async fn respond(&self, event: Event) -> Option<Value> {
         match event {
-            Event::Tap(tap) => return Some(tap::respond(&self.office, &tap)),
+            Event::Tap(tap) => return Some(tap::respond(&self.office, &tap).await),
             Event::Text(text) if self.listener.as_ref().is_some_and(|takes| takes(&text)) => {}
             Event::Text(text) => text::respond(&self.office, text).await,
         }

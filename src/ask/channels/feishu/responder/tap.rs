@@ -14,15 +14,15 @@ use crate::question::Language;
 const UNKNOWN: &str = "This question is not open on the computer that got your tap. \
     收到点击的电脑上没有这个问题。";
 
-pub fn respond(office: &Office, tap: &Tap) -> Value {
-    let handled = Button::named(&tap.button).map(|button| {
-        let on_card = |card: &mut Card| on_card(card, &button, tap, &office.board);
-        office.ledger.update(&button.step.id, on_card)
-    });
-    match handled {
-        Some(Ok(Some(response))) => response,
-        Some(Err(failure)) => toast(Tone::Error, &not_saved(Language::English, &failure), None),
-        None | Some(Ok(None)) => toast(Tone::Info, UNKNOWN, None),
+pub async fn respond(office: &Office, tap: &Tap) -> Value {
+    let Some(button) = Button::named(&tap.button) else {
+        return toast(Tone::Info, UNKNOWN, None);
+    };
+    let on_card = |card: &mut Card| on_card(card, &button, tap, &office.board);
+    match office.ledger.update(&button.step.id, on_card).await {
+        Ok(Some(response)) => response,
+        Err(failure) => toast(Tone::Error, &not_saved(Language::English, &failure), None),
+        Ok(None) => toast(Tone::Info, UNKNOWN, None),
     }
 }
 

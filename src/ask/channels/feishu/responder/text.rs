@@ -26,7 +26,7 @@ pub async fn respond(office: &Arc<Office>, text: Text) {
             if card.message_id.is_some() && (knows_all || !text.quoted.is_empty()) =>
         {
             let on_card = |card: &mut Card| on_card(card, &text, &office.board);
-            match office.ledger.update(&card.id, on_card) {
+            match office.ledger.update(&card.id, on_card).await {
                 Ok(result) => result.and_then(Result::err),
                 Err(failure) => Some(not_saved(card.language(), &failure)),
             }
