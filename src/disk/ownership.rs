@@ -16,7 +16,7 @@ const AFTERLIFE: Duration = Duration::from_secs(600);
 pub struct Inventory {
     /// Files that we wrote, which a purge deletes.
     pub ours: Vec<PathBuf>,
-    /// Folders that we use, which a purge removes once they are empty.
+    /// Folders that we use, which a purge removes once they are empty. Inner ones come first.
     pub folders: Vec<PathBuf>,
     /// Foreign files with one of our names. We use the [`spare_name`] instead.
     pub avoided: Vec<PathBuf>,

@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
+use super::claim::starts_us;
 use super::host::{Host, Site};
-use super::{installs, transaction};
-use crate::disk::{self, Inventory};
+use super::receipt::{self, Receipt};
+use super::{assets, installs, transaction};
+use crate::disk::{self, Inventory, Node, record};
 use crate::env::Env;
 use crate::error::Failure;
 use crate::settings;
@@ -25,10 +27,34 @@ pub fn check(env: &Env, known: &[&'static Host], leaving: &[Site]) -> Result<(),
     ))
 }
 
-/// The settings, and the names that setting up needs. An uninstall removes the rest of its files.
+/// The settings, and what an uninstall overlooks in a data folder that has been moved.
 pub fn take_stock(data_dir: &Path, found: &mut Inventory) {
     settings::take_stock(data_dir, found);
     transaction::take_stock(data_dir, found);
+    let is_receipt = |path: &Path| record::own::<Receipt>(path).is_some();
+    found.add_folder(&data_dir.join(receipt::FOLDER), is_receipt);
+    take_stock_of_plugin(&data_dir.join("plugin"), found);
+}
+
+fn take_stock_of_plugin(folder: &Path, found: &mut Inventory) {
+    let registers_us = || {
+        let bytes = disk::read_optional(&folder.join(".mcp.json")).ok()??;
+        let servers: serde_json::Value = serde_json::from_slice(&bytes).ok()?;
+        starts_us(&servers["mcpServers"][crate::SERVER_KEY]).then_some(())
+    };
+    let Some(plugin) = registers_us().and_then(|()| Node::read(folder).ok()?) else {
+        return;
+    };
+    let added = assets::added_to_plugin(&plugin);
+    for (inside, _) in plugin.files(Path::new("")) {
+        if added.iter().all(|(theirs, _)| *theirs != inside) {
+            let parents = inside.ancestors().skip(1);
+            found
+                .folders
+                .extend(parents.map(|it| folder.iter().chain(it).collect()));
+            found.ours.push(folder.join(inside));
+        }
+    }
 }
 
 pub(super) fn delete(found: &Inventory) -> Result<(), Failure> {

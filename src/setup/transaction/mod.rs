@@ -42,9 +42,7 @@ pub fn take_stock(data_dir: &Path, found: &mut Inventory) {
     for (name, _) in journal::NAMES {
         found.add_file(&data_dir.join(name), |_| false, journal::is_foreign);
     }
-    for name in ["bin", super::receipt::FOLDER] {
-        found.add_folder(&data_dir.join(name), |_| false);
-    }
+    found.add_folder(&data_dir.join("bin"), |_| false);
 }
 
 /// Fails as recovery would, if the journal at `path` cannot guide it.

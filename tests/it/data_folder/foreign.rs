@@ -96,6 +96,7 @@ fn the_temporary_file_of_a_killed_answer_is_swept() {
     let home = home_with("work");
     let mut host = Client::with_forms(&home);
     host.call("ask_text", json!({"question": "Name?"}));
+    host.form();
     let id = open_id(&home);
     let before = files_in(&home.path("work"));
     // The system kills it at the first byte that it writes to a file.
@@ -170,6 +171,16 @@ fn an_install_works_beside_a_foreign_plugin_journal_and_lock() {
         .says("uses justaskme-setup.lock");
     home.run(&["uninstall", "--purge"]).succeeds();
     assert_eq!(files_in(&home.path("work")), before);
+}
+
+#[test]
+fn a_purge_takes_the_plugin_and_the_receipt_of_a_data_folder_that_was_moved() {
+    let mut home = home_with("work");
+    home.run(&["install"]).succeeds();
+    fs::rename(home.path("work"), home.outside("moved")).unwrap();
+    home.set_var("JUSTASKME_HOME", home.outside("moved"));
+    home.run(&["uninstall", "--purge"]).succeeds();
+    assert!(!home.outside("moved").exists());
 }
 
 #[test]

@@ -131,12 +131,9 @@ fn a_value_or_a_folder_in_the_wrong_place_is_named() {
     let home = Home::new();
     fs::create_dir_all(home.path(CONFIG)).unwrap();
     refused(&home, "install", "not_a_file", "config.toml is not a file");
-    refused(
-        &with(".justaskme/plugin/thesis.tex", "mine"),
-        "install",
-        "in_the_way",
-        "plugin",
-    );
+    let home = with(".justaskme/plugin/thesis.tex", "mine");
+    home.write(".agents/plugins/just-ask-me/thesis.tex", "mine");
+    refused(&home, "install", "in_the_way", "plugin");
 }
 
 #[test]
