@@ -1,10 +1,13 @@
 //! Claude Code. Its servers are in a file of its own state, which it rewrites as it runs.
 
 use std::path::MAIN_SEPARATOR;
+use std::time::Duration;
 
 use super::prelude::*;
 
 const FOLDER_VARIABLE: &str = "CLAUDE_CONFIG_DIR";
+/// It moves a call to the background after 120 s.
+const FOREGROUND: Duration = Duration::from_secs(110);
 const PERMISSION: &str = "mcp__human_input";
 
 pub const SUPPORT: Support = Support {
@@ -25,6 +28,22 @@ pub const SUPPORT: Support = Support {
         project_key: |site| Some(project_key(site).key("mcpServers").key(SERVER_KEY)),
         ..common::CHECKS
     },
+    client: McpClient {
+        cards: CardStyle {
+            room: CardRoom::Terse,
+            ..CardStyle::USUAL
+        },
+        falls_back_to_initialize: true,
+        ..McpClient::new(
+            "Claude Code",
+            |it| it.starts_with("claude-code"),
+            OutsideForms(FOREGROUND),
+        )
+    },
+    dialect: Some(AcpDialect {
+        owner_of_note: |key, _| key.strip_suffix("_custom"),
+        ..AcpDialect::new(|_, fields| fields.contains_key("question_0_custom"))
+    }),
 };
 
 fn folder(env: &Env) -> Result<PathBuf, Failure> {

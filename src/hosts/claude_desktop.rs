@@ -11,6 +11,12 @@ pub const SUPPORT: Support = Support {
         ..Host::new("claude-desktop", "Claude Desktop", folder, claims)
     },
     checks: &common::CHECKS,
+    client: McpClient::new(
+        "Claude Desktop",
+        |it| it.starts_with("claude-ai"),
+        Always(UNDER_A_MINUTE),
+    ),
+    dialect: None,
 };
 
 fn folder(env: &Env) -> Result<PathBuf, Failure> {

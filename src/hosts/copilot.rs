@@ -14,6 +14,17 @@ pub const SUPPORT: Support = Support {
         },
         ..common::CHECKS
     },
+    client: McpClient {
+        cards: CardStyle {
+            room: CardRoom::Cramped(15),
+            has_other_row: true,
+            misaligns_second_line: true,
+            ..CardStyle::USUAL
+        },
+        falls_back_to_initialize: true,
+        ..McpClient::new("Copilot CLI", |it| it.starts_with("copilot-cli"), Unlimited)
+    },
+    dialect: None,
 };
 
 fn folder(env: &Env) -> Result<PathBuf, Failure> {

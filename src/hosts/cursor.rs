@@ -13,6 +13,12 @@ pub const SUPPORT: Support = Support {
         borrowed_skills: Some(".claude/skills"),
         ..common::CHECKS
     },
+    client: McpClient::new(
+        "Cursor",
+        |it| it.starts_with("cursor"),
+        Always(UNDER_A_MINUTE),
+    ),
+    dialect: None,
 };
 
 fn folder(env: &Env) -> Result<PathBuf, Failure> {

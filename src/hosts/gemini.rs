@@ -15,6 +15,8 @@ pub const SUPPORT: Support = Support {
         project_config: Some(".gemini/settings.json"),
         ..common::CHECKS
     },
+    client: McpClient::new("Gemini CLI", |it| it.starts_with("gemini-cli"), Unlimited),
+    dialect: None,
 };
 
 fn folder(env: &Env) -> Result<PathBuf, Failure> {

@@ -6,15 +6,18 @@ mod codex;
 mod common;
 mod copilot;
 mod cursor;
+pub mod forms;
 mod gemini;
 mod opencode;
 mod prelude;
 mod qoder;
 mod support;
+mod zed;
 
 use crate::env::Env;
 use crate::error::Failure;
 use crate::setup::host::{Host, Site};
+use forms::{AcpDialect, McpClient};
 pub use support::Support;
 
 /// The first is meant when none is named.
@@ -45,4 +48,47 @@ pub fn site<'a>(env: &'a Env, host: &'static Host) -> Result<Site<'a>, Failure> 
 
 pub fn sites(env: &Env) -> Vec<Site<'_>> {
     Site::all(env, &all())
+}
+
+/// The host whose MCP client gives this name.
+pub fn client(name: &str) -> Option<&'static McpClient> {
+    let (name, clients) = (name.to_lowercase(), ALL.iter().map(|it| &it.client));
+    (clients.chain([&zed::CLIENT])).find(|client| (client.is_named)(&name))
+}
+
+pub fn dialects() -> impl Iterator<Item = &'static AcpDialect> {
+    ALL.iter().filter_map(|support| support.dialect.as_ref())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_client_is_known_by_the_name_that_it_gives() {
+        for (name, title) in [
+            ("codex-mcp-client", Some("Codex")),
+            ("claude-code", Some("Claude Code")),
+            ("claude-ai", Some("Claude Desktop")),
+            ("Cursor-vscode", Some("Cursor")),
+            ("qodercli", Some("Qoder")),
+            ("gemini-cli-mcp-client", Some("Gemini CLI")),
+            ("opencode", Some("opencode")),
+            ("copilot-cli", Some("Copilot CLI")),
+            ("Zed", Some("Zed")),
+            ("zedd", None),
+            ("", None),
+        ] {
+            assert_eq!(client(name).map(|it| it.title), title);
+        }
+    }
+
+    /// Doctor finds a host's rejections by its client's title.
+    #[test]
+    fn each_host_has_a_name_of_its_own_and_a_title_that_begins_with_its_clients() {
+        for Support { host, client, .. } in ALL {
+            assert_eq!(all().iter().filter(|it| **it == host).count(), 1);
+            assert!(host.title.starts_with(client.title), "{}", host.name);
+        }
+    }
 }

@@ -21,6 +21,8 @@ pub const SUPPORT: Support = Support {
         borrowed_skills: Some(".claude/skills"),
         ..common::CHECKS
     },
+    client: McpClient::new("opencode", |it| it.starts_with("opencode"), Unlimited),
+    dialect: None,
 };
 
 fn folder(env: &Env) -> Result<PathBuf, Failure> {

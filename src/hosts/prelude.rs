@@ -5,6 +5,8 @@ pub use std::path::PathBuf;
 pub use serde_json::json;
 
 pub(super) use super::common::{self, CALL_LIMIT_MS, Setting, UsualChecks};
+pub use super::forms::CallLimit::{Always, OutsideForms, Unlimited};
+pub use super::forms::{AcpDialect, CardRoom, CardStyle, McpClient, UNDER_A_MINUTE};
 pub use super::support::Support;
 pub(super) use crate::SERVER_KEY;
 pub use crate::doctor::server::EntryKeys;

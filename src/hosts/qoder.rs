@@ -10,6 +10,11 @@ pub const SUPPORT: Support = Support {
         ..Host::new("qoder", "Qoder CLI", folder, claims)
     },
     checks: &common::CHECKS,
+    client: McpClient::new("Qoder", |it| it.starts_with("qoder"), Unlimited),
+    dialect: Some(AcpDialect {
+        appends_help: true,
+        ..AcpDialect::new(|form, _| form["_meta"]["qoder"]["toolName"] == "AskUserQuestion")
+    }),
 };
 
 fn folder(env: &Env) -> Result<PathBuf, Failure> {

@@ -1,5 +1,6 @@
 //! All that we know of one host.
 
+use super::forms::{AcpDialect, McpClient};
 use crate::doctor::checks::Checks;
 use crate::setup::host::Host;
 
@@ -8,4 +9,8 @@ pub struct Support {
     pub host: Host,
     /// For `doctor`.
     pub checks: &'static dyn Checks,
+    /// For `serve`.
+    pub client: McpClient,
+    /// For `acp`.
+    pub dialect: Option<AcpDialect>,
 }

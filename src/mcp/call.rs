@@ -10,9 +10,10 @@ use serde_json::{Map, Value};
 use tokio::sync::watch;
 
 use super::cards::{Card, Flow, Step};
-use super::host::{Host, Patience};
+use super::host::Host;
 use super::results::tool_result;
 use crate::ask::{Desk, Race, rejections};
+use crate::hosts::forms::CallLimit;
 use crate::process::lock;
 use crate::question::{Outcome, Status, Tool, Via};
 
@@ -141,10 +142,10 @@ impl Call {
     }
 
     async fn patience_runs_out(&self) {
-        match self.host.patience {
-            Patience::Unlimited => std::future::pending().await,
-            Patience::Always(limit) => tokio::time::sleep(limit).await,
-            Patience::OutsideForms(limit) => {
+        match self.host.client.call_limit {
+            CallLimit::Unlimited => std::future::pending().await,
+            CallLimit::Always(limit) => tokio::time::sleep(limit).await,
+            CallLimit::OutsideForms(limit) => {
                 tokio::time::sleep(limit).await;
                 let _ = self.has_form.subscribe().wait_for(|open| !open).await;
             }

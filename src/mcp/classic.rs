@@ -39,7 +39,7 @@ pub async fn show(call: Arc<Call>, peer: Peer<RoleServer>, screen: Arc<Screen>) 
         open: Vec::new(),
         is_behind_dead_card: false,
     };
-    if !call.host.is_codex() {
+    if !call.host.client.keeps_dead_cards {
         return dealer.deal().await;
     }
     let mut dead_card = tokio::select! {

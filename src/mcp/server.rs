@@ -56,7 +56,7 @@ impl ServerHandler for Server {
     }
 
     async fn discover(&self, context: Context) -> Result<DiscoverResult, ErrorData> {
-        if Host::of(&context).falls_back_to_initialize() {
+        if Host::of(&context).client.falls_back_to_initialize {
             let older = ProtocolVersion::known_up_to(&ProtocolVersion::V_2025_11_25);
             let offered = ProtocolVersion::V_2026_07_28;
             return Err(ErrorData::unsupported_protocol_version(offered, older));

@@ -4,37 +4,22 @@ use serde_json::{Map, Value};
 
 use super::field::Field;
 use super::text;
+use crate::hosts::{self, forms::AcpDialect};
 use crate::question::{Kind, Language, Question};
 
 type Properties = Map<String, Value>;
 
-/// The option that Codex adds to point at its note field.
-const CODEX_OTHER: &str = "None of the above";
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Dialect {
-    Claude,
-    Codex,
-    Qoder,
-    /// Any other agent, or an MCP server's form that an agent passes on.
-    Plain,
-}
+/// `None` for any other agent, or an MCP server's form that an agent passes on.
+#[derive(Clone, Copy)]
+pub struct Dialect(Option<&'static AcpDialect>);
 
 impl Dialect {
     pub fn of(params: &Value, properties: &Properties) -> Self {
-        let is_marked = |agent: &str| {
-            let mut holders = properties.values().chain([params]);
-            holders.any(|holder| holder["_meta"][agent].is_object())
-        };
-        if is_marked("codex") {
-            Self::Codex
-        } else if params["_meta"]["qoder"]["toolName"] == "AskUserQuestion" {
-            Self::Qoder
-        } else if properties.contains_key("question_0_custom") {
-            Self::Claude
-        } else {
-            Self::Plain
-        }
+        Self(hosts::dialects().find(|dialect| (dialect.recognises)(params, properties)))
+    }
+
+    pub fn is_plain(self) -> bool {
+        self.0.is_none()
     }
 
     pub fn read(
@@ -57,7 +42,7 @@ impl Dialect {
             let is_its_note = |other: &&String| self.owner_of_note(other, properties) == Some(key);
             field.note_key = properties.keys().find(is_its_note).cloned();
             // The agents' own tools take the answers given and do without the skipped ones.
-            field.required = self == Self::Plain && place.is_required;
+            field.required = self.is_plain() && place.is_required;
             self.refine(&mut question, &mut field);
             question.header = header.filter(|h| *h != question.text).map(Into::into);
             read.push((question, field));
@@ -67,15 +52,7 @@ impl Dialect {
 
     /// The question's key, if `key` is only the box for free text beside it.
     fn owner_of_note<'a>(self, key: &str, properties: &'a Properties) -> Option<&'a String> {
-        let schema = properties.get(key)?;
-        let marks = &schema["_meta"]["codex"];
-        let owner = match self {
-            Self::Claude => key.strip_suffix("_custom")?,
-            Self::Codex if marks["role"] == "user_note" => {
-                (marks["questionId"].as_str()).or(key.strip_suffix("_note"))?
-            }
-            _ => return None,
-        };
+        let owner = (self.0?.owner_of_note)(key, properties.get(key)?)?;
         properties.keys().find(|k| *k == owner && owner != key)
     }
 
@@ -89,10 +66,10 @@ impl Dialect {
         place: Place,
     ) -> (Option<&'a str>, String) {
         let (title, description) = (text(&schema["title"]), text(&schema["description"]));
-        let (header, question) = match self {
-            Self::Claude | Self::Qoder => (title, description),
-            Self::Codex => (description, title),
-            Self::Plain => {
+        let (header, question) = match self.0 {
+            Some(dialect) if dialect.asks_in_title => (description, title),
+            Some(_) => (title, description),
+            None => {
                 let header = title.filter(|_| description.is_some() || place.is_alone);
                 return (header, plain_wording(params, key, schema, place));
             }
@@ -108,14 +85,16 @@ impl Dialect {
         }
         // To a question tool, no pick is no answer.
         if let Kind::Multi { min, max } = &mut question.kind
-            && self != Self::Plain
+            && !self.is_plain()
         {
             *min = (*min).max(1).min(*max);
         }
-        match self {
-            Self::Codex if question.custom_reply => replace_other_option(question, field),
-            Self::Qoder => move_help_to_options(question),
-            _ => {}
+        let Some(dialect) = self.0 else { return };
+        if let Some(other) = dialect.other_option.filter(|_| question.custom_reply) {
+            replace_other_option(question, field, other);
+        }
+        if dialect.appends_help {
+            move_help_to_options(question);
         }
     }
 }
@@ -160,19 +139,18 @@ fn paragraphs<'a>(parts: impl IntoIterator<Item = Option<&'a str>>) -> String {
 }
 
 /// Our "Custom reply" does that option's job. One that the model wrote, with its own help, stays.
-fn replace_other_option(question: &mut Question, field: &mut Field) {
+fn replace_other_option(question: &mut Question, field: &mut Field, (label, words): (&str, &str)) {
     let options = &mut question.options;
-    let Some(at) = options.iter().position(|o| o.label == CODEX_OTHER) else {
+    let Some(at) = options.iter().position(|o| o.label == label) else {
         return;
     };
-    field.when_custom = Some(CODEX_OTHER.into());
+    field.when_custom = Some(label.into());
     let help = options[at].description.as_ref();
-    if options.len() > 1 && help.is_none_or(|help| help.contains("note field")) {
+    if options.len() > 1 && help.is_none_or(|help| help.contains(words)) {
         options.remove(at);
     }
 }
 
-/// Qoder ends the question with a line `LABEL: help` for each option, in order.
 fn move_help_to_options(question: &mut Question) {
     for option in question.options.iter_mut().rev() {
         let start = format!("\n{}:", option.label);

@@ -86,7 +86,7 @@ impl Form {
 /// Whether the form comes from the agent's own question tool, rather than from an MCP server.
 pub fn is_agents_own(params: &Value) -> bool {
     let properties = params["requestedSchema"]["properties"].as_object();
-    properties.is_some_and(|properties| Dialect::of(params, properties) != Dialect::Plain)
+    properties.is_some_and(|properties| !Dialect::of(params, properties).is_plain())
 }
 
 pub fn cancel() -> Value {

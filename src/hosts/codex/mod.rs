@@ -3,6 +3,7 @@
 mod approval;
 mod checks;
 mod entry;
+mod forms;
 mod original;
 mod plugin;
 mod tables;
@@ -28,6 +29,8 @@ pub const SUPPORT: Support = Support {
         ..Host::new("codex", "Codex", folder, claims)
     },
     checks: &checks::CodexChecks,
+    client: forms::CLIENT,
+    dialect: Some(forms::DIALECT),
 };
 
 fn folder(env: &Env) -> Result<PathBuf, Failure> {

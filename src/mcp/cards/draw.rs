@@ -72,7 +72,9 @@ impl<'a> Sketch<'a> {
                 );
                 self.text_box("confirm_word", &ask, None)
             }
-            (Stage::Picking, Kind::Text(field)) if style.is_codex() && field.default.is_some() => {
+            (Stage::Picking, Kind::Text(field))
+                if style.cards.ignores_text_default && field.default.is_some() =>
+            {
                 self.offer_default(field.default.as_deref().unwrap_or_default())
             }
             (_, Kind::Text(field)) => {
@@ -83,7 +85,10 @@ impl<'a> Sketch<'a> {
                     ),
                     (
                         language.pick("Suggested: ", "建议："),
-                        field.default.as_ref().filter(|_| style.is_codex()),
+                        field
+                            .default
+                            .as_ref()
+                            .filter(|_| style.cards.ignores_text_default),
                     ),
                     (
                         language.pick("Last time: ", "上次回答："),
@@ -92,7 +97,10 @@ impl<'a> Sketch<'a> {
                 ];
                 let hints = (hints.into_iter())
                     .filter_map(|(name, text)| Some(format!("{name}{}", one_line(text?))));
-                let default = field.default.as_deref().filter(|_| !style.is_codex());
+                let default = field
+                    .default
+                    .as_deref()
+                    .filter(|_| !style.cards.ignores_text_default);
                 self.text_box(
                     "text",
                     &hints.collect::<Vec<_>>().join("\n"),
@@ -333,8 +341,8 @@ impl<'a> Sketch<'a> {
         let title = match (key, &self.question.kind) {
             ("free_text", Kind::CheckIn { .. }) => language.type_an_instruction(),
             ("free_text", _) => language.custom_reply(),
-            // An empty title saves a line in Codex; elsewhere it would show the key.
-            _ if self.flow.style.is_codex() => "",
+            // An empty title saves a line.
+            _ if self.flow.style.cards.hides_empty_title => "",
             _ => language.pick("Your answer", "你的回答"),
         };
         Card {

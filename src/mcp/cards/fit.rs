@@ -4,10 +4,8 @@ use std::ops::Range;
 
 use crate::text;
 
-/// For the message and the rows together.
+/// For the message and the rows together, unless the host has its own limit.
 pub const LINES: usize = 18;
-/// Copilot CLI's frame is taller than Codex's.
-pub const COPILOT_LINES: usize = 15;
 /// A digit picks a row at once, so a tenth could not be typed.
 pub const ROWS: usize = 9;
 pub const MESSAGE_COLUMNS: usize = 76;

@@ -56,7 +56,7 @@ pub enum Step {
 impl Flow {
     pub fn new(request: Request, host: &Host, settings: &Settings) -> Self {
         let style = Style {
-            family: host.family,
+            cards: host.client.cards,
             has_rich_forms: host.has_rich_forms,
             multiselect_mode: settings.multiselect_mode,
         };

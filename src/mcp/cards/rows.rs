@@ -4,7 +4,7 @@ use super::card::{Action, Row};
 use super::draw::{LINES_FOR_OPTIONS, Sketch};
 use super::fit::{ROW_COLUMNS, TERSE_ROW_COLUMNS};
 use super::style::Multi;
-use crate::mcp::host::Family;
+use crate::hosts::forms::CardRoom;
 use crate::question::{Choice, Kind};
 use crate::text::{one_line, width};
 
@@ -36,10 +36,11 @@ impl Sketch<'_> {
         let description =
             (option.description.as_deref()).map(|text| format!(" — {}", one_line(text)));
         let run_on = || format!("{label}{}", description.as_deref().unwrap_or_default());
-        match style.family {
-            Family::ClaudeCode => self.terse_title(&run_on()),
-            // It would start a second line left of the labels.
-            Family::Copilot => self.clip(&run_on(), ROW_COLUMNS, LABEL_LINES + 1),
+        match style.cards.room {
+            CardRoom::Terse => self.terse_title(&run_on()),
+            _ if style.cards.misaligns_second_line => {
+                self.clip(&run_on(), ROW_COLUMNS, LABEL_LINES + 1)
+            }
             _ => {
                 let mut title = self.clip(&label, ROW_COLUMNS, LABEL_LINES);
                 if let Some(description) = description {

@@ -1,13 +1,13 @@
 //! The kind of form that each host draws well, as seen in its terminal at 80x24.
 
-use super::fit::{self, COPILOT_LINES, LINES, MESSAGE_COLUMNS, ROW_COLUMNS, ROWS, TERSE_COLUMNS};
-use crate::mcp::host::Family;
+use super::fit::{self, LINES, MESSAGE_COLUMNS, ROW_COLUMNS, ROWS, TERSE_COLUMNS};
+use crate::hosts::forms::{CardRoom, CardStyle};
 use crate::question::{Choice, Question};
 use crate::settings::MultiselectMode;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Style {
-    pub family: Family,
+    pub cards: CardStyle,
     pub has_rich_forms: bool,
     pub multiselect_mode: MultiselectMode,
 }
@@ -22,35 +22,27 @@ pub enum Multi {
 }
 
 impl Style {
-    /// The card takes over the keyboard, and what does not fit is cut with no scrolling.
     pub fn is_cramped(self) -> bool {
-        matches!(self.family, Family::Codex | Family::Copilot)
+        matches!(self.cards.room, CardRoom::Cramped(_))
     }
 
-    /// Codex ignores a text field's default, and hides a field's title only if it is empty.
-    pub fn is_codex(self) -> bool {
-        self.family == Family::Codex
-    }
-
-    /// The host adds a row of its own for typing an answer.
     pub fn has_other_row(self) -> bool {
-        self.family == Family::Copilot
+        self.cards.has_other_row
     }
 
     /// `oneOf`, where older forms have `enum` and `enumNames`.
     pub fn has_titled_options(self) -> bool {
-        self.has_rich_forms && !self.is_codex()
+        self.has_rich_forms && !self.cards.has_basic_lists
     }
 
-    /// Claude Code scrolls its rows, but has four lines for the message and one for each row.
     pub fn is_terse(self) -> bool {
-        self.family == Family::ClaudeCode
+        self.cards.room == CardRoom::Terse
     }
 
     /// For the message and the rows together.
     pub fn lines(self) -> usize {
-        match self.family {
-            Family::Copilot => COPILOT_LINES,
+        match self.cards.room {
+            CardRoom::Cramped(lines) => lines,
             _ => LINES,
         }
     }
@@ -73,7 +65,7 @@ impl Style {
         match self.multiselect_mode {
             MultiselectMode::Array => Multi::Array,
             MultiselectMode::Text => Multi::Typed,
-            MultiselectMode::Auto if self.is_codex() || needs_pages => Multi::Checklist,
+            MultiselectMode::Auto if self.cards.has_basic_lists || needs_pages => Multi::Checklist,
             MultiselectMode::Auto if self.has_rich_forms => Multi::Array,
             MultiselectMode::Auto => Multi::Switches,
         }

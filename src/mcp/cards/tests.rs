@@ -8,12 +8,12 @@ use super::card::{Action, Field};
 use super::fit::{LINES, MESSAGE_COLUMNS, ROW_COLUMNS, ROWS, height};
 use super::style::Style;
 use super::*;
-use crate::mcp::host::Family;
+use crate::hosts;
 use crate::question::{Outcome, Request, Status, Tool, Via};
 use crate::settings::{MultiselectMode, Settings};
 
 const CODEX: Style = Style {
-    family: Family::Codex,
+    cards: hosts::ALL[0].client.cards,
     has_rich_forms: true,
     multiselect_mode: MultiselectMode::Auto,
 };

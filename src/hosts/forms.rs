@@ -1,0 +1,116 @@
+//! How a host takes and draws a question. Plain data: all that the asking half knows of `hosts`.
+
+use std::time::Duration;
+
+use serde_json::{Map, Value};
+
+/// A host as the MCP server meets it.
+#[derive(Debug)]
+pub struct McpClient {
+    /// As questions and the history name it.
+    pub title: &'static str,
+    /// Whether the name that a client gives, in lower case, is this host's.
+    pub is_named: fn(&str) -> bool,
+    pub call_limit: CallLimit,
+    pub cards: CardStyle,
+    /// It falls back to the older protocol when asked, where a form can be withdrawn.
+    pub falls_back_to_initialize: bool,
+    /// A call says who started its turn, and so whether a person is there.
+    pub reports_turns: bool,
+    /// A card that was withdrawn stays on its screen, in front of the next.
+    pub keeps_dead_cards: bool,
+    /// For the model: why it may send a card back unseen, and the cure.
+    pub cure_for_rejections: &'static str,
+}
+
+/// How long a call may wait before the host drops it or tells its model to move on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CallLimit {
+    /// `install` raises the host's limit above our longest wait.
+    Unlimited,
+    /// The limit does not apply while the host's own form is open.
+    OutsideForms(Duration),
+    Always(Duration),
+}
+
+/// Safely under the 60 s that most clients allow by default.
+pub const UNDER_A_MINUTE: Duration = Duration::from_secs(50);
+
+impl McpClient {
+    pub const UNKNOWN: Self = Self::new("", |_| false, CallLimit::OutsideForms(UNDER_A_MINUTE));
+
+    /// One with nothing unusual about it.
+    pub const fn new(title: &'static str, is_named: fn(&str) -> bool, limit: CallLimit) -> Self {
+        Self {
+            title,
+            is_named,
+            call_limit: limit,
+            cards: CardStyle::USUAL,
+            falls_back_to_initialize: false,
+            reports_turns: false,
+            keeps_dead_cards: false,
+            cure_for_rejections: "Hosts do that when run without their interactive terminal.",
+        }
+    }
+}
+
+/// What a host's form does, as seen in its terminal at 80x24.
+#[derive(Clone, Copy, Debug)]
+pub struct CardStyle {
+    pub room: CardRoom,
+    /// It adds a row of its own for typing an answer.
+    pub has_other_row: bool,
+    /// It would start a row's second line left of the labels.
+    pub misaligns_second_line: bool,
+    /// It draws neither titled options nor arrays, whichever protocol it speaks.
+    pub has_basic_lists: bool,
+    pub ignores_text_default: bool,
+    /// Others show the field's key instead.
+    pub hides_empty_title: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CardRoom {
+    Ample,
+    /// The card takes over the keyboard, and what does not fit in these lines is cut.
+    Cramped(usize),
+    /// The rows scroll, but there are four lines for the message and one for each row.
+    Terse,
+}
+
+impl CardStyle {
+    pub const USUAL: Self = Self {
+        room: CardRoom::Ample,
+        has_other_row: false,
+        misaligns_second_line: false,
+        has_basic_lists: false,
+        ignores_text_default: false,
+        hides_empty_title: false,
+    };
+}
+
+/// How a host's own question tool fills a form when it runs as an ACP agent.
+pub struct AcpDialect {
+    /// Whether a form, given its parameters and its fields, comes from that tool.
+    pub recognises: fn(&Value, &Map<String, Value>) -> bool,
+    /// The question's key, if the field with this key and schema is only a box for words beside it.
+    pub owner_of_note: for<'a> fn(&'a str, &'a Value) -> Option<&'a str>,
+    /// A field's title is the question and its description the header, not the other way round.
+    pub asks_in_title: bool,
+    /// The option that it adds to point at that box: its label, and words from its help.
+    pub other_option: Option<(&'static str, &'static str)>,
+    /// The question ends with a line `LABEL: help` for each option, in order.
+    pub appends_help: bool,
+}
+
+impl AcpDialect {
+    pub const fn new(recognises: fn(&Value, &Map<String, Value>) -> bool) -> Self {
+        Self {
+            recognises,
+            owner_of_note: |_, _| None,
+            asks_in_title: false,
+            other_option: None,
+            appends_help: false,
+        }
+    }
+}
