@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::lines::{self, Splice};
 use super::list::List;
 use super::path::{Segment, spell};
-use super::tree::{self, Shape, Syntax, View};
+use super::tree::{self, InDocument, Spelling, Syntax};
 use super::{Error, KeyPath, json, toml};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -68,7 +68,7 @@ impl Document {
     }
 
     pub fn get(&self, path: &KeyPath) -> Option<Value> {
-        self.find(&path.0).map(View::value)
+        self.find(&path.0).map(InDocument::value)
     }
 
     /// The line on which the entry begins.
@@ -211,7 +211,7 @@ impl Document {
     pub(super) fn undo_for(&self, path: &[Segment]) -> Undo {
         let trail = self.trail(path);
         let parent = trail[trail.len() - 1];
-        let needs_root = self.format != Format::Toml && self.root.shape == Shape::Implied;
+        let needs_root = self.format != Format::Toml && self.root.shape == Spelling::Implied;
         let list = parent.is_bracketed().then(|| List::new(&self.text, parent));
         Undo {
             parents: path.len().saturating_sub(trail.len()) + usize::from(needs_root),
@@ -228,7 +228,7 @@ impl Document {
     ) -> Result<Self, Error> {
         let edited = Self::parse(self.format, lines::apply(&self.text, splices)).ok();
         let proven = edited.filter(|edited| {
-            edited.find(path).map(View::value).as_ref() == wanted
+            edited.find(path).map(InDocument::value).as_ref() == wanted
                 && tree::equal_outside(self.find(&[]), edited.find(&[]), path)
         });
         proven.ok_or_else(|| refusal(path))
@@ -240,7 +240,7 @@ impl Document {
                 return Err(self.wrong_type(&path[..depth], step, node));
             }
             let document = self;
-            let mut matches = View { document, node }.matches(step);
+            let mut matches = InDocument { document, node }.matches(step);
             if let (Some(first), Some(second)) = (matches.next(), matches.next()) {
                 let (name, line) = (spell(&path[..=depth]), self.line_of(first.node));
                 let message = format!("{name} is written twice, here and on line {line}");
@@ -271,9 +271,10 @@ impl Document {
         self.format == Format::Toml && !parents.any(Syntax::is_bracketed)
     }
 
-    pub(super) fn find(&self, path: &[Segment]) -> Option<View<'_>> {
+    pub(super) fn find(&self, path: &[Segment]) -> Option<InDocument<'_>> {
         let (document, node) = (self, &self.root);
-        path.iter().try_fold(View { document, node }, View::child)
+        path.iter()
+            .try_fold(InDocument { document, node }, InDocument::child)
     }
 
     /// The root, then each node along `path` for as far as it exists.

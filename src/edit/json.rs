@@ -12,7 +12,7 @@ use serde_json::ser::{PrettyFormatter, Serializer};
 use super::lines::{self, Splice};
 use super::list::List;
 use super::path::Segment;
-use super::tree::{Shape, Syntax};
+use super::tree::{Spelling, Syntax};
 use super::{Document, Error};
 
 pub fn parse(text: &str, lenient: bool) -> Result<Syntax, Error> {
@@ -54,13 +54,13 @@ fn node(value: ast::Value, origin: usize) -> Syntax {
     let (shape, children) = match value {
         ast::Value::Object(object) => {
             let members = object.properties.into_iter().map(member);
-            (Shape::Object, members.collect())
+            (Spelling::Object, members.collect())
         }
         ast::Value::Array(array) => {
             let elements = array.elements.into_iter();
-            (Shape::Array, elements.map(|e| node(e, origin)).collect())
+            (Spelling::Array, elements.map(|e| node(e, origin)).collect())
         }
-        _ => (Shape::Scalar, Vec::new()),
+        _ => (Spelling::Scalar, Vec::new()),
     };
     Syntax::new(shape, span, children)
 }

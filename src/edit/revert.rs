@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::lines::{self, Span, Splice};
 use super::path::Segment;
-use super::tree::{Syntax, View};
+use super::tree::{InDocument, Syntax};
 use super::{Document, Error, KeyPath, Undo, toml};
 
 /// How many bytes of its old surroundings must and may be found, to place a piece of text.
@@ -12,7 +12,7 @@ const MIN_CONTEXT: usize = 8;
 const MAX_CONTEXT: usize = 1024;
 
 /// A position, and how many bytes beside it are as they were.
-struct Place {
+struct Position {
     at: usize,
     context: usize,
 }
@@ -39,7 +39,7 @@ impl Document {
         Ok(())
     }
 
-    fn swap(&self, path: &[Segment], now: View, then: View) -> Result<Self, Error> {
+    fn swap(&self, path: &[Segment], now: InDocument, then: InDocument) -> Result<Self, Error> {
         if now.node.is_literal() && then.node.is_literal() {
             let splice = Splice::replace(now.node.span.clone(), then.raw());
             return self.spliced(&[splice], path, Some(&then.value()));
@@ -47,7 +47,7 @@ impl Document {
         self.without(path, &Undo::default())?.put_back(path, then)
     }
 
-    fn put_back(&self, path: &[Segment], then: View) -> Result<Self, Error> {
+    fn put_back(&self, path: &[Segment], then: InDocument) -> Result<Self, Error> {
         self.check_editable(path)?;
         let (old, value) = (&then.document.text, then.value());
         let removal = then.document.removal(path, &self.undo_for(path));
@@ -119,29 +119,29 @@ fn reverse(text: &str, old: &str, splices: &[Splice], side: Side) -> Option<Vec<
     reversed.collect()
 }
 
-fn place_after(text: &str, before: &str) -> Option<Place> {
+fn place_after(text: &str, before: &str) -> Option<Position> {
     if text.starts_with(before) {
         let (at, context) = (before.len(), usize::MAX);
-        return Some(Place { at, context });
+        return Some(Position { at, context });
     }
     let tail = |length| &before[before.floor_char_boundary(before.len().saturating_sub(length))..];
     let found = longest_in(text, tail)?;
     let ends = text.match_indices(found).map(|(at, _)| at + found.len());
     let at = ends.min_by_key(|end| end.abs_diff(before.len()))?;
     let context = found.len();
-    Some(Place { at, context })
+    Some(Position { at, context })
 }
 
-fn place_before(text: &str, after: &str) -> Option<Place> {
+fn place_before(text: &str, after: &str) -> Option<Position> {
     if let Some(rest) = text.strip_suffix(after) {
         let (at, context) = (rest.len(), after.len());
-        return Some(Place { at, context });
+        return Some(Position { at, context });
     }
     let found = longest_in(text, |length| &after[..after.ceil_char_boundary(length)])?;
     let starts = text.match_indices(found).map(|(at, _)| at);
     let at = starts.min_by_key(|start| (text.len() - start).abs_diff(after.len()))?;
     let context = found.len();
-    Some(Place { at, context })
+    Some(Position { at, context })
 }
 
 fn longest_in<'a>(text: &str, context: impl Fn(usize) -> &'a str) -> Option<&'a str> {

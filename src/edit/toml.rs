@@ -9,7 +9,7 @@ use super::document::nest;
 use super::lines::{self, Span, Splice};
 use super::list::List;
 use super::path::{Segment, spell};
-use super::tree::{Shape, Syntax};
+use super::tree::{Spelling, Syntax};
 
 /// The parser limits brackets and dotted keys apart, and the two multiply.
 const MAX_DEPTH: usize = 256;
@@ -66,7 +66,7 @@ fn members(table: &dyn TableLike) -> Vec<Syntax> {
             Item::Value(value) => literal(value),
             Item::Table(table) => section(table),
             Item::ArrayOfTables(tables) => {
-                spanless(Shape::Sections, tables.iter().map(section).collect())
+                spanless(Spelling::Sections, tables.iter().map(section).collect())
             }
         };
         let key = key.into();
@@ -78,9 +78,9 @@ fn members(table: &dyn TableLike) -> Vec<Syntax> {
 fn section(table: &Table) -> Syntax {
     match table.span() {
         Some(header) if !table.is_implicit() && !table.is_dotted() => {
-            Syntax::new(Shape::Section, header, members(table))
+            Syntax::new(Spelling::Section, header, members(table))
         }
-        _ => spanless(Shape::Implied, members(table)),
+        _ => spanless(Spelling::Implied, members(table)),
     }
 }
 
@@ -88,17 +88,17 @@ fn literal(value: &toml_edit::Value) -> Syntax {
     let span = value.span().unwrap_or_default();
     match value {
         toml_edit::Value::InlineTable(table) if table.is_dotted() => {
-            spanless(Shape::Implied, members(table))
+            spanless(Spelling::Implied, members(table))
         }
-        toml_edit::Value::InlineTable(table) => Syntax::new(Shape::Object, span, members(table)),
+        toml_edit::Value::InlineTable(table) => Syntax::new(Spelling::Object, span, members(table)),
         toml_edit::Value::Array(items) => {
-            Syntax::new(Shape::Array, span, items.iter().map(literal).collect())
+            Syntax::new(Spelling::Array, span, items.iter().map(literal).collect())
         }
-        _ => Syntax::new(Shape::Scalar, span, Vec::new()),
+        _ => Syntax::new(Spelling::Scalar, span, Vec::new()),
     }
 }
 
-fn spanless(shape: Shape, children: Vec<Syntax>) -> Syntax {
+fn spanless(shape: Spelling, children: Vec<Syntax>) -> Syntax {
     let at = children.iter().map(|child| child.at).min().unwrap_or(0);
     Syntax::new(shape, at..at, children)
 }
@@ -153,11 +153,13 @@ fn pairs(table: &serde_json::Map<String, Value>) -> impl Iterator<Item = String>
 pub fn insert(text: &str, trail: &[&Syntax], path: &[Segment], value: &Value) -> Vec<Splice> {
     let depth = trail.len() - 1;
     // Keys are spelled from the nearest parent that has brackets or a header.
-    let base = trail.iter().rposition(|node| node.shape != Shape::Implied);
+    let base = trail
+        .iter()
+        .rposition(|node| node.shape != Spelling::Implied);
     let base = base.unwrap_or(0);
     let nested = render(&nest(&path[depth + 1..], value));
     let item = match trail[base].shape {
-        Shape::Array => nested,
+        Spelling::Array => nested,
         _ => format!("{} = {nested}", spell(&path[base..=depth])),
     };
     if trail[base].is_bracketed() {
@@ -174,7 +176,7 @@ pub fn insert(text: &str, trail: &[&Syntax], path: &[Segment], value: &Value) ->
             let indent = lines::indent(text, last.at);
             lines::insert_below(text, last.span.end, &format!("{indent}{item}"))
         }
-        None if is_plain_key && parent.shape == Shape::Section => {
+        None if is_plain_key && parent.shape == Spelling::Section => {
             lines::insert_below(text, parent.span.end, &item)
         }
         None if is_plain_key && depth == 0 => lines::prepend(text, &item),
@@ -213,7 +215,7 @@ fn collect_pieces(node: &Syntax, mut under_header: bool, pieces: &mut Vec<Piece>
         }
         return;
     }
-    if node.shape == Shape::Section {
+    if node.shape == Spelling::Section {
         let last = node.statements().pop().unwrap_or(node);
         push(node.span.start..last.span.end, true);
         under_header = true;
@@ -242,7 +244,7 @@ pub fn remove_but_comments(text: &str, node: &Syntax) -> Vec<Splice> {
             spans.push(lines::whole(text, &node.span));
             continue;
         }
-        if node.shape == Shape::Section {
+        if node.shape == Spelling::Section {
             spans.push(lines::paragraph(text, &node.span));
         }
         unvisited.extend(&node.children);

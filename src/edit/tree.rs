@@ -7,7 +7,7 @@ use super::path::Segment;
 use super::{Document, Format, json, toml};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
+pub enum Spelling {
     Scalar,
     /// `[ ... ]`
     Array,
@@ -26,7 +26,7 @@ pub enum Shape {
 pub struct Syntax {
     /// Empty for an array element.
     pub key: Box<str>,
-    pub shape: Shape,
+    pub shape: Spelling,
     /// A place on the line of its key.
     pub at: usize,
     /// The value; for a section, its header.
@@ -35,7 +35,7 @@ pub struct Syntax {
 }
 
 impl Syntax {
-    pub fn new(shape: Shape, span: Span, children: Vec<Self>) -> Self {
+    pub fn new(shape: Spelling, span: Span, children: Vec<Self>) -> Self {
         Self {
             key: Box::default(),
             shape,
@@ -46,27 +46,33 @@ impl Syntax {
     }
 
     pub fn empty_root() -> Self {
-        Self::new(Shape::Implied, 0..0, Vec::new())
+        Self::new(Spelling::Implied, 0..0, Vec::new())
     }
 
     pub fn is_table(&self) -> bool {
-        matches!(self.shape, Shape::Object | Shape::Section | Shape::Implied)
+        matches!(
+            self.shape,
+            Spelling::Object | Spelling::Section | Spelling::Implied
+        )
     }
 
     /// Whether `span` holds the whole value.
     pub fn is_literal(&self) -> bool {
-        matches!(self.shape, Shape::Scalar | Shape::Array | Shape::Object)
+        matches!(
+            self.shape,
+            Spelling::Scalar | Spelling::Array | Spelling::Object
+        )
     }
 
     pub fn is_bracketed(&self) -> bool {
-        matches!(self.shape, Shape::Array | Shape::Object)
+        matches!(self.shape, Spelling::Array | Spelling::Object)
     }
 
     /// Whether `step` is the right kind to lead into this node.
     pub fn takes(&self, step: &Segment) -> bool {
         match step {
             Segment::Key(_) => self.is_table(),
-            Segment::Element { .. } => matches!(self.shape, Shape::Array | Shape::Sections),
+            Segment::Element { .. } => matches!(self.shape, Spelling::Array | Spelling::Sections),
         }
     }
 
@@ -77,7 +83,7 @@ impl Syntax {
         for child in &self.children {
             if child.is_literal() {
                 found.push(child);
-            } else if child.shape == Shape::Implied {
+            } else if child.shape == Spelling::Implied {
                 found.extend(child.statements());
             }
         }
@@ -88,12 +94,12 @@ impl Syntax {
 
 /// A node with the document that gives it meaning.
 #[derive(Clone, Copy)]
-pub struct View<'a> {
+pub struct InDocument<'a> {
     pub document: &'a Document,
     pub node: &'a Syntax,
 }
 
-impl<'a> View<'a> {
+impl<'a> InDocument<'a> {
     pub fn raw(self) -> &'a str {
         &self.document.text[self.node.span.clone()]
     }
@@ -128,9 +134,9 @@ impl<'a> View<'a> {
 
     pub fn value(self) -> Value {
         match (self.node.shape, self.document.format) {
-            (Shape::Scalar, Format::Toml) => toml::scalar(self.raw()),
-            (Shape::Scalar, _) => json::scalar(self.raw()),
-            (Shape::Array | Shape::Sections, _) => self.children().map(Self::value).collect(),
+            (Spelling::Scalar, Format::Toml) => toml::scalar(self.raw()),
+            (Spelling::Scalar, _) => json::scalar(self.raw()),
+            (Spelling::Array | Spelling::Sections, _) => self.children().map(Self::value).collect(),
             _ => self
                 .children()
                 .map(|child| (child.node.key.to_string(), child.value()))
@@ -139,9 +145,9 @@ impl<'a> View<'a> {
     }
 
     /// Whether both hold the same keys, and the same scalars in the same spelling.
-    fn equals(self, other: View) -> bool {
+    fn equals(self, other: InDocument) -> bool {
         match (self.node.shape, other.node.shape) {
-            (Shape::Scalar, _) | (_, Shape::Scalar) => self.raw() == other.raw(),
+            (Spelling::Scalar, _) | (_, Spelling::Scalar) => self.raw() == other.raw(),
             _ => {
                 self.node.is_table() == other.node.is_table()
                     && all_equal(self.children().collect(), other.children().collect())
@@ -150,7 +156,7 @@ impl<'a> View<'a> {
     }
 }
 
-fn all_equal<'a>(mut left: Vec<View<'a>>, mut right: Vec<View<'a>>) -> bool {
+fn all_equal<'a>(mut left: Vec<InDocument<'a>>, mut right: Vec<InDocument<'a>>) -> bool {
     for side in [&mut left, &mut right] {
         side.sort_by_key(|view| &*view.node.key);
     }
@@ -159,12 +165,16 @@ fn all_equal<'a>(mut left: Vec<View<'a>>, mut right: Vec<View<'a>>) -> bool {
 }
 
 /// Whether two trees differ only at `path`. Parents that hold nothing else may come and go.
-pub fn equal_outside(left: Option<View>, right: Option<View>, path: &[Segment]) -> bool {
+pub fn equal_outside(
+    left: Option<InDocument>,
+    right: Option<InDocument>,
+    path: &[Segment],
+) -> bool {
     let Some((step, rest)) = path.split_first() else {
         return true;
     };
     let [left_others, right_others] = [left, right].map(|side| {
-        let children = side.into_iter().flat_map(View::children);
+        let children = side.into_iter().flat_map(InDocument::children);
         children.filter(|child| !child.is(step)).collect()
     });
     let [left, right] = [left, right].map(|side| side?.child(step));
