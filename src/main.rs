@@ -11,6 +11,7 @@ mod edit;
 mod env;
 mod error;
 mod hosts;
+mod json_lines;
 mod logger;
 mod mcp;
 mod process;

@@ -1,21 +1,22 @@
 //! The forms that we hold for the agent. Each gets exactly one response.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use tokio::sync::mpsc::UnboundedSender;
 use tokio::task::AbortHandle;
 use tokio_util::sync::CancellationToken;
 
 use super::form::{Form, cancel, is_agents_own};
+use super::to_agent::ToAgent;
 use crate::ask::board::{Board, State as OnBoard};
 use crate::ask::{Asker, Desk, Race};
 use crate::process::lock;
 use crate::question::{Outcome, Status};
 
 const MOST_OPEN: usize = 64;
+const MOST_TAKEN: usize = 1024;
 
 /// Something whose end withdraws a form.
 #[derive(PartialEq, Eq)]
@@ -48,10 +49,10 @@ pub struct Held {
 
 struct State {
     /// `None` once the agent's input is closed.
-    to_agent: Option<UnboundedSender<Vec<u8>>>,
+    to_agent: Option<ToAgent>,
     open: HashMap<Value, Open>,
     /// Requests that the editor never saw, open or not: it must not hear of their cancellation.
-    taken: HashSet<Value>,
+    taken: VecDeque<Value>,
 }
 
 /// Dropping it withdraws the question.
@@ -72,26 +73,33 @@ impl Drop for Open {
 }
 
 impl Held {
-    pub fn new(desk: Arc<Desk>, to_agent: UnboundedSender<Vec<u8>>) -> Arc<Self> {
+    pub fn new(desk: Arc<Desk>, to_agent: ToAgent) -> Arc<Self> {
         Arc::new(Self {
             desk,
             closed: CancellationToken::new(),
             state: Mutex::new(State {
                 to_agent: Some(to_agent),
                 open: HashMap::new(),
-                taken: HashSet::new(),
+                taken: VecDeque::new(),
             }),
         })
     }
 
-    /// Queues a line for the agent, in order with our own responses.
-    pub fn send(&self, line: Vec<u8>) {
+    /// Queues the editor's bytes for the agent, in order with our own responses.
+    pub fn pass(&self, piece: Vec<u8>) {
+        if let Some(to_agent) = &mut lock(&self.state).to_agent {
+            to_agent.pass(piece);
+        }
+    }
+
+    pub fn respond(&self, line: Vec<u8>) {
         lock(&self.state).send(line);
     }
 
     pub fn take(self: &Arc<Self>, id: Value, params: &Value, asker: Asker) {
         let mut state = lock(&self.state);
-        state.taken.insert(id.clone());
+        state.taken.push_front(id.clone());
+        state.taken.truncate(MOST_TAKEN);
         if state.to_agent.is_none() {
             return;
         }
@@ -131,7 +139,7 @@ impl Held {
         started.fall_back(true);
         let race = Some(started.clone());
         let waiter = self.respond_with(id, async move {
-            let outcome = started.outcome().await;
+            let outcome = started.collect().await;
             warn_if_unseen(&form, &outcome);
             form.response(&outcome)
         });
@@ -175,21 +183,23 @@ impl Held {
     }
 
     pub fn was_taken(&self, id: &Value) -> bool {
-        lock(&self.state).taken.contains(id)
+        let state = lock(&self.state);
+        state.open.contains_key(id) || state.taken.contains(id)
     }
 
     /// The agent has used this id again, so no old answer may be sent under it.
     pub fn forget(&self, id: &Value) {
         let mut state = lock(&self.state);
-        state.taken.remove(id);
+        state.taken.retain(|taken| taken != id);
         state.open.remove(id);
     }
 
     pub fn close_after(&self, last: Vec<u8>) {
         let mut state = lock(&self.state);
         state.withdraw(|_| true);
-        state.send(last);
-        state.to_agent = None;
+        if let Some(mut to_agent) = state.to_agent.take() {
+            to_agent.pass(last);
+        }
         self.closed.cancel();
     }
 
@@ -199,14 +209,13 @@ impl Held {
 }
 
 impl State {
-    fn send(&self, line: Vec<u8>) {
-        if let Some(to_agent) = &self.to_agent {
-            // An agent that has closed its input is noticed when it exits.
-            let _ = to_agent.send(line);
+    fn send(&mut self, line: Vec<u8>) {
+        if let Some(to_agent) = &mut self.to_agent {
+            to_agent.respond(line);
         }
     }
 
-    fn respond(&self, id: &Value, result: Value) {
+    fn respond(&mut self, id: &Value, result: Value) {
         let response = json!({"jsonrpc": "2.0", "id": id, "result": result});
         self.send(format!("{response}\n").into());
     }

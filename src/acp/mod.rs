@@ -1,35 +1,34 @@
 //! The bridge between an editor and an agent that speak the Agent Client Protocol.
 //!
 //! It tells the agent that the editor has forms, and puts those forms on our channels. Every
-//! other line is copied as bytes.
+//! other line is copied as bytes, and one too long to hold is copied unread, in pieces.
 
 mod agent;
 mod form;
 mod held;
 mod relay;
+mod to_agent;
 
 use std::ffi::OsString;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, BufWriter};
-use tokio::process::{ChildStdin, ChildStdout};
-use tokio::sync::Notify;
-use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
+use tokio::io::{AsyncWriteExt, BufReader, BufWriter};
+use tokio::process::ChildStdout;
 use tokio_util::sync::CancellationToken;
 
 use crate::ask::Desk;
 use crate::error::Failure;
+use crate::json_lines::{is_cut, read_piece};
 use agent::Agent;
 pub use relay::Routing;
-use relay::{Relay, Verdict};
+use relay::{Relay, Route};
+use to_agent::{Backlog, ToAgent};
 
 /// How long an agent has to exit once it has read all its input, or has stopped reading.
 const GRACE: Duration = Duration::from_secs(3);
 /// A process that left the agent's group may hold its output open for ever.
 const LAST_WORDS: Duration = Duration::from_secs(1);
-/// A long line is written in pieces, to tell a slow reader from a stuck one.
-const PIECE: usize = 64 * 1024;
 
 /// Runs the agent until it or the editor is done. Its exit code, unless 0, is in the failure.
 pub async fn bridge(
@@ -40,12 +39,10 @@ pub async fn bridge(
     let stop = cancelled_on_signal();
     let (mut agent, input, output) = Agent::start(&desk.env, command)?;
     let name = agent.name();
-    let (to_agent, lines) = unbounded_channel();
+    let (to_agent, backlog) = ToAgent::start(input);
     let relay = Arc::new(Relay::new(desk.clone(), name.clone(), routing, to_agent));
     let agent_gone = CancellationToken::new();
-    let progress = Arc::new(Notify::new());
-    tokio::spawn(write_to_agent(lines, input, progress.clone()));
-    let from_editor = tokio::spawn(read_editor(relay.clone()));
+    let from_editor = tokio::spawn(read_editor(relay.clone(), backlog.clone()));
     let from_agent = tokio::spawn(read_agent(relay.clone(), output, agent_gone.clone()));
 
     tokio::select! {
@@ -60,7 +57,7 @@ pub async fn bridge(
             biased;
             () = agent.exited() => {}
             () = stop.cancelled() => {}
-            () = grace_runs_out(&progress) => {
+            () = grace_runs_out(&backlog) => {
                 log::warn!("`{name}` did not exit when its input ended, so it is being stopped.");
             }
         }
@@ -72,8 +69,8 @@ pub async fn bridge(
     tokio::join!(ending, desk.close()).0
 }
 
-async fn grace_runs_out(progress: &Notify) {
-    while let Ok(()) = tokio::time::timeout(GRACE, progress.notified()).await {}
+async fn grace_runs_out(backlog: &Backlog) {
+    while let Ok(()) = tokio::time::timeout(GRACE, backlog.changed()).await {}
 }
 
 fn cancelled_on_signal() -> CancellationToken {
@@ -86,30 +83,21 @@ fn cancelled_on_signal() -> CancellationToken {
     token
 }
 
-/// Never waits for the agent, so the end of input is seen even if the agent has stopped reading.
-async fn read_editor(relay: Arc<Relay>) {
+/// Reads well ahead, so the end of input is seen even if the agent has stopped reading.
+async fn read_editor(relay: Arc<Relay>, backlog: Backlog) {
     let mut editor = BufReader::new(tokio::io::stdin());
-    let mut line = Vec::new();
-    while editor.read_until(b'\n', &mut line).await.is_ok() && line.ends_with(b"\n") {
-        relay.editor_sent(std::mem::take(&mut line));
-    }
-    relay.close_after(line);
-}
-
-/// The agent's input closes when the last sender is dropped.
-async fn write_to_agent(
-    mut lines: UnboundedReceiver<Vec<u8>>,
-    mut input: ChildStdin,
-    progress: Arc<Notify>,
-) -> std::io::Result<()> {
-    while let Some(line) = lines.recv().await {
-        for piece in line.chunks(PIECE) {
-            input.write_all(piece).await?;
-            input.flush().await?;
-            progress.notify_waiters();
+    let mut is_mid_line = false;
+    loop {
+        backlog.has_room().await;
+        let mut piece = Vec::new();
+        read_piece(&mut editor, &mut piece).await;
+        let was_mid_line = std::mem::replace(&mut is_mid_line, is_cut(&piece));
+        match piece.ends_with(b"\n") {
+            true if !was_mid_line => relay.editor_sent(piece),
+            false if !is_mid_line => return relay.close_after(piece),
+            _ => relay.pass_to_agent(piece),
         }
     }
-    Ok(())
 }
 
 async fn read_agent(relay: Arc<Relay>, output: ChildStdout, agent_gone: CancellationToken) {
@@ -126,11 +114,12 @@ async fn copy_to_editor(
     let (mut output, mut editor) = (BufReader::new(output), BufWriter::new(tokio::io::stdout()));
     // Shared by all lines, or a process that keeps writing would keep us alive.
     let mut patience = LAST_WORDS;
+    let mut is_mid_line = false;
     loop {
         let (mut line, mut waiting_since) = (Vec::new(), None);
         tokio::select! {
             biased;
-            _ = output.read_until(b'\n', &mut line) => {}
+            () = read_piece(&mut output, &mut line) => {}
             () = async {
                 agent_gone.cancelled().await;
                 waiting_since = Some(Instant::now());
@@ -138,14 +127,15 @@ async fn copy_to_editor(
             } => {}
         }
         patience = patience.saturating_sub(waiting_since.map_or(Duration::ZERO, |it| it.elapsed()));
-        if relay.agent_sent(&line) == Verdict::Pass {
+        if is_mid_line || is_cut(&line) || relay.agent_sent(&line) == Route::ToEditor {
             editor.write_all(&line).await?;
         }
         // Lines that came together leave together.
         if !output.buffer().contains(&b'\n') {
             editor.flush().await?;
         }
-        if !line.ends_with(b"\n") {
+        is_mid_line = is_cut(&line);
+        if !is_mid_line && !line.ends_with(b"\n") {
             return Ok(());
         }
     }

@@ -7,12 +7,16 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tokio::sync::mpsc::UnboundedSender;
 
 use super::held::{Held, Scope};
+use super::to_agent::ToAgent;
 use crate::ask::{Asker, Desk};
+use crate::json_lines::{self, LONGEST_ID, PARSE_ERROR};
 use crate::process::lock;
 use crate::text;
+
+const MOST_REMEMBERED: usize = 1024;
+const LONGEST_PATH: usize = 4096;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Routing {
@@ -22,9 +26,9 @@ pub enum Routing {
 
 /// Whether a line from the agent goes on to the editor.
 #[derive(PartialEq, Eq)]
-pub enum Verdict {
-    Pass,
-    Keep,
+pub enum Route {
+    ToEditor,
+    Kept,
 }
 
 pub struct Relay {
@@ -60,13 +64,35 @@ impl Envelope {
     /// Empty unless the line is a JSON object.
     fn of(line: &[u8]) -> Self {
         let is_object = line.trim_ascii_start().starts_with(b"{");
-        let parsed = is_object.then(|| serde_json::from_slice(line).ok());
-        parsed.flatten().unwrap_or_default()
+        let parsed = is_object.then(|| json_lines::parse::<Self>(line).ok());
+        parsed
+            .flatten()
+            .filter(|it| it.id.iter().all(is_short))
+            .unwrap_or_default()
     }
 }
 
+fn is_short(id: &Value) -> bool {
+    id.to_string().len() <= LONGEST_ID
+}
+
+/// These only name a question's project and agent, so starting afresh does little harm.
+fn remember<T>(known: &mut HashMap<Value, T>, id: Value, value: T) {
+    if known.len() >= MOST_REMEMBERED {
+        known.clear();
+    }
+    if is_short(&id) {
+        known.insert(id, value);
+    }
+}
+
+fn folder_in(params: &Value) -> Option<PathBuf> {
+    let folder = params["cwd"].as_str()?;
+    (folder.len() <= LONGEST_PATH).then(|| folder.into())
+}
+
 fn whole(line: &[u8]) -> Value {
-    serde_json::from_slice(line).unwrap_or_default()
+    json_lines::parse(line).unwrap_or_default()
 }
 
 fn params(line: &[u8]) -> Value {
@@ -75,12 +101,7 @@ fn params(line: &[u8]) -> Value {
 }
 
 impl Relay {
-    pub fn new(
-        desk: Arc<Desk>,
-        agent_name: String,
-        routing: Routing,
-        to_agent: UnboundedSender<Vec<u8>>,
-    ) -> Self {
+    pub fn new(desk: Arc<Desk>, agent_name: String, routing: Routing, to_agent: ToAgent) -> Self {
         Self {
             held: Held::new(desk.clone(), to_agent),
             desk,
@@ -99,16 +120,15 @@ impl Relay {
         match (method.as_deref().unwrap_or_default(), id) {
             ("initialize", Some(id)) => line = self.initialize(id, line),
             ("session/new" | "session/fork", Some(id)) => {
-                if let Some(folder) = params(&line)["cwd"].as_str() {
-                    let awaited = Awaited::Session(folder.into());
-                    lock(&self.state).awaited.insert(id, awaited);
+                if let Some(folder) = folder_in(&params(&line)) {
+                    remember(&mut lock(&self.state).awaited, id, Awaited::Session(folder));
                 }
             }
             ("session/load" | "session/resume", _) => {
                 let params = params(&line);
-                if let Some(folder) = params["cwd"].as_str() {
+                if let Some(folder) = folder_in(&params) {
                     let session = params["sessionId"].clone();
-                    lock(&self.state).folders.insert(session, folder.into());
+                    remember(&mut lock(&self.state).folders, session, folder);
                 }
             }
             ("session/cancel" | "session/close" | "session/delete", _) => {
@@ -119,15 +139,19 @@ impl Relay {
             }
             _ => {}
         }
-        self.held.send(line);
+        self.pass_to_agent(line);
         if let Some(scope) = cancelled {
             self.held.withdraw(&scope);
         }
     }
 
-    pub fn agent_sent(&self, line: &[u8]) -> Verdict {
+    pub fn pass_to_agent(&self, piece: Vec<u8>) {
+        self.held.pass(piece);
+    }
+
+    pub fn agent_sent(&self, line: &[u8]) -> Route {
         if !lock(&self.state).takes_forms {
-            return Verdict::Pass;
+            return Route::ToEditor;
         }
         let Envelope { id, method } = Envelope::of(line);
         match (method.as_deref(), id) {
@@ -135,20 +159,20 @@ impl Relay {
                 let id = params(line)["requestId"].clone();
                 if self.held.was_taken(&id) {
                     self.held.withdraw(&Scope::Form(id));
-                    return Verdict::Keep;
+                    return Route::Kept;
                 }
             }
             (Some("session/update"), None) if self.held.is_waiting() => self.note_update(line),
             (Some(method), Some(id)) => {
                 self.held.forget(&id);
                 if method == "elicitation/create" {
-                    return self.elicitation(id, &params(line));
+                    return self.elicitation(id, line);
                 }
             }
             (None, Some(id)) => self.note_result(&id, line),
             _ => {}
         }
-        Verdict::Pass
+        Route::ToEditor
     }
 
     /// Withdraws every question, and ends the agent's input.
@@ -175,7 +199,7 @@ impl Relay {
             && (!has_forms || self.routing == Routing::Always);
         let mut state = lock(&self.state);
         state.takes_forms = takes_forms;
-        state.awaited.insert(id, Awaited::Greeting);
+        remember(&mut state.awaited, id, Awaited::Greeting);
         if has_forms || !takes_forms {
             return line;
         }
@@ -189,9 +213,19 @@ impl Relay {
         format!("{message}\n").into()
     }
 
-    fn elicitation(&self, id: Value, params: &Value) -> Verdict {
+    fn elicitation(&self, id: Value, line: &[u8]) -> Route {
+        let params = &match json_lines::parse::<Value>(line) {
+            Ok(mut message) => message["params"].take(),
+            Err(error) => {
+                let problem = format!("The form could not be read: {error}.");
+                log::warn!("{problem}");
+                self.held
+                    .respond(json_lines::error_line(id, PARSE_ERROR, &problem));
+                return Route::Kept;
+            }
+        };
         if params["mode"].as_str().is_some_and(|mode| mode != "form") {
-            return Verdict::Pass;
+            return Route::ToEditor;
         }
         let state = lock(&self.state);
         let folder = state.folders.get(&params["sessionId"]).cloned();
@@ -201,7 +235,7 @@ impl Relay {
             timeout: Duration::from_millis(self.desk.settings.timeout_ms),
         };
         self.held.take(id, params, asker);
-        Verdict::Keep
+        Route::Kept
     }
 
     /// An agent may give up on a question and say only that its tool call failed.
@@ -229,7 +263,7 @@ impl Relay {
                 }
             }
             Awaited::Session(folder) if result["sessionId"].is_string() => {
-                state.folders.insert(result["sessionId"].clone(), folder);
+                remember(&mut state.folders, result["sessionId"].clone(), folder);
             }
             Awaited::Session(_) => {}
         }

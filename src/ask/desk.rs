@@ -56,6 +56,18 @@ impl Desk {
         }
     }
 
+    /// A limit that is too long for a test to sit through. In a debug build,
+    /// `JUSTASKME_TEST_SPEED=N` makes it pass N times as fast.
+    pub fn long_wait(&self, limit: Duration) -> Duration {
+        let speed = self
+            .env
+            .var("JUSTASKME_TEST_SPEED")
+            .filter(|_| cfg!(debug_assertions));
+        speed
+            .and_then(|speed| limit.checked_div(speed.parse().ok()?))
+            .unwrap_or(limit)
+    }
+
     /// Starts a task that `close` will wait for.
     pub fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
         let running = self.tasks.subscribe();

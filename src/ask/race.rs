@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, Once};
 use std::time::Duration;
 
 use jiff::Timestamp;
+use tokio_util::sync::CancellationToken;
 
 use super::board::Posting;
 use super::channels::notice;
@@ -30,7 +31,8 @@ pub struct Race {
     channels: Mutex<Channels>,
     feishu_started: Once,
     noticed: Once,
-    finished: Once,
+    /// Cancelled once the request is in the history.
+    finished: CancellationToken,
 }
 
 /// Which channels have a person behind them. The inbox is looked up when it matters.
@@ -71,7 +73,7 @@ impl Race {
             channels: Mutex::default(),
             feishu_started: Once::new(),
             noticed: Once::new(),
-            finished: Once::new(),
+            finished: CancellationToken::new(),
         });
         desk.spawn(race.clone().keep_time());
         Ok(race)
@@ -136,17 +138,13 @@ impl Race {
     pub fn withdraw(&self) {
         let detail = "The call was cancelled before it was answered.";
         self.ticket.end(Status::Cancelled, Some(detail.into()));
+        self.finish(false);
     }
 
-    /// Resolves once the request is settled, off the board and in the history.
-    pub async fn outcome(&self) -> Outcome {
+    /// The outcome, for the asker to have. It is off the board and in the history by then.
+    pub async fn collect(&self) -> Outcome {
         let outcome = self.ticket.settled().await;
-        self.finished.call_once(|| {
-            self.ticket.take_down();
-            if !self.ticket.request().has_secret() {
-                history::record(&self.desk, &self.ticket.posting, &outcome);
-            }
-        });
+        self.finish(true);
         outcome
     }
 
@@ -180,7 +178,30 @@ impl Race {
             }
             () = self.desk.closing() => self.withdraw(),
         }
-        self.outcome().await;
+        let outcome = self.ticket.settled().await;
+        self.ticket.take_down();
+        // An asker that was told `pending` may never come back for the answer.
+        if outcome.has_reply() {
+            self.finished.run_until_cancelled(self.desk.closing()).await;
+        }
+        self.finish(false);
+    }
+
+    fn finish(&self, is_collected: bool) {
+        let Some(outcome) = self
+            .ticket
+            .outcome()
+            .filter(|_| !self.finished.is_cancelled())
+        else {
+            return;
+        };
+        self.finished.cancel();
+        self.ticket.take_down();
+        if !self.ticket.request().has_secret() {
+            let mut entry = history::Entry::new(&self.ticket.posting, &outcome);
+            entry.delivered = is_collected || !outcome.has_reply();
+            history::record(&self.desk, entry);
+        }
     }
 
     fn post(self: &Arc<Self>) {

@@ -8,7 +8,9 @@ use crate::ask::history::History;
 use crate::disk;
 use crate::env::Env;
 use crate::error::{Exit, Failure};
-use crate::question::{Answer, Invalid, Kind, Language, Outcome, Question, Reply, Request, Via};
+use crate::question::{
+    Answer, Invalid, Kind, Language, Outcome, Question, Reply, Request, Verdict, Via,
+};
 use crate::text::one_line;
 
 const EXAMPLES: &str = "\
@@ -183,10 +185,14 @@ fn read_words(question: &Question, words: &[String]) -> Result<Reply, Invalid> {
         }
         Kind::Confirm { word: Some(word) } => match question.option_named(&whole) {
             Ok(pick) => Ok(Reply::pick([pick]).with_word(whole)),
-            Err(_) if whole.trim() == word => Ok(Reply::pick([Question::YES]).with_word(whole)),
+            Err(_) if whole.trim() == word => Ok(Reply::say(Verdict::Yes).with_word(whole)),
             Err(unknown) => match words.split_first() {
-                Some((first, rest)) if question.option_named(first) == Ok(Question::YES) => {
-                    Ok(Reply::pick([Question::YES]).with_word(rest.join(" ")))
+                Some((first, rest))
+                    if question
+                        .option_named(first)
+                        .is_ok_and(|pick| question.word_after(pick).is_some()) =>
+                {
+                    Ok(Reply::say(Verdict::Yes).with_word(rest.join(" ")))
                 }
                 _ => Err(unknown),
             },

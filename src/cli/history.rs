@@ -189,11 +189,14 @@ impl<'a> Item<'a> {
 impl<'a> Project<'a> {
     fn new(entries: &[&'a Entry]) -> Self {
         let questions = || entries.iter().flat_map(|entry| &entry.questions);
+        let delivered = entries.iter().filter(|entry| entry.delivered);
         Self {
             project: entries[0].project(),
             folder: &entries[0].folder,
             asked: questions().count(),
-            answered: questions().filter(|past| past.is_answered()).count(),
+            answered: (delivered.flat_map(|entry| &entry.questions))
+                .filter(|past| past.is_answered())
+                .count(),
         }
     }
 
@@ -252,7 +255,7 @@ fn print_entry(entry: &Entry, indent: &str) {
             fit(&past.question)
         ));
         let result = style(fit(&format!("→ {}", result(entry, past))));
-        let result = match past.is_answered() {
+        let result = match past.is_answered() && entry.delivered {
             true => result.green(),
             false => result.yellow(),
         };
@@ -260,6 +263,10 @@ fn print_entry(entry: &Entry, indent: &str) {
         if let Some(note) = &past.note {
             say(format_args!("{margin}{}", fit(&format!("Note: {note}"))));
         }
+    }
+    if !entry.delivered {
+        let warning = style("This was not delivered: the agent never came back for it.");
+        say(format_args!("{margin}{}", warning.yellow()));
     }
 }
 

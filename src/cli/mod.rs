@@ -107,9 +107,12 @@ pub fn run() -> std::process::ExitCode {
         Command::Acp(args) => acp::run(args, env),
         Command::Completions(args) => Ok(completions::run(args)),
     };
+    let is_stderr_read = crate::logger::flush();
     let exit = result.unwrap_or_else(|error| {
         let failure = Failure::of(&error);
-        output.failure(&failure);
+        if is_stderr_read || output.json {
+            output.failure(&failure);
+        }
         failure.exit
     });
     exit.into()

@@ -15,16 +15,24 @@ use super::results::tool_result;
 use crate::ask::{Desk, Race, rejections};
 use crate::hosts::forms::CallLimit;
 use crate::process::lock;
-use crate::question::{Outcome, Status, Tool, Via};
+use crate::question::{Outcome, Request, Status, Tool, Via};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(10);
 
 /// What makes a later call the same call.
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub struct Identity {
     pub thread: Option<String>,
     pub tool: Tool,
     pub arguments: Map<String, Value>,
+}
+
+/// A model seldom repeats itself to the letter, so this compares what is asked.
+impl PartialEq for Identity {
+    fn eq(&self, other: &Self) -> bool {
+        let asked = |call: &Self| Request::from_arguments(call.tool, &call.arguments);
+        self.thread == other.thread && asked(self) == asked(other)
+    }
 }
 
 pub struct Call {
@@ -131,22 +139,22 @@ impl Call {
     pub async fn wait(&self, context: &RequestContext<RoleServer>) -> Option<Outcome> {
         tokio::select! {
             biased;
-            outcome = self.race.outcome() => Some(outcome),
             () = context.ct.cancelled() => {
                 self.race.withdraw();
-                Some(self.race.outcome().await)
+                Some(self.race.collect().await)
             }
+            outcome = self.race.collect() => Some(outcome),
             () = self.patience_runs_out() => None,
-            () = send_progress(context) => None,
+            () = send_progress(context, self.desk.long_wait(PROGRESS_INTERVAL)) => None,
         }
     }
 
     async fn patience_runs_out(&self) {
         match self.host.client.call_limit {
             CallLimit::Unlimited => std::future::pending().await,
-            CallLimit::Always(limit) => tokio::time::sleep(limit).await,
+            CallLimit::Always(limit) => tokio::time::sleep(self.desk.long_wait(limit)).await,
             CallLimit::OutsideForms(limit) => {
-                tokio::time::sleep(limit).await;
+                tokio::time::sleep(self.desk.long_wait(limit)).await;
                 let _ = self.has_form.subscribe().wait_for(|open| !open).await;
             }
         }
@@ -177,13 +185,13 @@ impl Call {
 }
 
 /// Never ends. Some hosts extend their limit while progress comes.
-async fn send_progress(context: &RequestContext<RoleServer>) {
+async fn send_progress(context: &RequestContext<RoleServer>, interval: Duration) {
     let Some(token) = context.meta.get_progress_token() else {
         return std::future::pending().await;
     };
     let mut beats = 0.0;
     loop {
-        tokio::time::sleep(PROGRESS_INTERVAL).await;
+        tokio::time::sleep(interval).await;
         beats += 1.0;
         let progress = ProgressNotificationParam::new(token.clone(), beats);
         let progress = progress.with_message("Waiting for the user's answer");

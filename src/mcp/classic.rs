@@ -68,7 +68,7 @@ struct Dealer<'a> {
     peer: Peer<RoleServer>,
     flow: Flow,
     /// The present card and its copies, oldest first.
-    open: Vec<(Card, RequestHandle<RoleServer>)>,
+    open: Vec<(Card, Instant, RequestHandle<RoleServer>)>,
     is_behind_dead_card: bool,
 }
 
@@ -76,16 +76,15 @@ impl Dealer<'_> {
     async fn deal(&mut self) {
         let call = self.call;
         while call.race.ticket.outcome().is_none() {
-            let sent = Instant::now();
             let replied = tokio::select! {
                 biased;
                 _ = call.race.ticket.settled() => None,
                 replied = self.show_card() => Some(replied),
             };
-            let after = sent.elapsed();
             self.withdraw_cards().await;
             match replied {
-                Some(Ok((card, reply))) if call.advance(&mut self.flow, &card, &reply, after) => {}
+                Some(Ok((card, reply, after)))
+                    if call.advance(&mut self.flow, &card, &reply, after) => {}
                 Some(Ok(_)) => return,
                 Some(Err(ServiceError::McpError(error))) => {
                     let (host, error) = (&call.host.name, error.message);
@@ -98,17 +97,19 @@ impl Dealer<'_> {
         }
     }
 
-    async fn show_card(&mut self) -> Result<(Card, Value), ServiceError> {
+    /// The card that got a reply, the reply, and how long that took.
+    async fn show_card(&mut self) -> Result<(Card, Value, Duration), ServiceError> {
         let mut pause = FIRST_COPY_AFTER;
         loop {
             self.send_card().await?;
-            let replies = select_all(self.open.iter_mut().map(|(_, handle)| &mut handle.rx));
+            let replies = select_all(self.open.iter_mut().map(|(.., handle)| &mut handle.rx));
             tokio::select! {
                 (reply, at, _) = replies => {
                     // Copies queued after this one are about to die on screen.
                     self.is_behind_dead_card = at + 1 < self.open.len();
-                    let (card, _) = self.open.remove(at);
-                    return Ok((card, json!(reply.map_err(|_| ServiceError::TransportClosed)??)));
+                    let (card, sent, _) = self.open.remove(at);
+                    let reply = reply.map_err(|_| ServiceError::TransportClosed)??;
+                    return Ok((card, json!(reply), sent.elapsed()));
                 }
                 () = tokio::time::sleep(pause), if self.is_behind_dead_card => {}
             }
@@ -126,7 +127,7 @@ impl Dealer<'_> {
             PeerRequestOptions::no_options(),
         );
         let handle = self.peer.send_cancellable_request(request, options).await?;
-        self.open.push((card, handle));
+        self.open.push((card, Instant::now(), handle));
         Ok(())
     }
 
@@ -135,7 +136,7 @@ impl Dealer<'_> {
         let reason = ticket
             .outcome()
             .map(|outcome| outcome.ending(ticket.request().language()));
-        for (_, handle) in self.open.drain(..) {
+        for (.., handle) in self.open.drain(..) {
             let _ = handle.cancel(reason.clone()).await;
         }
     }

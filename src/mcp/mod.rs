@@ -18,6 +18,9 @@ use crate::ask::Desk;
 use crate::env::Env;
 use crate::settings::Loaded;
 
+/// A script may close our input right after its last request.
+const LAST_REPLIES: std::time::Duration = std::time::Duration::from_millis(200);
+
 /// Serves on stdio until the host hangs up or a signal comes, then withdraws what is open.
 pub async fn serve(env: Env, loaded: Loaded) {
     let stop = crate::process::stop_signal();
@@ -26,16 +29,19 @@ pub async fn serve(env: Env, loaded: Loaded) {
     let serving =
         server::Server::new(desk.clone(), loaded).serve(stdio::Stdio::new(hung_up.clone()));
     // A task of its own, so that it can still tell the host while the desk closes.
-    let session = tokio::spawn(async {
+    let mut session = tokio::spawn(async {
         match serving.await {
             Ok(running) => drop(running.waiting().await),
             Err(error) => log::debug!("no session began: {error}"),
         }
     });
     tokio::select! {
-        _ = session => {}
+        _ = &mut session => {}
         () = hung_up.cancelled() => {}
         () = stop => {}
     }
     desk.close().await;
+    if hung_up.is_cancelled() && !session.is_finished() {
+        let _ = tokio::time::timeout(LAST_REPLIES, session).await;
+    }
 }

@@ -189,7 +189,7 @@ impl Server {
             return call.result(&outcome).into();
         }
         let result = call.pending();
-        let expiry = tokio::time::sleep(TIME_TO_RETURN);
+        let expiry = tokio::time::sleep(self.desk.long_wait(TIME_TO_RETURN));
         self.pending.park(call, expiry, |call| call.race.withdraw());
         result.into()
     }
@@ -204,9 +204,10 @@ impl Server {
         let state = random_hex(16).map_err(|error| error.to_string())?;
         let result = InputRequiredResult::new(Some(forms.into()), Some(state.clone()));
         let ticket = call.race.ticket.clone();
+        let time_to_return = self.desk.long_wait(TIME_TO_RETURN);
         let expiry = async move {
             ticket.settled().await;
-            tokio::time::sleep(TIME_TO_RETURN).await;
+            tokio::time::sleep(time_to_return).await;
         };
         let sent = Instant::now();
         self.rounds.park(
@@ -218,7 +219,7 @@ impl Server {
                 sent,
             },
             expiry,
-            drop,
+            |round| round.call.race.withdraw(),
         );
         Ok(result.into())
     }

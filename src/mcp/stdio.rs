@@ -1,23 +1,35 @@
-//! rmcp's stdio transport, with two changes: it reports the end of input at once, and a stray
-//! reply before the handshake does not end the session.
+//! The stdio transport. Unlike rmcp's own, it replies to every request that has an id, however
+//! broken, and reports the end of input at once.
 
-use rmcp::RoleServer;
+use std::io;
+use std::sync::Arc;
+
 use rmcp::model::{ClientJsonRpcMessage, JsonRpcMessage, ServerJsonRpcMessage};
 use rmcp::transport::Transport;
-use rmcp::transport::async_rw::AsyncRwTransport;
-use tokio::io::{Stdin, Stdout};
+use rmcp::{ErrorData, RoleServer};
+use tokio::io::{AsyncWriteExt, BufReader, Stdout};
+use tokio::sync::{Mutex, mpsc};
 use tokio_util::sync::CancellationToken;
 
+use crate::json_lines::{self, INVALID_REQUEST, LONGEST_LINE, Outline, PARSE_ERROR};
+
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
 pub struct Stdio {
-    inner: AsyncRwTransport<RoleServer, Stdin, Stdout>,
+    incoming: mpsc::Receiver<ClientJsonRpcMessage>,
+    stdout: Arc<Mutex<Stdout>>,
     hung_up: CancellationToken,
     has_asked: bool,
 }
 
 impl Stdio {
     pub fn new(hung_up: CancellationToken) -> Self {
+        let (messages, incoming) = mpsc::channel(1);
+        let stdout = Arc::new(Mutex::new(tokio::io::stdout()));
+        tokio::spawn(read_stdin(messages, stdout.clone()));
         Self {
-            inner: AsyncRwTransport::new(tokio::io::stdin(), tokio::io::stdout()),
+            incoming,
+            stdout,
             hung_up,
             has_asked: false,
         }
@@ -25,31 +37,105 @@ impl Stdio {
 }
 
 impl Transport<RoleServer> for Stdio {
-    type Error = std::io::Error;
+    type Error = io::Error;
 
     fn send(
         &mut self,
         message: ServerJsonRpcMessage,
-    ) -> impl Future<Output = Result<(), Self::Error>> + Send + 'static {
+    ) -> impl Future<Output = io::Result<()>> + Send + 'static {
         self.has_asked |= matches!(message, JsonRpcMessage::Request(_));
-        self.inner.send(message)
-    }
-
-    async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
-        loop {
-            match self.inner.receive().await {
-                Some(JsonRpcMessage::Response(_) | JsonRpcMessage::Error(_)) if !self.has_asked => {
-                }
-                Some(message) => return Some(message),
-                None => {
-                    self.hung_up.cancel();
-                    return None;
-                }
-            }
+        let stdout = self.stdout.clone();
+        async move {
+            let mut line = serde_json::to_vec(&message)?;
+            line.push(b'\n');
+            write(&stdout, &line).await
         }
     }
 
-    async fn close(&mut self) -> Result<(), Self::Error> {
-        self.inner.close().await
+    async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
+        while let Some(message) = self.incoming.recv().await {
+            let is_reply = matches!(
+                message,
+                JsonRpcMessage::Response(_) | JsonRpcMessage::Error(_)
+            );
+            // Before the handshake, a stray reply would end the session.
+            if self.has_asked || !is_reply {
+                return Some(message);
+            }
+        }
+        self.hung_up.cancel();
+        None
+    }
+
+    async fn close(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+async fn write(stdout: &Mutex<Stdout>, line: &[u8]) -> io::Result<()> {
+    let mut stdout = stdout.lock().await;
+    stdout.write_all(line).await?;
+    stdout.flush().await
+}
+
+async fn read_stdin(
+    messages: mpsc::Sender<ClientJsonRpcMessage>,
+    stdout: Arc<Mutex<Stdout>>,
+) -> Option<()> {
+    let mut stdin = BufReader::new(tokio::io::stdin());
+    loop {
+        let (mut piece, mut outline, mut is_too_long) = (Vec::new(), Outline::default(), false);
+        loop {
+            json_lines::read_piece(&mut stdin, &mut piece).await;
+            outline.feed(&piece);
+            if !json_lines::is_cut(&piece) {
+                break;
+            }
+            piece.clear();
+            is_too_long = true;
+        }
+        let (code, cause) = match piece.trim_ascii() {
+            _ if is_too_long => (
+                INVALID_REQUEST,
+                format!("it is over {} MiB", LONGEST_LINE >> 20),
+            ),
+            _ if piece.is_empty() => return None,
+            [] => continue,
+            line => match read_message(line, &outline) {
+                Ok(message) => {
+                    messages.send(message).await.ok()?;
+                    continue;
+                }
+                Err(fault) => fault,
+            },
+        };
+        let problem = format!("The message could not be read: {cause}.");
+        log::warn!("{problem}");
+        match &outline.id {
+            // The card that it answers would otherwise wait for ever.
+            Some(id) if outline.is_response() => {
+                let error = ErrorData::parse_error(problem, None);
+                if let Ok(id) = serde_json::from_str(id.get()) {
+                    messages
+                        .send(JsonRpcMessage::error(error, Some(id)))
+                        .await
+                        .ok()?;
+                }
+            }
+            Some(id) => write(&stdout, &json_lines::error_line(id, code, &problem))
+                .await
+                .ok()?,
+            None => {}
+        }
+    }
+}
+
+fn read_message(line: &[u8], outline: &Outline) -> Result<ClientJsonRpcMessage, (i32, String)> {
+    match json_lines::parse(line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line)) {
+        Ok(message @ JsonRpcMessage::Request(_)) => Ok(message),
+        Ok(message) if outline.id.is_none() || outline.is_response() => Ok(message),
+        Ok(_) => Err((INVALID_REQUEST, "it has an id, but is not a request".into())),
+        Err(error) if error.is_data() => Err((INVALID_REQUEST, error.to_string())),
+        Err(error) => Err((PARSE_ERROR, error.to_string())),
     }
 }

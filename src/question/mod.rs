@@ -5,6 +5,7 @@ mod language;
 mod names;
 mod outcome;
 mod reply;
+mod rows;
 #[cfg(test)]
 mod tests;
 
@@ -12,9 +13,10 @@ use serde::{Deserialize, Serialize};
 
 pub use arguments::{BadArgument, Tool, limits, read_timeout};
 pub use language::Language;
-pub use names::{NO_WORDS, SEPARATORS, YES_WORDS};
+pub use names::SEPARATORS;
 pub use outcome::{Answer, Outcome, Status, Via};
 pub use reply::{Invalid, Reply};
+pub use rows::Row;
 
 /// One interruption: one or more questions with one deadline and one outcome.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,9 +64,15 @@ impl Request {
 }
 
 fn at_least_one<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Vec<Question>, D::Error> {
-    let questions = Vec::deserialize(from)?;
+    let mut questions = Vec::<Question>::deserialize(from)?;
     if questions.is_empty() {
         return Err(serde::de::Error::invalid_length(0, &"a question"));
+    }
+    // The stored form has only labels, in either order.
+    for question in questions.iter_mut().filter(|it| it.is_confirmation()) {
+        for option in &mut question.options {
+            option.verdict = Verdict::named(&option.label);
+        }
     }
     Ok(questions)
 }
@@ -92,7 +100,7 @@ pub enum Kind {
         min: usize,
         max: usize,
     },
-    /// Its options are always No, then Yes.
+    /// Each of its two options has a `Verdict`.
     Confirm {
         /// A yes counts only once the person types this.
         word: Option<String>,
@@ -131,6 +139,21 @@ pub struct Choice {
     /// Markdown, code or an ASCII mock-up.
     pub preview: Option<String>,
     pub recommended: bool,
+    /// What picking it says, at a confirmation.
+    #[serde(skip)]
+    pub verdict: Option<Verdict>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    No,
+    Yes,
+}
+
+impl From<bool> for Verdict {
+    fn from(yes: bool) -> Self {
+        if yes { Self::Yes } else { Self::No }
+    }
 }
 
 impl Choice {
@@ -143,10 +166,6 @@ impl Choice {
 }
 
 impl Question {
-    /// The positions of a confirmation's two options.
-    pub const NO: usize = 0;
-    pub const YES: usize = 1;
-
     pub fn new(text: impl Into<String>, kind: Kind, options: Vec<Choice>) -> Self {
         Self {
             header: None,
@@ -163,6 +182,7 @@ impl Question {
         let language = Language::of(&text);
         let options = [false, true].map(|yes| Choice {
             recommended: recommended == Some(yes),
+            verdict: Some(yes.into()),
             ..Choice::labelled(language.yes_or_no(yes))
         });
         Self::new(text, Kind::Confirm { word }, options.into())
@@ -172,13 +192,32 @@ impl Question {
         Language::of(&self.text)
     }
 
-    /// Marks the option with this label and lists it first. False if there is none.
+    pub fn is_confirmation(&self) -> bool {
+        matches!(self.kind, Kind::Confirm { .. })
+    }
+
+    /// The position of the option that says this. Only a confirmation has one.
+    pub fn option_saying(&self, verdict: Verdict) -> Option<usize> {
+        (self.options.iter()).position(|option| option.verdict == Some(verdict))
+    }
+
+    /// The word that must be typed after picking this option, if any.
+    pub fn word_after(&self, option: usize) -> Option<&str> {
+        let Kind::Confirm { word } = &self.kind else {
+            return None;
+        };
+        (word.as_deref()).filter(|_| self.option_saying(Verdict::Yes) == Some(option))
+    }
+
+    /// Marks the option with this label and lists it first, but never a Yes. False if there is none.
     pub fn recommend(&mut self, label: &str) -> bool {
         let Some(at) = self.options.iter().position(|option| option.label == label) else {
             return false;
         };
         self.options[at].recommended = true;
-        self.options.sort_by_key(|option| !option.recommended);
+        if !self.is_confirmation() {
+            self.options.sort_by_key(|option| !option.recommended);
+        }
         true
     }
 

@@ -1,15 +1,77 @@
 //! Finding the options that a person named in typed text.
 
-use super::{Invalid, Kind, Question};
+use super::{Invalid, Kind, Question, Row, Verdict};
 
 /// What people put between the items of a list.
 pub const SEPARATORS: [char; 6] = [',', '，', ';', '；', '、', '\n'];
 
-/// What people type, in any letter case, to answer a confirmation.
-pub const YES_WORDS: [&str; 3] = ["yes", "y", "是"];
-pub const NO_WORDS: [&str; 3] = ["no", "n", "否"];
+impl Verdict {
+    const WORDS: [(&str, Self); 7] = [
+        ("yes", Self::Yes),
+        ("ye", Self::Yes),
+        ("y", Self::Yes),
+        ("是", Self::Yes),
+        ("n", Self::No),
+        ("no", Self::No),
+        ("否", Self::No),
+    ];
+
+    pub fn named(word: &str) -> Option<Self> {
+        let mut words = Self::WORDS.into_iter();
+        words.find_map(|(known, verdict)| known.eq_ignore_ascii_case(word).then_some(verdict))
+    }
+}
 
 impl Question {
+    /// What picks this row when it is all that was typed. The first is shown beside the row.
+    pub fn keys(&self, row: Row) -> Vec<String> {
+        match row {
+            Row::Option(at) => {
+                let verdict = self.options.get(at).and_then(|option| option.verdict);
+                let words = Verdict::WORDS
+                    .into_iter()
+                    .filter(|it| Some(it.1) == verdict);
+                let number = std::iter::once((at + 1).to_string());
+                number.chain(words.map(|it| it.0.to_owned())).collect()
+            }
+            Row::NoneOfThem => vec![],
+            Row::Custom => vec!["0".into()],
+            Row::End => vec!["q".into()],
+        }
+    }
+
+    /// The rows that keys typed at a list stand for, if all of them together are a shortcut.
+    /// Anything more is a sentence, however it starts.
+    pub fn shortcut(&self, typed: &str) -> Option<Vec<Row>> {
+        let typed = typed.trim();
+        let number = read_number(typed).filter(|_| !typed.is_empty());
+        let key = number.map_or(typed.to_lowercase(), |number| number.to_string());
+        match self
+            .rows()
+            .into_iter()
+            .find(|&row| self.keys(row).contains(&key))
+        {
+            None if matches!(self.kind, Kind::Multi { .. }) => self.numbered_rows(typed),
+            row => Some(vec![row?]),
+        }
+    }
+
+    /// `1 3` or `1, 3`, and `13` where no option has that number.
+    fn numbered_rows(&self, typed: &str) -> Option<Vec<Row>> {
+        let row = |word: &str| {
+            Some(Row::Option(read_number(word)?.checked_sub(1)?)).filter(|&row| self.has(row))
+        };
+        let mut rows = Vec::new();
+        for word in typed.split(is_separator).filter(|word| !word.is_empty()) {
+            match row(word) {
+                Some(whole) => rows.push(Some(whole)),
+                None => rows.extend(word.chars().map(|digit| row(&digit.to_string()))),
+            }
+        }
+        let rows: Vec<_> = rows.into_iter().collect::<Option<_>>()?;
+        (!rows.is_empty()).then_some(rows)
+    }
+
     /// An exact label, else a displayed number, else a unique match in any letter case.
     pub fn option_named(&self, name: &str) -> Result<usize, Invalid> {
         let labels = || self.options.iter().map(|option| option.label.as_str());
@@ -23,14 +85,10 @@ impl Question {
         if let Some(number) = read_number(name).filter(|n| (1..=self.options.len()).contains(n)) {
             return Ok(number - 1);
         }
-        let lowercase = name.to_lowercase();
-        if matches!(self.kind, Kind::Confirm { .. }) {
-            match lowercase.as_str() {
-                word if YES_WORDS.contains(&word) => return Ok(Self::YES),
-                word if NO_WORDS.contains(&word) => return Ok(Self::NO),
-                _ => {}
-            }
+        if let Some(said) = Verdict::named(name).and_then(|it| self.option_saying(it)) {
+            return Ok(said);
         }
+        let lowercase = name.to_lowercase();
         let mut matches = (labels().enumerate())
             .filter(|(_, label)| label.trim().to_lowercase() == lowercase)
             .map(|(index, _)| index);
@@ -47,7 +105,7 @@ impl Question {
         let most = self.options.iter().map(|o| separators_in(&o.label)).max();
         let (mut picks, mut rest) = (Vec::new(), list);
         loop {
-            rest = rest.trim_start_matches(|c: char| c.is_whitespace() || SEPARATORS.contains(&c));
+            rest = rest.trim_start_matches(is_separator);
             if rest.is_empty() {
                 return Ok(picks);
             }
@@ -80,6 +138,10 @@ impl Question {
             self.option_named(piece).map(|pick| vec![pick])
         }
     }
+}
+
+fn is_separator(character: char) -> bool {
+    character.is_whitespace() || SEPARATORS.contains(&character)
 }
 
 /// A Chinese keyboard may give full-width digits.

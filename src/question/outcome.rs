@@ -141,6 +141,13 @@ impl Outcome {
         unanswered.unwrap_or(Status::Answered)
     }
 
+    /// Whether a person answered, or declined, any of the questions.
+    pub fn has_reply(&self) -> bool {
+        use Status::{Answered, Declined, Discussion};
+        (self.answers.iter())
+            .any(|answer| matches!(answer.status, Answered | Discussion | Declined))
+    }
+
     /// The same ending with nothing of what was said.
     pub fn without_words(&self) -> Self {
         let statuses = self.answers.iter().map(|answer| answer.status);

@@ -1,6 +1,6 @@
 //! The validator: every reply, from every channel, passes through `Question::check`.
 
-use super::{Answer, Kind, Language, NumberRange, Question, Status, TextField, limits};
+use super::{Answer, Kind, Language, NumberRange, Question, Status, TextField, Verdict, limits};
 
 /// What a person entered for one question, unchecked.
 #[derive(Clone, Debug)]
@@ -13,6 +13,7 @@ pub struct Reply {
 #[derive(Clone, Debug)]
 enum Action {
     Pick(Vec<usize>),
+    Say(Verdict),
     Type(String),
     End,
     Skip,
@@ -22,6 +23,11 @@ impl Reply {
     /// Positions in `Question::options`.
     pub fn pick(picks: impl IntoIterator<Item = usize>) -> Self {
         Self::of(Action::Pick(picks.into_iter().collect()))
+    }
+
+    /// Yes or no, at a confirmation.
+    pub fn say(verdict: Verdict) -> Self {
+        Self::of(Action::Say(verdict))
     }
 
     /// A text answer, a custom reply or a check-in's instruction.
@@ -177,6 +183,9 @@ impl Question {
             (Action::End, Kind::CheckIn { .. }) => Answer::none(Status::Answered),
             (Action::End, _) => return Err(Invalid::PickOne),
             (Action::Pick(picks), _) => self.check_picks(picks, &reply.word)?,
+            (Action::Say(verdict), _) => {
+                self.check_picks(self.option_saying(*verdict).as_slice(), &reply.word)?
+            }
             (Action::Type(text), _) => self.check_text(tidy(text)?.ok_or(Invalid::Blank)?)?,
         };
         answer.free_text = match (answer.free_text, note) {
@@ -213,7 +222,8 @@ impl Question {
                 ..Answer::none(Status::Answered)
             });
         };
-        let yes = picks.contains(&Self::YES);
+        let verdict = picks.first().and_then(|&pick| self.options[pick].verdict);
+        let yes = verdict.ok_or(Invalid::PickOne)? == Verdict::Yes;
         match word {
             Some(word) if yes && typed_word.trim() != word => Err(Invalid::WrongWord(word.clone())),
             _ => Ok(Answer {

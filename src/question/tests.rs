@@ -72,8 +72,8 @@ fn typed_words_never_confirm() {
 fn only_a_yes_needs_the_word() {
     let question = Question::confirm("Drop?".into(), None, Some("orders".into()));
     let confirmed = |reply: Reply| question.check(&reply).map(|answer| answer.confirmed);
-    let yes = || Reply::pick([Question::YES]);
-    assert_eq!(confirmed(Reply::pick([Question::NO])), Ok(Some(false)));
+    let yes = || Reply::say(Verdict::Yes);
+    assert_eq!(confirmed(Reply::say(Verdict::No)), Ok(Some(false)));
     assert_eq!(confirmed(yes().with_word(" orders ")), Ok(Some(true)));
     for wrong in ["", "Orders", "yes"] {
         assert_eq!(
@@ -125,4 +125,20 @@ fn our_words_are_chinese_only_for_chinese() {
     assert_eq!(Language::of("用 pnpm 吗？"), Language::Chinese);
     assert_eq!(Language::of("削除しますか"), Language::English);
     assert_eq!(Language::of("Use pnpm?"), Language::English);
+}
+
+#[test]
+fn a_stored_confirmation_means_its_labels_in_either_order() {
+    let request = read(Tool::AskConfirm, json!({"question": "删除吗？"})).unwrap();
+    let mut stored = json!(request);
+    stored["questions"][0]["options"]
+        .as_array_mut()
+        .unwrap()
+        .reverse();
+    let request: Request = serde_json::from_value(stored).unwrap();
+    let question = request.first();
+    assert_eq!(question.options[1].label, "否");
+    for no in [Reply::pick([1]), Reply::pick(question.option_named("n"))] {
+        assert_eq!(question.check(&no).unwrap().confirmed, Some(false));
+    }
 }

@@ -3,7 +3,9 @@
 use serde_json::{Map, Value};
 
 use super::text;
-use crate::question::{Answer, Choice, Kind, NumberRange, Question, Status, TextField, limits};
+use crate::question::{
+    Answer, Choice, Kind, NumberRange, Question, Status, TextField, Verdict, limits,
+};
 
 pub struct Field {
     pub key: String,
@@ -35,7 +37,13 @@ impl Field {
         let (options, values): (Vec<_>, Vec<_>) = listed.map_err(bad)?.into_iter().unzip();
         let labels = options.iter().map(|option| option.label.clone());
         let values = Vec::from_iter(labels.zip(values));
-        let (shape, mut question) = question(schema, wording, options).map_err(bad)?;
+        let (shape, mut question) = match is_yes_or_no(schema, &values) {
+            true => (
+                Shape::Switch,
+                Question::confirm(wording, schema["default"].as_bool(), None),
+            ),
+            false => question(schema, wording, options).map_err(bad)?,
+        };
         let default = &schema["default"];
         let defaults = (default.as_array()).map_or(std::slice::from_ref(default), Vec::as_slice);
         for (label, _) in values.iter().filter(|(_, value)| defaults.contains(value)) {
@@ -89,18 +97,24 @@ pub fn is_secret(schema: &Value) -> bool {
         || schema["writeOnly"] == true
 }
 
+/// A switch whose values have other names, such as Keep and Delete, is a choice between those.
+fn is_yes_or_no(schema: &Value, values: &[(String, Value)]) -> bool {
+    let is_plain = |(label, value): &(String, Value)| {
+        let said = Verdict::named(label).or(label.parse::<bool>().ok().map(Verdict::from));
+        said.is_some() && said == value.as_bool().map(Verdict::from)
+    };
+    let has_both = matches!(values, [one, other] if one.1 != other.1);
+    schema["type"] == "boolean" && (values.is_empty() || (has_both && values.iter().all(is_plain)))
+}
+
 fn question(
     schema: &Value,
     wording: String,
     options: Vec<Choice>,
 ) -> Result<(Shape, Question), &'static str> {
     let (shape, kind) = match schema["type"].as_str() {
-        Some("boolean") => {
-            let question = Question::confirm(wording, schema["default"].as_bool(), None);
-            return Ok((Shape::Switch, question));
-        }
         Some("array") => (Shape::Many, bounds(schema, options.len())?),
-        Some("string" | "number" | "integer") | None if !options.is_empty() => {
+        Some("string" | "number" | "integer" | "boolean") | None if !options.is_empty() => {
             (Shape::One, Kind::Choice)
         }
         Some("string") => (Shape::Text, Kind::Text(text_field(schema))),

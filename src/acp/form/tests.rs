@@ -1,7 +1,9 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::question::{Invalid, Reply, Via};
+use crate::question::{Invalid, Reply, Verdict, Via};
 
 /// Each agent's own forms are tested through the binary, in `tests/it/acp`.
 fn read(properties: Value) -> Result<Form, String> {
@@ -63,9 +65,9 @@ fn options_that_share_a_title_keep_their_own_values() {
 fn a_form_with_no_fields_is_accepted_only_by_a_yes() {
     let form = read(json!({})).unwrap();
     assert_eq!(form.request.first().text, "Go on?");
-    let yes = respond(&form, [Reply::pick([Question::YES])]);
+    let yes = respond(&form, [Reply::say(Verdict::Yes)]);
     assert_eq!(yes, json!({"action": "accept", "content": {}}));
-    for no in [Reply::pick([Question::NO]), Reply::skip()] {
+    for no in [Reply::say(Verdict::No), Reply::skip()] {
         assert_eq!(respond(&form, [no]), json!({"action": "decline"}));
     }
 }
@@ -157,4 +159,74 @@ fn declining_with_a_note_picks_no_option_for_codex() {
     let form = read(json!({"db": question, "db_note": note})).unwrap();
     let response = respond(&form, [Reply::skip().with_note("Ask Mei")]);
     assert_eq!(response["content"], json!({"db_note": "Ask Mei"}));
+}
+
+#[test]
+fn no_is_false_whatever_the_default_and_the_order() {
+    let (yes, no) = (
+        json!({"const": true, "title": "Yes"}),
+        json!({"const": false, "title": "No"}),
+    );
+    for (default, listed) in [
+        (true, [&yes, &no]),
+        (true, [&no, &yes]),
+        (false, [&yes, &no]),
+    ] {
+        let form = one(json!({"type": "boolean", "default": default, "oneOf": listed}));
+        let question = form.request.first();
+        assert_eq!(question.options[0].label, "No");
+        let reply = Reply::pick(question.option_named("No"));
+        assert_eq!(respond(&form, [reply])["content"], json!({"key": false}));
+    }
+}
+
+fn label_and_value_pairs() -> impl Strategy<Value = (&'static str, Vec<(&'static str, Value)>)> {
+    let labels = vec!["Yes", "No", "是", "否", "true", "false", "Keep", "1", "2"];
+    let kinds = prop::sample::select(vec![
+        ("boolean", vec![json!(true), json!(false)]),
+        (
+            "string",
+            vec![json!("Yes"), json!("No"), json!("1"), json!("")],
+        ),
+        ("integer", vec![json!(2), json!(1), json!(0)]),
+    ]);
+    (kinds, Just(labels).prop_shuffle()).prop_flat_map(|((kind, values), labels)| {
+        let some = prop::sample::subsequence(values.clone(), 1..=values.len()).prop_shuffle();
+        some.prop_map(move |values| (kind, labels.iter().copied().zip(values).collect()))
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 2048,
+        rng_seed: RngSeed::Fixed(12),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn the_value_returned_is_that_of_the_label_picked(
+        (kind, pairs) in label_and_value_pairs(),
+        default: Option<prop::sample::Index>,
+        list in prop::sample::select(vec!["oneOf", "anyOf", "enum"]),
+        wording in prop::sample::select(vec!["Go?", "继续吗？"]),
+    ) {
+        let mut schema = json!({"type": kind, "description": wording});
+        schema["default"] = json!(default.map(|at| &at.get(&pairs).1));
+        let entries = pairs.iter().map(|(title, value)| match list {
+            "enum" => value.clone(),
+            _ => json!({"const": value, "title": title}),
+        });
+        schema[list] = entries.collect();
+        schema["enumNames"] = pairs.iter().map(|(title, _)| *title).collect();
+        let form = one(schema);
+        let question = form.request.first();
+        prop_assert_eq!(question.options.len(), pairs.len());
+        for (at, option) in question.options.iter().enumerate() {
+            let listed = pairs.iter().find(|(label, _)| *label == option.label);
+            let ours = json!(["Yes", "是"].contains(&option.label.as_str()));
+            let meant = listed.map_or(&ours, |(_, value)| value);
+            prop_assert_eq!(&respond(&form, [Reply::pick([at])])["content"]["key"], meant);
+        }
+    }
 }

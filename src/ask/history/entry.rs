@@ -22,6 +22,17 @@ pub struct Entry {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub conversation: Option<String>,
     pub questions: Vec<Exchange>,
+    /// False if a person replied, but the agent never came back for it.
+    #[serde(default = "yes", skip_serializing_if = "is_yes")]
+    pub delivered: bool,
+}
+
+fn yes() -> bool {
+    true
+}
+
+fn is_yes(value: &bool) -> bool {
+    *value
 }
 
 impl Record for Entry {
@@ -56,6 +67,7 @@ impl Entry {
             via: outcome.via,
             conversation: conversation.filter(|id| !id.is_empty()),
             questions: each.map(|(q, answer)| Exchange::new(q, answer)).collect(),
+            delivered: true,
         }
     }
 

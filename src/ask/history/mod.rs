@@ -14,9 +14,8 @@ pub use entry::{Entry, Exchange};
 pub use store::{Contents, History};
 
 use super::Desk;
-use super::board::Posting;
 use crate::disk;
-use crate::question::{Kind, Outcome, Question, Request, Status, Tool};
+use crate::question::{Kind, Question, Request, Status, Tool};
 use entry::clip;
 use store::Snapshot;
 
@@ -25,9 +24,9 @@ const RECENT_DECISIONS: usize = 10;
 const DECISION_CHARACTERS: usize = 200;
 
 /// Called once for each request that holds no secret, before its result is returned.
-pub fn record(desk: &Desk, posting: &Posting, outcome: &Outcome) {
+pub fn record(desk: &Desk, entry: Entry) {
     if let Some(history) = if_turned_on(desk)
-        && let Err(error) = history.append(&Entry::new(posting, outcome))
+        && let Err(error) = history.append(&entry)
     {
         log::warn!("{}", disk::failure("write", &history.path(), &error));
     }
@@ -85,6 +84,7 @@ fn exchanges<'a>(
     let folder = folder.to_string_lossy().into_owned();
     let entries = snapshot.mentioning(&[text, &folder]);
     entries
+        .filter(|entry| entry.delivered)
         .filter(move |e| e.folder == Path::new(&folder) && e.tool != Tool::HumanInteraction)
         .flat_map(|entry| (entry.questions.into_iter()).map(move |past| (entry.ended_at, past)))
 }

@@ -3,8 +3,9 @@ use std::sync::Arc;
 use tempfile::TempDir;
 
 use super::*;
+use crate::ask::board::Posting;
 use crate::env::{DATA_DIR_VARIABLE, Env};
-use crate::question::{Answer, Choice, Reply, TextField, Via};
+use crate::question::{Answer, Choice, Outcome, Reply, TextField, Verdict, Via};
 use crate::settings::Settings;
 
 const NEWER: &str = r#"{"version":99,"id":"4c6f3858e6","asked_at":"then","shape":"unknown"}"#;
@@ -82,7 +83,7 @@ fn the_mark_is_the_latest_answer_to_that_question_in_that_project() {
 fn a_confirmation_and_a_text_are_marked_in_their_own_terms() {
     let scratch = Scratch::new();
     let confirm = Question::confirm("发布吗？".into(), None, None);
-    scratch.reply("/shop", &confirm, Reply::pick([Question::YES]));
+    scratch.reply("/shop", &confirm, Reply::say(Verdict::Yes));
     scratch.reply("/shop", &text("Name?"), Reply::text("Ada"));
     assert_eq!(scratch.marks("/shop", &confirm), ["是"]);
     assert_eq!(scratch.marks("/shop", &text("Name?")), ["Ada"]);

@@ -76,7 +76,8 @@ pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
                 .unwrap_or_else(|_| race.withdraw()),
             None => race.fall_back(true),
         }
-        let outcome = race.outcome().await;
+        let outcome = race.collect().await;
+        logger::flush();
         let exit = print(&race.report(&outcome), &outcome, output);
         desk.close_within(CLOSING_TIME).await;
         Ok(exit)

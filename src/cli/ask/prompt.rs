@@ -47,9 +47,7 @@ async fn answer(ticket: &Ticket, form: &mut Form, screen: &mut Screen) -> io::Re
         };
         let step = match input {
             Some(Input::Key(Key::Interrupt, _)) => Step::Leave,
-            Some(Input::Key(key, pressed)) if guard.lets_through(&key, pressed) => {
-                form.press(&key, pressed)
-            }
+            Some(Input::Key(key, pressed)) if guard.lets_through(&key, pressed) => form.press(&key),
             Some(Input::Repaint) => screen.start_afresh().map(|()| Step::Stay)?,
             _ => Step::Stay,
         };

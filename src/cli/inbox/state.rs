@@ -122,7 +122,7 @@ impl Inbox {
     fn press_on_form(&mut self, key: &Key, pressed: Instant) {
         self.news = None;
         let item = &mut self.items[self.selected];
-        match (item.form.press(key, pressed), item.over.is_some()) {
+        match (item.form.press(key), item.over.is_some()) {
             (Step::Leave, true) => {
                 self.remove(self.selected);
             }

@@ -98,17 +98,23 @@ pub fn wrap(line: impl Into<Line<'static>>, columns: usize) -> Lines {
 pub fn wrap_hanging(line: &Line<'_>, columns: usize, hang: usize) -> Lines {
     let hang = hang.min(columns / 2);
     let text = line.to_string();
+    // The span that the next piece starts in, and where that span starts.
+    let (mut next, mut start) = (0, 0);
     let cut = |piece: Range<usize>| {
         let indent = " ".repeat(if piece.start == 0 { 0 } else { hang });
-        let (mut spans, mut start) = (vec![Span::raw(indent)], 0);
+        let mut spans = vec![Span::raw(indent)];
         let end = piece.start + text[piece.clone()].trim_end_matches(' ').len();
-        for span in &line.spans {
-            let shared = piece.start.max(start)..end.min(start + span.content.len());
+        while let Some(span) = line.spans.get(next) {
+            let span_end = start + span.content.len();
+            let shared = piece.start.max(start)..end.min(span_end);
             if !shared.is_empty() {
                 let style = line.style.patch(span.style);
                 spans.push(Span::styled(text[shared].to_owned(), style));
             }
-            start += span.content.len();
+            if span_end > piece.end {
+                break;
+            }
+            (next, start) = (next + 1, span_end);
         }
         Line::from(spans)
     };

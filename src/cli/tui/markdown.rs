@@ -1,6 +1,7 @@
 //! Markdown for a terminal. The source is styled where it stands, not rebuilt, so that a mock-up
 //! keeps its shape, and a name such as `__init__.py` its characters.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
@@ -42,6 +43,13 @@ pub fn gist(source: &str, columns: usize) -> String {
 /// The style of each byte; `None` hides it.
 fn styles(source: &str, base: Style) -> Vec<Option<Style>> {
     let mut styles = vec![Some(base); source.len()];
+    let in_box = Vec::from_iter(
+        source
+            .split_inclusive('\n')
+            .flat_map(|line| std::iter::repeat_n(line.contains(['|', '│', '┃', '║']), line.len())),
+    );
+    // How far each style has been painted: marks can nest thousands deep.
+    let mut painted = HashMap::new();
     for (event, range) in Parser::new(source).into_offset_iter() {
         let (style, hidden) = match event {
             Event::Code(_) => (CODE, vec![]),
@@ -50,11 +58,16 @@ fn styles(source: &str, base: Style) -> Vec<Option<Style>> {
             }
             Event::Start(Tag::Heading { .. }) => (Style::new().bold(), vec![]),
             Event::Start(Tag::Emphasis) => (Style::new().italic(), vec![]),
+            Event::Start(Tag::Strong) if in_box[range.start] => (Style::new().bold(), vec![]),
             Event::Start(Tag::Strong) => (Style::new().bold(), asterisks(source, &range)),
             _ => continue,
         };
-        for byte in styles[range].iter_mut().flatten() {
-            *byte = byte.patch(style);
+        let end = painted.entry(style).or_insert(0);
+        if range.end > *end {
+            *end = range.end;
+            for byte in styles[range].iter_mut().flatten() {
+                *byte = byte.patch(style);
+            }
         }
         for range in hidden {
             styles[range].fill(None);
@@ -78,14 +91,12 @@ fn fences(source: &str, block: &Range<usize>) -> Vec<Range<usize>> {
     lines.into_iter().filter(is_fence).collect()
 }
 
-/// The marks around bold text, unless they may be part of a glob, a power or a drawn box.
+/// The marks around bold text, unless they may be part of a glob or a power.
 fn asterisks(source: &str, bold: &Range<usize>) -> Vec<Range<usize>> {
     let (before, text) = (&source[..bold.start], &source[bold.clone()]);
-    let line = before.rsplit('\n').next().unwrap_or_default();
     let is_markup = text.starts_with("**")
         && !text[2..].starts_with(['/', '.', '*'])
-        && !line.ends_with(|c: char| c.is_ascii_graphic() && c != '(')
-        && !line.contains(['|', '│', '┃', '║']);
+        && !before.ends_with(|c: char| c.is_ascii_graphic() && c != '(');
     match is_markup {
         true => vec![bold.start..bold.start + 2, bold.end - 2..bold.end],
         false => vec![],
@@ -131,6 +142,15 @@ mod tests {
         assert_eq!(
             shown(source, 12),
             "请不要删\n\n1. one two\n   three\nlet a;"
+        );
+    }
+
+    #[test]
+    fn marks_nested_thousands_deep_lose_no_words() {
+        let marks = "*".repeat(10_000);
+        assert_eq!(
+            shown(&format!("{marks}word{marks}"), usize::MAX).replace('*', ""),
+            "word"
         );
     }
 

@@ -11,6 +11,8 @@ pub struct Card {
     pub(super) footnote: Option<String>,
     pub(super) field: Field,
     pub(super) titled_options: bool,
+    /// Whether the host selects the first row where we name none.
+    pub(super) starts_on_first_row: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -127,8 +129,15 @@ impl Card {
     /// Whether a host could have sent this without showing the form to anyone.
     pub(super) fn is_untouched(&self, content: &Value) -> bool {
         match (&self.field, self.read(content)) {
-            (Field::Text { default }, Entered::Text(text)) => *default == Some(text),
-            (Field::Switches { .. }, Entered::Rows(on)) => on.is_empty(),
+            (Field::Text { default }, Entered::Text(text)) => {
+                text.trim() == default.as_deref().unwrap_or_default().trim()
+            }
+            (Field::One { rows, cursor }, Entered::Rows(picked)) => {
+                let first = rows.first().filter(|_| self.starts_on_first_row);
+                picked == cursor.or(first.map(|row| row.action)).as_slice()
+            }
+            (Field::One { .. }, Entered::Stray { text, .. }) => text.is_empty(),
+            (Field::Many { .. } | Field::Switches { .. }, Entered::Rows(on)) => on.is_empty(),
             _ => false,
         }
     }

@@ -4,7 +4,7 @@ use super::card::{Action, Card, Field, Row};
 use super::fit::{self, MESSAGE_COLUMNS, ROW_COLUMNS, ROWS, TERSE_LINES};
 use super::flow::{Flow, Stage};
 use super::style::Multi;
-use crate::question::{Kind, Language, Question};
+use crate::question::{Kind, Language, Question, Verdict};
 use crate::text::{one_line, printable, wrap};
 
 /// A long question leaves the options at least this much, if they need it.
@@ -117,7 +117,11 @@ impl<'a> Sketch<'a> {
                 });
                 // No is the first row anyway, and some hosts fill an empty form with its defaults.
                 let is_proven = style.is_cramped() || style.is_terse();
-                let cursor = is_proven.then_some(Action::Option(Question::NO));
+                let cursor = self
+                    .question
+                    .option_saying(Verdict::No)
+                    .filter(|_| is_proven)
+                    .map(Action::Option);
                 self.list("confirm", warning, vec![], cursor)
             }
             (Stage::Picking, Kind::CheckIn { .. }) => {
@@ -352,6 +356,7 @@ impl<'a> Sketch<'a> {
             title: title.to_owned(),
             field,
             titled_options: self.flow.style.has_titled_options(),
+            starts_on_first_row: self.flow.style.is_cramped(),
         }
     }
 }

@@ -9,7 +9,7 @@ use super::style::{Multi, Style};
 use crate::ask::board::Progress;
 use crate::mcp::host::Host;
 use crate::question::{
-    Answer, Invalid, Kind, Outcome, Question, Reply, Request, Status, Tool, Via,
+    Answer, Invalid, Kind, Outcome, Question, Reply, Request, Status, Tool, Verdict, Via,
 };
 use crate::settings::Settings;
 use crate::text;
@@ -23,8 +23,8 @@ pub struct Flow {
     /// Said at the top of the next card.
     pub(super) notices: Vec<String>,
     auto_reject: Duration,
+    /// Zero once the first reply has come.
     typing_guard: Duration,
-    is_first_card: bool,
 }
 
 /// Where the person is within the present question.
@@ -34,6 +34,9 @@ pub(super) struct Place {
     pub ticked: Vec<usize>,
     pub first_shown: usize,
     pub cursor: Option<Action>,
+    /// A reply to this question has been taken as a person's.
+    has_person: bool,
+    is_shown_again: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -77,7 +80,6 @@ impl Flow {
             notices: Vec::new(),
             auto_reject: Duration::from_millis(settings.auto_reject_ms),
             typing_guard: Duration::from_millis(typing_guard_ms),
-            is_first_card: true,
         }
     }
 
@@ -132,21 +134,25 @@ impl Flow {
 
     /// Takes the host's reply to `card`, which came `after` it was sent.
     pub fn advance(&mut self, card: &Card, reply: &Value, after: Duration) -> Step {
-        let was_first_card = std::mem::take(&mut self.is_first_card);
-        let is_within = |limit| was_first_card && after < limit;
+        let may_be_typing = after < std::mem::take(&mut self.typing_guard);
+        let is_instant = after < self.auto_reject && !self.place.has_person;
+        let is_first_question = self.answers.is_empty();
         let content = &reply["content"];
         let is_empty = content
             .as_object()
             .is_none_or(|all| all.values().all(Value::is_null));
         let (action, status) = match reply["action"].as_str() {
-            Some("accept") if !is_empty && is_within(self.typing_guard) => {
-                return self.show_again();
-            }
-            Some("accept") if is_within(self.auto_reject) && card.is_untouched(content) => {
-                return Step::Rejected("accept");
+            Some("accept") if !is_empty && may_be_typing => return self.show_again(),
+            Some("accept") if is_instant && card.is_untouched(content) => {
+                // Later in a batch it is more likely a key that was pressed twice.
+                return match is_first_question || self.place.is_shown_again {
+                    true => Step::Rejected("accept"),
+                    false => self.show_again(),
+                };
             }
             Some("accept") if !is_empty => {
                 self.notices.clear();
+                self.place.has_person = true;
                 return self.accept(card, content);
             }
             Some("accept") => ("accept", Status::InvalidResponse),
@@ -155,7 +161,7 @@ impl Flow {
             _ => return self.invalid(format!("The host sent: {}", excerpt(reply))),
         };
         match status {
-            _ if is_within(self.auto_reject) => Step::Rejected(action),
+            _ if is_instant && is_first_question => Step::Rejected(action),
             Status::InvalidResponse => self.invalid("The form came back empty.".into()),
             _ => Step::Settled(self.cut_short(status)),
         }
@@ -167,6 +173,7 @@ impl Flow {
             "再次显示：卡片弹出时你可能正在打字，刚才的按键未被计入。",
         );
         self.notify(again.into());
+        self.place.is_shown_again = true;
         Step::NextCard
     }
 
@@ -177,8 +184,8 @@ impl Flow {
             .filter(|_| card.key != "free_text");
         let entered = match (card.read(content), &content["confirm"], note) {
             (Entered::Unreadable, &Value::Bool(yes), _) if card.key == "confirm" => {
-                let pick = if yes { Question::YES } else { Question::NO };
-                Entered::Rows(vec![Action::Option(pick)])
+                let pick = self.question().option_saying(yes.into());
+                Entered::Rows(Vec::from_iter(pick.map(Action::Option)))
             }
             (Entered::Nothing, _, Some(text)) if self.offers_custom_reply() => {
                 return self.answer(Ok(Reply::text(text)), content);
@@ -231,7 +238,7 @@ impl Flow {
                 }
                 place.cursor = Some(Action::Option(option));
             }
-            ([Action::Option(Question::YES)], Kind::Confirm { word: Some(_) }) => {
+            (&[Action::Option(option)], _) if question.word_after(option).is_some() => {
                 place.stage = Stage::TypingWord;
             }
             _ if actions.contains(&Action::Type) => {
@@ -246,7 +253,7 @@ impl Flow {
     fn read_text(&self, text: String) -> Result<Reply, Invalid> {
         match (self.place.stage, &self.question().kind) {
             _ if text.trim().is_empty() => Err(Invalid::Blank),
-            (Stage::TypingWord, _) => Ok(Reply::pick([Question::YES]).with_word(text)),
+            (Stage::TypingWord, _) => Ok(Reply::say(Verdict::Yes).with_word(text)),
             (Stage::Picking, Kind::Multi { .. }) => match self.question().options_named(&text) {
                 Ok(picks) if picks.is_empty() => Err(Invalid::Blank),
                 Ok(picks) => Ok(Reply::pick(picks)),

@@ -9,7 +9,7 @@ use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 use serde_json::{Value, json};
 
-use super::mirror::{accept, form, request};
+use super::mirror::{Mirror, accept, form, request};
 use super::{answer, open_questions, patient_home};
 use crate::support::PATIENCE;
 
@@ -92,4 +92,64 @@ fn any_other_line_comes_out_as_it_went_in_while_a_question_is_open() {
     assert!(bridge.wait().unwrap().success());
     let heard = std::fs::read(home.project().join("heard")).unwrap();
     assert!(heard.ends_with(&[lines.concat(), response, b"no line break".into()].concat()));
+}
+
+#[test]
+fn half_an_emoji_in_a_form_is_shown_and_an_unreadable_form_gets_an_error() {
+    let home = patient_home();
+    let mut mirror = Mirror::start(&home);
+    let schema = json!({"properties": {"name": {"type": "string"}}});
+    let params = json!({"message": "Name HALF?", "requestedSchema": schema});
+    let line = |id: u64| request(id, "elicitation/create", &params).to_string();
+    mirror
+        .0
+        .send_line(line(7).replace("\"Name HALF?\"", "1e999"));
+    assert_eq!(mirror.0.response(7)["error"]["code"], -32700);
+
+    mirror.0.send_line(line(8).replace("HALF", r"\ud83d"));
+    assert_eq!(open_questions(&home, 1)[0]["question"], "Name \u{fffd}?");
+    answer(&home, &["Ada"]).succeeds();
+    assert_eq!(mirror.result(8), accept(json!({"name": "Ada"})));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_line_of_a_gigabyte_streams_through_in_bounded_memory_and_no_answer_lands_inside_it() {
+    const MEBIBYTES: usize = 1024;
+    let home = patient_home();
+    let mut command = home.command(&["acp", "--", "cat"]);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut bridge = command.stderr(Stdio::null()).spawn().unwrap();
+    let mut input = bridge.stdin.take().unwrap();
+    let mut output = BufReader::new(bridge.stdout.take().unwrap());
+    let reader = std::thread::spawn(move || {
+        output.skip_until(b'\n').unwrap();
+        let length = output.skip_until(b'\n').unwrap();
+        (length, output.lines().next().unwrap().unwrap())
+    });
+    let greeting = request(1, "initialize", &json!({"protocolVersion": 1}));
+    let question = request(0, "elicitation/create", &form("codex"));
+    writeln!(input, "{greeting}\n{question}").unwrap();
+    open_questions(&home, 1);
+    let mebibyte = vec![b'x'; 1 << 20];
+    for written in 0..MEBIBYTES {
+        input.write_all(&mebibyte).unwrap();
+        if written == MEBIBYTES / 2 {
+            answer(&home, &["Redis"]).succeeds();
+        }
+    }
+    writeln!(input).unwrap();
+    let (length, next) = reader.join().unwrap();
+    assert_eq!(length, (MEBIBYTES << 20) + 1);
+    assert!(next.contains("Redis"), "{next}");
+
+    let status = std::fs::read_to_string(format!("/proc/{}/status", bridge.id())).unwrap();
+    let peak = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmHWM:"))
+        .unwrap();
+    let kibibytes: usize = peak.trim().trim_end_matches(" kB").parse().unwrap();
+    assert!(kibibytes < 256 << 10, "{peak}");
+    drop(input);
+    assert!(bridge.wait().unwrap().success());
 }

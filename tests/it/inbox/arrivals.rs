@@ -16,7 +16,7 @@ fn an_arrival_does_not_take_the_keyboard() {
     terminal.press("1\r");
     assert_eq!(first.result()["answer"], "Room 1");
     ready(&terminal, "Which?");
-    terminal.press("2");
+    terminal.press("2\r");
     assert_eq!(second.result()["answer"], "pnpm");
 }
 
@@ -34,7 +34,7 @@ fn a_key_for_a_question_that_vanished_answers_no_other() {
     terminal.expect("Enter open");
     terminal.press("1\r");
     ready(&terminal, "Second?");
-    terminal.press("2");
+    terminal.press("2\r");
     assert_eq!(second.result()["answer"], "pnpm");
 }
 
@@ -69,7 +69,7 @@ fn a_draft_survives_a_visit_to_another_question() {
     terminal.expect("1 more");
     terminal.press(&["so far", ESC].concat());
     terminal.expect("Why? (draft)");
-    terminal.press(&[DOWN, ENTER, "3"].concat());
+    terminal.press(&[DOWN, ENTER, "3", ENTER].concat());
     assert_eq!(second.result()["answer"], "Yarn, classic");
     ready(&terminal, "> so far");
 }

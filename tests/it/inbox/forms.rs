@@ -59,7 +59,7 @@ fn option_12_of_25_can_be_picked_and_the_last_can_be_seen() {
     let call = desk.ask("ask_choice", arguments, "Where?");
     desk.press(&[END]);
     desk.terminal.expect("25. Region 25");
-    desk.press(&["12"]);
+    desk.press(&["12", ENTER]);
     assert_eq!(desk.host.result(call)["answer"], "Region 12");
 }
 
@@ -117,13 +117,13 @@ fn a_batch_can_be_skipped_in_gone_back_in_and_reviewed() {
     let mut desk = Desk::new();
     let call = desk.ask("ask_questions", batch(), "(1 of 3)");
     desk.press(&[
-        "1",
+        "1\r",
         CTRL_X,
         LEFT,
         LEFT,
         "\tsmaller",
         ENTER,
-        "2",
+        "2\r",
         "shop",
         ENTER,
     ]);
@@ -143,7 +143,7 @@ fn a_batch_can_be_skipped_in_gone_back_in_and_reviewed() {
 fn a_batch_cancelled_halfway_keeps_the_answers_given() {
     let mut desk = Desk::new();
     let call = desk.ask("ask_questions", batch(), "(1 of 3)");
-    desk.press(&["2", " ", RIGHT, RIGHT, END]);
+    desk.press(&["2", ENTER, " ", RIGHT, RIGHT, END]);
     desk.terminal.expect("› Send the answers so far");
     desk.press(&[ENTER]);
     let result = desk.host.result(call);
@@ -160,7 +160,7 @@ fn cancelling_the_hosts_card_keeps_the_answers_given_in_the_inbox() {
     let terminal = inbox(&home);
     let mut asked = Asked::new(&home, "ask_questions", batch());
     ready(&terminal, "(1 of 3)");
-    terminal.press("2");
+    terminal.press("2\r");
     terminal.expect("(2 of 3)");
     asked.host.reply(&asked.form, json!({"action": "cancel"}));
     let result = asked.result();
@@ -172,7 +172,7 @@ fn cancelling_the_hosts_card_keeps_the_answers_given_in_the_inbox() {
 fn the_last_inbox_quitting_hands_the_rest_back_for_chat() {
     let mut desk = Desk::new();
     let call = desk.ask("ask_questions", batch(), "(1 of 3)");
-    desk.press(&["2"]);
+    desk.press(&["2", ENTER]);
     desk.terminal.expect("(2 of 3)");
     let second = Terminal::start(&desk.home.command(&["inbox"]));
     ready(&second, "(2 of 3)");
@@ -203,11 +203,11 @@ fn three_check_in_rounds_take_a_number_an_instruction_and_the_end() {
             result["customInput"]
         ])
     };
-    let picked = round("Moved the posts.", "2");
+    let picked = round("Moved the posts.", "2\r");
     assert_eq!((&picked[0], &picked[1]), (&json!(1), &json!(true)));
-    let typed = round("Deployed.", "0quickly add 2 docs\r");
+    let typed = round("Deployed.", "quickly add 2 docs\r");
     assert_eq!(typed, json!([-1, true, "quickly add 2 docs"]));
-    let ended = round("Wrote the docs.", "q");
+    let ended = round("Wrote the docs.", "q\r");
     assert_eq!((&ended[0], &ended[1]), (&json!(-1), &json!(false)));
 
     let history = desk.home.run(&["history"]).succeeds();

@@ -16,7 +16,7 @@ fn a_script_captures_the_answer_and_its_earlier_output_stays_in_view() {
     let text = r#"printf 'the diff'; x=$("$0" ask choice Which? -o a -o b); echo "got [$x] $?""#;
     let terminal = script(&home, text);
     assert!(ready(&terminal, "2. b").contains("the diff"));
-    terminal.press("2");
+    terminal.press("2\r");
     let screen = terminal.expect("got [b] 0");
     let lines = Vec::from_iter(screen.trim_end().lines().map(str::trim_end));
     assert_eq!(lines, ["the diff", "Which? b", "got [b] 0"]);

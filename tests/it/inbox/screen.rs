@@ -44,7 +44,7 @@ fn control_characters_never_reach_the_terminal() {
     ]);
     let call = host.call("ask_questions", json!({ "questions": questions }));
     ready(&terminal, "a␛]0;owned");
-    terminal.press("1");
+    terminal.press("1\r");
     terminal.expect("(2 of 2)");
     terminal.press(ESC);
     terminal.expect("(draft)");
@@ -71,7 +71,7 @@ fn a_small_terminal_scrolls_and_a_resize_redraws() {
     terminal.resize(100, 30);
     let screen = ready(&terminal, "0. Custom reply");
     assert_eq!(screen.matches("A line.").count(), 10);
-    terminal.press("2");
+    terminal.press("2\r");
     assert_eq!(asked.result()["answer"], "pnpm");
 }
 

@@ -33,7 +33,7 @@ fn a_checklist_is_sent_again_after_each_tick_and_holds_its_bounds() {
 
 #[test]
 fn an_early_pick_shows_the_card_again_once() {
-    let home = home_with("typing_guard_ms = 60000");
+    let home = home_with("typing_guard_ms = 60000\nauto_reject_ms = 0");
     let mut client = as_codex(&home);
     let call = client.call("ask_confirm", json!({"question": "Delete everything?"}));
     let form = client.form();

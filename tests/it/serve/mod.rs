@@ -12,6 +12,7 @@ mod rounds;
 mod sdk;
 mod tools;
 mod waiting;
+mod wire;
 
 use serde_json::{Value, json};
 

@@ -58,19 +58,63 @@ fn instant_replies_are_the_hosts_every_time() {
 
 #[test]
 fn a_host_that_fills_in_the_defaults_by_itself_has_answered_nothing() {
+    let home = home_with(&format!("{INSTANT_HOST}typing_guard_ms = 60000"));
+    for host in [
+        "test-host",
+        "copilot-cli",
+        "claude-code",
+        "codex-mcp-client",
+    ] {
+        let mut client = Client::connect(&home, host, json!({"elicitation": {"form": {}}}));
+        for (tool, arguments) in [
+            ("ask_text", json!({"question": "Go?", "default": "main"})),
+            ("ask_text", json!({"question": "Go?"})),
+            ("ask_confirm", json!({"question": "Go?", "default": true})),
+            ("ask_choice", package_manager()),
+            ("ask_multi_select", with(package_manager(), "min", 0)),
+        ] {
+            let call = client.call(tool, arguments);
+            let result = accept_defaults_until_it_ends(&mut client, call);
+            assert_no_decision(&result, "needs_user_input");
+            assert_eq!(result["auto_reject_suspected"], true, "{host} {tool}");
+        }
+    }
+}
+
+fn accept_defaults_until_it_ends(client: &mut Client, call: u64) -> Value {
+    loop {
+        let mut frame = client
+            .next(|frame| frame["method"] == "elicitation/create" || frame["result"].is_object());
+        let Some(fields) = frame["params"]["requestedSchema"]["properties"].as_object() else {
+            assert_eq!(frame["id"], call);
+            return frame["result"]["structuredContent"].take();
+        };
+        let start = |field: &Value| match (&field["default"], &field["enum"][0]) {
+            _ if field["type"] == "array" => json!([]),
+            (Value::Null, Value::Null) => json!(""),
+            (Value::Null, value) | (value, _) => value.clone(),
+        };
+        let content = fields
+            .iter()
+            .map(|(name, field)| (name.clone(), start(field)));
+        client.accept(&frame, content.collect());
+    }
+}
+
+#[test]
+fn defaults_that_come_at_once_later_in_a_batch_answer_nothing_either() {
     let home = home_with(INSTANT_HOST);
     let mut client = Client::with_forms(&home);
-    for (tool, name, default) in [
-        ("ask_text", "text", json!("main")),
-        ("ask_confirm", "confirm", json!(true)),
-    ] {
-        let call = client.call(tool, json!({"question": "Go?", "default": default}));
-        let form = client.form();
-        client.accept(&form, json!({name: field(&form, name)["default"]}));
-        let result = client.result(call);
-        assert_no_decision(&result, "needs_user_input");
-        assert_eq!(result["auto_reject_suspected"], true);
-    }
+    let questions = json!([package_manager(), {"question": "Branch?", "default": "main"}]);
+    let call = client.call("ask_questions", json!({"questions": questions}));
+    let form = client.form();
+    client.accept(&form, json!({"choice": "npm"}));
+    let answers = accept_defaults_until_it_ends(&mut client, call)["answers"].take();
+    assert_has(&answers[0], json!({"answer": "npm"}));
+    assert_has(
+        &answers[1],
+        json!({"status": "needs_user_input", "answer": null}),
+    );
 }
 
 #[test]

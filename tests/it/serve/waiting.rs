@@ -28,10 +28,17 @@ fn a_models_short_timeout_is_raised_to_the_users_minimum() {
     assert!(result["elapsed_ms"].as_u64().unwrap() >= 2500, "{result}");
 }
 
+/// The server's long waits pass `speed` times as fast.
+fn hurried(settings: &str, speed: u32) -> Home {
+    let mut home = home_with(settings);
+    home.set_var("JUSTASKME_TEST_SPEED", speed.to_string());
+    home
+}
+
 #[test]
-#[ignore = "waits 70 s; run scripts/test"]
-fn an_answer_after_70_seconds_is_accepted_on_either_card() {
-    let (_home, mut client) = person_with_forms();
+fn an_open_form_holds_the_call_past_the_hosts_usual_limit_on_either_card() {
+    let home = hurried(INSTANT_PERSON, 100);
+    let mut client = Client::with_forms(&home);
     let first = client.call("ask_choice", package_manager());
     let first_card = client.form();
     let second = client.call("ask_choice", package_manager());
@@ -39,7 +46,7 @@ fn an_answer_after_70_seconds_is_accepted_on_either_card() {
     client.accept(&form, json!({"choice": "Custom reply"}));
     let second_card = client.form();
 
-    sleep(Duration::from_secs(70));
+    sleep(Duration::from_secs(1));
     client.accept(&first_card, json!({"choice": "npm"}));
     client.accept(&second_card, json!({"free_text": "bun"}));
     assert_has(&client.result(first), json!({"answer": "npm"}));
@@ -47,47 +54,79 @@ fn an_answer_after_70_seconds_is_accepted_on_either_card() {
 }
 
 #[test]
-#[ignore = "waits 50 s; run scripts/test"]
-fn the_same_call_rejoins_a_pending_question_once() {
-    let home = home_with(WAIT_WITHOUT_FORM);
+fn the_same_question_rejoins_a_pending_one_once_however_it_is_spelled() {
+    let home = hurried(WAIT_WITHOUT_FORM, 10);
     let mut client = Client::without_forms(&home);
-    let call_in = |client: &mut Client, thread: &str| {
+    let call_in = |client: &mut Client, thread: &str, arguments: Value| {
         let meta = json!({"threadId": thread, "progressToken": thread});
         client.request(
             "tools/call",
-            json!({"name": "ask_choice", "arguments": package_manager(), "_meta": meta}),
+            json!({"name": "ask_choice", "arguments": arguments, "_meta": meta}),
         )
     };
-    let call = call_in(&mut client, "one");
+    let asked = || json!({"question": "Which?", "options": ["npm", "pnpm"]});
+    let call = call_in(&mut client, "one", asked());
     client.next(|frame| frame["params"]["progressToken"] == "one");
     let pending = client.result(call);
     assert_no_decision(&pending, "pending");
     assert_eq!(pending["form_url"], Value::Null);
     answer_in_terminal(&home, "npm");
 
-    let other_thread = call_in(&mut client, "two");
+    let other_thread = call_in(&mut client, "two", asked());
+    let respelled =
+        json!({"options": [{"label": "npm"}, "pnpm"], "question": "Which?", "default": null});
+    let rejoined = call_in(&mut client, "one", respelled);
+    assert_has(&client.result(rejoined), json!({"answer": "npm"}));
     answer_in_terminal(&home, "pnpm");
     assert_has(&client.result(other_thread), json!({"answer": "pnpm"}));
 
-    let rejoined = call_in(&mut client, "one");
-    assert_has(&client.result(rejoined), json!({"answer": "npm"}));
-
-    let fresh = call_in(&mut client, "one");
+    let fresh = call_in(&mut client, "one", asked());
     answer_in_terminal(&home, "pnpm");
     assert_has(&client.result(fresh), json!({"answer": "pnpm"}));
+    assert!(
+        !home
+            .run(&["history"])
+            .succeeds()
+            .stdout
+            .contains("not delivered")
+    );
 }
 
 #[test]
-#[ignore = "waits 170 s; run scripts/test"]
 fn a_pending_question_that_nobody_rejoins_is_withdrawn() {
-    let home = home_with(INSTANT_PERSON);
+    let home = hurried(INSTANT_PERSON, 100);
     let mut client = Client::connect(&home, "cursor-vscode", json!({"elicitation": {}}));
     let call = client.call("ask_choice", package_manager());
     let form = client.form();
     assert_no_decision(&client.result(call), "pending");
-
-    sleep(Duration::from_secs(60));
-    assert_eq!(open_questions(&home).len(), 1);
     expect_withdrawal(&mut client, &form);
     assert_eq!(open_questions(&home).len(), 0);
+}
+
+#[test]
+fn an_answer_that_the_agent_never_collects_is_recorded_as_not_delivered() {
+    for hangs_up in [false, true] {
+        let home = hurried(INSTANT_PERSON, 40);
+        let mut client = Client::connect(&home, "cursor-vscode", json!({"elicitation": {}}));
+        let call = client.call("ask_choice", package_manager());
+        let form = client.form();
+        assert_no_decision(&client.result(call), "pending");
+        client.accept(&form, json!({"choice": "npm"}));
+        client.call_and_wait("human_input_status", json!({}));
+        if hangs_up {
+            client.close_stdin();
+        }
+        let history = crate::support::wait_for("the record", || {
+            Some(home.run(&["history", "--json"]).json()).filter(|it| it["items"][0].is_object())
+        });
+        assert_has(
+            &history["items"][0],
+            json!({"answer": "npm", "delivered": false}),
+        );
+        assert_eq!(history["projects"][0]["answered"], 0);
+        home.run(&["history"]).says("not delivered");
+        let status =
+            Client::with_forms(&home).call_and_wait("human_input_status", json!({"verbose": true}));
+        assert_eq!(status["recent_decisions"], json!([]));
+    }
 }

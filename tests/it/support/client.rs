@@ -83,8 +83,11 @@ impl Client {
     }
 
     pub fn send_line(&mut self, line: impl std::fmt::Display) {
-        let stdin = self.stdin.as_mut().unwrap();
-        stdin.write_all(format!("{line}\n").as_bytes()).unwrap();
+        self.send_bytes(format!("{line}\n").as_bytes());
+    }
+
+    pub fn send_bytes(&mut self, bytes: &[u8]) {
+        self.stdin.as_mut().unwrap().write_all(bytes).unwrap();
     }
 
     pub fn notify(&mut self, method: &str, params: Value) {

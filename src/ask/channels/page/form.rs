@@ -3,7 +3,7 @@
 use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::question::{Kind, NO_WORDS, Question, Reply, YES_WORDS};
+use crate::question::{Kind, Question, Reply, Row};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Form {
@@ -42,13 +42,6 @@ pub struct Draft {
     pub replaced: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Hash)]
-pub enum Row {
-    Option(usize),
-    Custom,
-    End,
-}
-
 impl Form {
     /// `None` for anything that the page would not have posted.
     pub fn read(body: &[u8], question_count: usize) -> Option<Self> {
@@ -66,7 +59,7 @@ impl Form {
             let at = position(at)?;
             let draft = &mut drafts[at];
             match field {
-                "pick" => draft.rows.push(Row::read(&value)?),
+                "pick" => draft.rows.push(read_row(&value)?),
                 "text" => draft.text = value,
                 "note" => draft.note = value,
                 "word" => draft.word = value,
@@ -132,23 +125,21 @@ impl fmt::Display for Action {
     }
 }
 
-impl Row {
-    fn read(value: &str) -> Option<Self> {
-        match value {
-            "custom" => Some(Self::Custom),
-            "end" => Some(Self::End),
-            _ => value.parse().ok().map(Self::Option),
-        }
+fn read_row(value: &str) -> Option<Row> {
+    match value {
+        "custom" => Some(Row::Custom),
+        "end" => Some(Row::End),
+        _ => value.parse().ok().map(Row::Option),
     }
 }
 
-impl fmt::Display for Row {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Option(at) => write!(formatter, "{at}"),
-            Self::Custom => write!(formatter, "custom"),
-            Self::End => write!(formatter, "end"),
-        }
+/// The value of a row's control. `None` for no pick, which on the page needs no row.
+pub fn row_value(row: Row) -> Option<String> {
+    match row {
+        Row::Option(at) => Some(at.to_string()),
+        Row::NoneOfThem => None,
+        Row::Custom => Some("custom".into()),
+        Row::End => Some("end".into()),
     }
 }
 
@@ -178,11 +169,11 @@ impl Draft {
     pub fn reply(&self, question: &Question) -> Reply {
         let option = |row: &Row| match *row {
             Row::Option(at) => Some(at),
-            Row::Custom | Row::End => None,
+            _ => None,
         };
         let picks: Vec<_> = self.rows.iter().filter_map(option).collect();
         // Where "none" is an answer, words beside it are a note unless marked as a reply.
-        let words_alone_reply = takes_own_words(question)
+        let words_alone_reply = question.has(Row::Custom)
             && self.has_words()
             && !matches!(question.kind, Kind::Multi { min: 0, .. });
         let reply = match question.kind {
@@ -209,11 +200,6 @@ impl Draft {
     }
 }
 
-/// Whether the person may type instead of picking.
-pub fn takes_own_words(question: &Question) -> bool {
-    question.custom_reply || matches!(question.kind, Kind::CheckIn { .. })
-}
-
 /// A text question's default, then last time's answer. Neither is filled in until asked for.
 pub fn suggestions(question: &Question) -> Vec<&String> {
     let Kind::Text(field) = &question.kind else {
@@ -222,32 +208,4 @@ pub fn suggestions(question: &Question) -> Vec<&String> {
     let mut all: Vec<_> = field.default.iter().chain(&question.last_time).collect();
     all.dedup();
     all
-}
-
-/// What picks this row when it is all that was typed. The first is shown beside the row.
-pub fn shortcuts(question: &Question, row: Row) -> Vec<String> {
-    let at = match row {
-        Row::Option(at) => at,
-        Row::Custom => return vec!["0".into()],
-        Row::End => return vec!["q".into()],
-    };
-    let mut all = vec![(at + 1).to_string()];
-    if matches!(question.kind, Kind::Confirm { .. }) {
-        let words = YES_WORDS.into_iter().chain(NO_WORDS);
-        // As in the terminal, a word counts from its first letter on.
-        for word in words.filter(|word| question.option_named(word) == Ok(at)) {
-            all.extend(
-                (1..=word.len())
-                    .filter_map(|end| word.get(..end))
-                    .map(Into::into),
-            );
-        }
-    }
-    all
-}
-
-/// Whether this row counts only with the confirmation word.
-pub fn needs_word(question: &Question, row: Row) -> bool {
-    matches!(question.kind, Kind::Confirm { word: Some(_) })
-        && question.option_named(YES_WORDS[0]).map(Row::Option) == Ok(row)
 }

@@ -12,7 +12,6 @@ mod site;
 mod tests;
 mod view;
 
-use std::io::Write;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -71,7 +70,7 @@ impl Page {
             let forward = format!("ssh -L {}:{} HOST", self.socket.port(), self.socket);
             lines += &format!("justaskme: to reach it from your own machine, run: {forward}\n");
         }
-        let _ = std::io::stderr().write_all(lines.as_bytes());
+        crate::logger::print(lines);
     }
 
     /// Calls `on_open` once a browser seems to have the page. An error, which may come

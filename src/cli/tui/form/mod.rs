@@ -3,17 +3,15 @@
 mod review;
 mod sheet;
 mod sheet_view;
-mod spelling;
 #[cfg(test)]
 mod tests;
-
-use std::time::Instant;
+mod typing;
 
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 
+use super::Key;
 use super::layout::{self, FOCUS, Hint, Lines, Size, View};
-use super::{Guard, Key};
 use crate::ask::board::Progress;
 use crate::question::{Outcome, Request, Status, Via};
 use crate::text::{one_line, shorten};
@@ -26,8 +24,6 @@ pub struct Form {
     /// One past the last sheet is the review.
     page: usize,
     review: Review,
-    /// Drops the Enter that habit adds to a number which has already turned the page.
-    guard: Option<Guard>,
 }
 
 /// What a key asks of whoever shows the form.
@@ -58,7 +54,6 @@ impl Form {
             sheets: request.questions().iter().map(Sheet::new).collect(),
             page: 0,
             review: Review::default(),
-            guard: None,
         }
     }
 
@@ -100,10 +95,7 @@ impl Form {
         unsent.flat_map(|(_, sheet)| sheet.typed()).collect()
     }
 
-    pub fn press(&mut self, key: &Key, pressed: Instant) -> Step {
-        if (self.guard.as_mut()).is_some_and(|guard| !guard.lets_through(key, pressed)) {
-            return Step::Stay;
-        }
+    pub fn press(&mut self, key: &Key) -> Step {
         let before = self.progress().answers;
         let effect = match self.sheets.get_mut(self.page) {
             Some(sheet) => sheet.press(key),
@@ -114,10 +106,7 @@ impl Form {
             Effect::Done if !self.is_batch() || self.page == self.sheets.len() => {
                 return Step::Send(self.outcome());
             }
-            Effect::Done => {
-                self.guard = matches!(key, Key::Char(_)).then(|| Guard::after_enter(pressed));
-                self.turn_to(self.next_unanswered(self.page));
-            }
+            Effect::Done => self.turn_to(self.next_unanswered(self.page)),
             Effect::Back if self.is_batch() => self.turn_to(self.page.saturating_sub(1)),
             Effect::Forward if self.is_batch() => self.turn_to(self.page + 1),
             Effect::Open(page) => self.turn_to(page),

@@ -13,24 +13,28 @@ use crate::text::{one_line, shorten};
 pub struct Review {
     /// One past the last question is the row that sends.
     pub focus: usize,
+    /// Only a question's number means something here.
+    typed: String,
     scroll: Scroll,
 }
 
 impl Review {
     pub fn press(&mut self, key: &Key, count: usize) -> Effect {
+        let mut typed = std::mem::take(&mut self.typed);
         match key {
             Key::Up => self.focus = self.focus.checked_sub(1).unwrap_or(count),
             Key::Down => self.focus = (self.focus + 1) % (count + 1),
             Key::Home => self.focus = 0,
             Key::End => self.focus = count,
+            Key::Enter if !typed.is_empty() && index_of(&typed, count).is_none() => {}
             Key::Enter if self.focus == count => return Effect::Done,
             Key::Enter => return Effect::Open(self.focus),
-            Key::Char(digit) => {
-                let index = digit.to_digit(10).and_then(|n| (n as usize).checked_sub(1));
-                return index
-                    .filter(|&i| i < count)
-                    .map_or(Effect::None, Effect::Open);
+            Key::Char(character) => {
+                typed.push(*character);
+                self.focus = index_of(&typed, count).unwrap_or(self.focus);
+                self.typed = typed;
             }
+            Key::Paste(text) => self.typed = typed + text,
             Key::Left => return Effect::Back,
             Key::Esc => return Effect::Leave,
             _ => {}
@@ -63,6 +67,11 @@ impl Review {
             ("Esc", leave),
         ]
     }
+}
+
+fn index_of(typed: &str, count: usize) -> Option<usize> {
+    let number = typed.parse().ok().filter(|it| (1..=count).contains(it));
+    number.map(|number: usize| number - 1)
 }
 
 fn summary(sheet: &Sheet, number: usize, columns: usize) -> Lines {

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::spelling::Spelling;
+use super::typing::Typing;
 use crate::cli::tui::Key;
 use crate::cli::tui::editor::Editor;
-use crate::cli::tui::layout::Scroll;
-use crate::question::{Answer, Invalid, Kind, Question, Reply, Status};
+use crate::cli::tui::layout::{Lines, Scroll};
+use crate::question::{Answer, Invalid, Kind, Question, Reply, Row, Status, Verdict};
 
 pub struct Sheet {
     pub question: Question,
@@ -20,7 +20,9 @@ pub struct Sheet {
     pub words: Editor,
     pub problem: Option<Invalid>,
     pub scrolls: Scrolls,
-    pub spelling: Spelling,
+    pub typing: Option<Typing>,
+    /// The question as last drawn, and the room that it had. A long one is slow to draw.
+    pub drawn_text: Option<([usize; 2], Lines)>,
     submitted: Option<Submitted>,
 }
 
@@ -39,14 +41,6 @@ pub struct Scrolls {
     pub focused_row: Scroll,
     pub preview: Scroll,
     pub editor: Scroll,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Row {
-    Option(usize),
-    NoneOfThem,
-    Custom,
-    End,
 }
 
 /// Where the keys go.
@@ -71,16 +65,9 @@ pub enum Effect {
 impl Sheet {
     pub fn new(question: &Question) -> Self {
         let is_text = matches!(question.kind, Kind::Text(_));
-        let is_check_in = matches!(question.kind, Kind::CheckIn { .. });
-        let extras = [
-            matches!(question.kind, Kind::Multi { min: 0, .. }).then_some(Row::NoneOfThem),
-            (is_check_in || (question.custom_reply && !is_text)).then_some(Row::Custom),
-            is_check_in.then_some(Row::End),
-        ];
-        let options = (0..question.options.len()).map(Row::Option);
         Self {
             question: question.clone(),
-            rows: options.chain(extras.into_iter().flatten()).collect(),
+            rows: question.rows(),
             focus: 0,
             field: if is_text { Field::Text } else { Field::Rows },
             ticks: BTreeSet::new(),
@@ -88,16 +75,19 @@ impl Sheet {
             words: Editor::default(),
             problem: None,
             scrolls: Scrolls::default(),
-            spelling: Spelling::Nothing,
+            typing: None,
+            drawn_text: None,
             submitted: None,
         }
     }
 
     /// A confirmation is on No whenever it comes into view.
     pub fn open(&mut self) {
-        self.spelling = Spelling::Nothing;
-        if self.is_confirm() && self.field != Field::Custom {
-            (self.field, self.focus) = (Field::Rows, Question::NO);
+        self.typing = None;
+        if let Some(no) = self.question.option_saying(Verdict::No)
+            && self.field != Field::Custom
+        {
+            (self.field, self.focus) = (Field::Rows, no);
         }
     }
 
@@ -126,7 +116,9 @@ impl Sheet {
 
     pub fn is_started(&self) -> bool {
         // In an empty field, an input method may be holding half a sentence.
-        let is_typing = self.field != self.main_field() || self.typed().next().is_some();
+        let is_typing = self.field != self.main_field()
+            || self.typed().next().is_some()
+            || self.typing.is_some();
         is_typing || self.submitted.is_some() || !self.ticks.is_empty()
     }
 
@@ -140,7 +132,7 @@ impl Sheet {
     }
 
     pub fn is_confirm(&self) -> bool {
-        matches!(self.question.kind, Kind::Confirm { .. })
+        self.question.is_confirmation()
     }
 
     pub fn suggestion(&self) -> Option<&str> {
@@ -159,10 +151,10 @@ impl Sheet {
 
     pub fn press(&mut self, key: &Key) -> Effect {
         self.problem = None;
-        let spelled = std::mem::take(&mut self.spelling);
+        let typing = self.typing.take();
         match (key, self.field) {
             (Key::PageUp | Key::PageDown, _) => self.turn_page(*key == Key::PageDown),
-            (Key::Decline, _) => return self.submit(Reply::skip()),
+            (Key::Decline, _) => return self.decline(),
             (Key::Tab, Field::Rows | Field::Text) if self.question.takes_note => {
                 self.field = Field::Note;
             }
@@ -170,18 +162,29 @@ impl Sheet {
             (Key::Esc | Key::Tab, _) | (Key::Enter, Field::Note) => self.field = self.main_field(),
             (Key::Enter, Field::Custom) => return self.keep(Submitted::WordsAlone),
             (Key::Enter, Field::Word) => {
-                return self.submit(Reply::pick([Question::YES]).with_word(self.text.text()));
+                return self.submit(Reply::say(Verdict::Yes).with_word(self.text.text()));
             }
             (Key::Enter, Field::Text) => {
                 return self.submit(Reply::text(self.suggestion().unwrap_or(self.text.text())));
             }
-            (_, Field::Rows) => return self.press_on_rows(key, spelled),
+            (_, Field::Rows) => return self.press_on_rows(key, typing),
             _ => return self.edit(key),
         }
         Effect::None
     }
 
-    fn press_on_rows(&mut self, key: &Key, spelled: Spelling) -> Effect {
+    /// Whatever was typed is the reason.
+    fn decline(&mut self) -> Effect {
+        if self.main_field() == Field::Text && self.question.takes_note && !self.text.is_empty() {
+            let gap = if self.words.is_empty() { "" } else { "\n" };
+            let reason = format!("{}{gap}{}", self.text.text(), self.words.text());
+            (self.text, self.words) = Default::default();
+            self.words.insert(&reason);
+        }
+        self.submit(Reply::skip())
+    }
+
+    fn press_on_rows(&mut self, key: &Key, typing: Option<Typing>) -> Effect {
         let count = self.rows.len().max(1);
         match key {
             Key::Up => self.move_to((self.focus + count - 1) % count),
@@ -190,24 +193,27 @@ impl Sheet {
             Key::End => self.move_to(count - 1),
             Key::Left => return Effect::Back,
             Key::Right => return Effect::Forward,
-            Key::Enter => return self.enter_spelled(spelled),
-            Key::Char(character) => return self.spell(spelled, *character),
-            Key::Backspace => self.unspell(spelled),
-            Key::Paste(text) => self.take_words(text.clone()),
+            Key::Enter => return self.enter_after(typing),
+            Key::Char(' ') if typing.is_none() => self.tick(),
+            Key::Char(character) => self.type_on(typing, |text| text.push(*character)),
+            Key::Paste(pasted) => self.type_on(typing, |text| text.push_str(pasted)),
+            Key::NewLine if typing.is_some() => self.type_on(typing, |text| text.push('\n')),
+            Key::Backspace => self.type_on(typing, |text| _ = text.pop()),
             _ => {}
         }
         Effect::None
     }
 
     pub(super) fn enter(&mut self) -> Effect {
-        let wants_word = matches!(self.question.kind, Kind::Confirm { word: Some(_) });
         match self.rows.get(self.focus) {
             // Someone who takes Enter to mean "this one" must not send an empty list.
             Some(Row::Option(_)) if self.is_multi() && self.ticks.is_empty() => self.tick(),
             Some(Row::Option(_)) if self.is_multi() => {
                 return self.submit(Reply::pick(self.ticks.clone()));
             }
-            Some(Row::Option(Question::YES)) if wants_word => self.field = Field::Word,
+            Some(&Row::Option(index)) if self.question.word_after(index).is_some() => {
+                self.field = Field::Word;
+            }
             Some(&Row::Option(index)) => return self.submit(Reply::pick([index])),
             Some(Row::NoneOfThem) => return self.submit(Reply::pick([])),
             Some(Row::End) => return self.submit(Reply::end()),
@@ -262,7 +268,9 @@ impl Sheet {
     }
 
     pub(super) fn tick(&mut self) {
-        if let Some(&Row::Option(index)) = self.rows.get(self.focus) {
+        if let Some(&Row::Option(index)) = self.rows.get(self.focus)
+            && self.is_multi()
+        {
             self.submitted = None;
             if !self.ticks.remove(&index) {
                 self.ticks.insert(index);

@@ -3,10 +3,10 @@
 use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 
-use super::sheet::{Field, Row, Sheet};
+use super::sheet::{Field, Sheet};
 use crate::cli::tui::layout::{self, ACCENT, FOCUS, Hint, Lines, Scroll, Size, View};
 use crate::cli::tui::markdown;
-use crate::question::{Kind, Status};
+use crate::question::{Kind, Row, Status};
 use crate::text::{one_line, printable, width};
 
 /// With fewer columns, a preview goes below the options.
@@ -27,7 +27,12 @@ impl Sheet {
     pub fn view(&mut self, size: Size, height: usize, room_in_tab: usize) -> View {
         let language = self.question.language();
         let left = self.columns_beside_preview(size.columns);
-        let text = self.text_lines(size.columns, room_in_tab);
+        let room = [size.columns, room_in_tab];
+        let text = match self.drawn_text.take() {
+            Some((drawn_for, lines)) if drawn_for == room => lines,
+            _ => self.text_lines(size.columns, room_in_tab),
+        };
+        self.drawn_text = Some((room, text.clone()));
         let rows = Vec::from_iter(
             (0..self.rows.len()).map(|at| self.row(at, left.unwrap_or(size.columns))),
         );

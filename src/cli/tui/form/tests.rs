@@ -1,5 +1,3 @@
-use std::time::Duration;
-
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
@@ -31,6 +29,13 @@ fn confirm() -> Form {
     form(Tool::AskConfirm, json!({"question": "?", "default": true}))
 }
 
+fn check_in() -> Form {
+    form(
+        Tool::HumanInteraction,
+        json!({"summary": "Done.", "nextOptions": numbered(3)}),
+    )
+}
+
 fn batch() -> Form {
     let questions = json!([
         {"question": "One?", "options": ["a", "b"]},
@@ -57,17 +62,12 @@ fn key(sign: char) -> Key {
     }
 }
 
-/// The answers, if the last key sends them. No earlier key may. `…` is a second's pause.
+/// The answers, if the last key sends them. No earlier key may.
 #[track_caller]
 fn press(form: &mut Form, keys: &str) -> Option<Vec<Answer>> {
-    let mut now = Instant::now();
     keys.chars().fold(None, |sent, sign| {
         assert_eq!(sent, None, "sent before {sign}");
-        if sign == '…' {
-            now += Duration::from_secs(1);
-            return None;
-        }
-        match form.press(&key(sign), now) {
+        match form.press(&key(sign)) {
             Step::Send(outcome) => Some(outcome.answers),
             _ => None,
         }
@@ -99,12 +99,11 @@ fn screen(form: &mut Form, columns: usize, rows: usize) -> String {
 }
 
 #[test]
-fn a_number_picks_once_it_cannot_grow() {
-    check(choice(3), "2", Status::Answered, "o2");
-    check(choice(3), "２", Status::Answered, "o2");
-    check(choice(25), "12", Status::Answered, "o12");
+fn a_number_and_enter_picks() {
+    check(choice(3), "2⏎", Status::Answered, "o2");
+    check(choice(3), "２⏎", Status::Answered, "o2");
+    check(choice(25), "12⏎", Status::Answered, "o12");
     check(choice(25), "1⏎", Status::Answered, "o1");
-    assert_eq!(press(&mut choice(25), "27"), None);
 }
 
 #[test]
@@ -117,11 +116,10 @@ fn enter_after_what_names_no_option_picks_nothing() {
     for keys in ["staging⏎", "no, step 2⏎", "0⏎", "prods⏎"] {
         assert_eq!(press(&mut strict(), keys), None, "{keys}");
     }
-    assert_eq!(press(&mut choice(3), "4⏎"), None);
-    assert_eq!(press(&mut choice(25), "26⏎"), None);
-    check(choice(25), "26⌫⏎", Status::Answered, "o2");
+    check(choice(3), "4⏎", Status::Discussion, "4");
+    check(choice(25), "12⌫⏎", Status::Answered, "o1");
     check(strict(), "Next week⏎", Status::Answered, "next week");
-    check(strict(), "x⏎2", Status::Answered, "next week");
+    check(strict(), "x⏎2⏎", Status::Answered, "next week");
 }
 
 #[test]
@@ -140,26 +138,58 @@ fn a_typed_list_of_numbers_ticks_each() {
 }
 
 #[test]
-fn in_a_batch_the_enter_after_a_number_does_not_answer_the_next_question() {
-    let question = json!({"question": "?", "options": ["a", "b"]});
-    let two = || {
-        form(
-            Tool::AskQuestions,
-            json!({"questions": [question, question]}),
-        )
-    };
-    for (keys, expected) in [("2⏎2⏎…⏎", ["b", "b"]), ("2…⏎⏎", ["b", "a"])] {
-        let answers = press(&mut two(), keys).unwrap().into_iter();
-        assert_eq!(Vec::from_iter(answers.flat_map(|it| it.answer)), expected);
-    }
-}
-
-#[test]
 fn a_sentence_typed_at_the_options_is_a_custom_reply() {
     check(choice(3), "why not 2?⏎", Status::Discussion, "why not 2?");
     check(confirm(), "yesterday⏎", Status::Discussion, "yesterday");
     check(confirm(), "2 things⏎", Status::Discussion, "2 things");
     check(confirm(), "是不是太早⏎", Status::Discussion, "是不是太早");
+    check(
+        choice(3),
+        "0 errors, please⏎",
+        Status::Discussion,
+        "0 errors, please",
+    );
+    check(
+        multi(1),
+        "1 3 look wrong⏎",
+        Status::Discussion,
+        "1 3 look wrong",
+    );
+    for sentence in ["quickly fix the lint", "3 tests still fail"] {
+        let answer = press(&mut check_in(), &format!("{sentence}⏎"))
+            .unwrap()
+            .remove(0);
+        assert_eq!(
+            (answer.answer.as_deref(), answer.selected.len()),
+            (Some(sentence), 0)
+        );
+    }
+}
+
+#[test]
+fn words_after_a_tick_are_its_note() {
+    let answer = press(&mut multi(1), "↓ 2 days only⏎⏎").unwrap().remove(0);
+    assert_eq!(answer.note(), Some("2 days only"));
+    assert_eq!(answer.selected, ["o2"]);
+}
+
+#[test]
+fn text_typed_before_declining_is_the_reason() {
+    let mut form = form(Tool::AskText, json!({"question": "?"}));
+    let answer = press(&mut form, "ask Mei✗").unwrap().remove(0);
+    assert_eq!(
+        (answer.status, answer.note()),
+        (Status::Declined, Some("ask Mei"))
+    );
+}
+
+#[test]
+fn a_sentence_typed_at_the_review_sends_and_changes_nothing() {
+    let mut form = batch();
+    press(&mut form, "1⏎1⏎Ada⏎");
+    let given = form.progress().answers;
+    assert_eq!(press(&mut form, "wait⏎2 are wrong⏎"), None);
+    assert_eq!(form.progress().answers, given);
 }
 
 #[test]
@@ -193,7 +223,7 @@ fn too_few_ticks_keep_the_ticks_and_the_note() {
 #[test]
 fn an_abandoned_custom_reply_stays_in_view_and_goes_as_the_note() {
     let mut form = choice(3);
-    press(&mut form, "0maybe⎋↑");
+    press(&mut form, "0⏎maybe⎋↑");
     assert!(screen(&mut form, 80, 24).contains("Note: maybe"));
     assert_eq!(press(&mut form, "⏎").unwrap()[0].note(), Some("maybe"));
 }
@@ -209,7 +239,7 @@ fn a_suggestion_can_be_taken_edited_or_replaced() {
 #[test]
 fn in_a_batch_a_late_note_counts_but_a_changed_answer_must_be_entered_again() {
     let mut form = batch();
-    press(&mut form, "11⏎←←⇥late⏎→2");
+    press(&mut form, "1⏎1⏎←←⇥late⏎→2");
     let answers = form.progress().answers;
     assert_eq!(answers[0].as_ref().unwrap().note(), Some("late"));
     assert_eq!(answers[1], None);
@@ -217,7 +247,7 @@ fn in_a_batch_a_late_note_counts_but_a_changed_answer_must_be_entered_again() {
 
 #[test]
 fn a_resumed_batch_holds_the_same_answers() {
-    for keys in ["⇥n⏎212⏎Ada⇥m⏎⏎", "why⏎✗"] {
+    for keys in ["⇥n⏎2⏎12⏎Ada⇥m⏎⏎", "why⏎✗"] {
         let (mut first, mut second) = (batch(), batch());
         press(&mut first, keys);
         second.resume(first.progress());
@@ -251,6 +281,17 @@ proptest! {
     })]
 
     #[test]
+    fn any_sentence_arrives_unchanged_with_nothing_picked(
+        sentence in "(0|1|2|3|１|y|n|no|yes|q|是|-)([0-3, ]|、){0,4}[a-dx好]([a-z0-9 ,好]{0,8}[a-z])?",
+    ) {
+        for mut form in [choice(3), choice(25), multi(0), confirm(), check_in()] {
+            let answer = press(&mut form, &format!("{sentence}⏎")).unwrap().remove(0);
+            prop_assert_eq!(answer.free_text.as_ref(), Some(&sentence));
+            prop_assert_eq!((answer.selected.len(), answer.confirmed), (0, None));
+        }
+    }
+
+    #[test]
     fn any_text_keys_and_size_give_a_screen_that_fits(
         text in "x([a 中👩\u{200d}\u{301}\n\t\u{1b}*`>#-]|```|\\*\\*){0,60}",
         keys in "[012 a好⏎⏎⇥⎋⌫↑↓←→⇟⇞✗]{0,25}",
@@ -264,7 +305,7 @@ proptest! {
         ]);
         let mut form = form(Tool::AskQuestions, json!({ "questions": questions }));
         for sign in keys.chars() {
-            form.press(&key(sign), Instant::now());
+            form.press(&key(sign));
             let view = view(&mut form, columns, rows);
             prop_assert_eq!(view.lines.len(), rows);
             for line in &view.lines {

@@ -93,7 +93,9 @@ impl Button {
             (Action::UseDefault, Kind::Text(field)) => Reply::text(field.default.clone()?),
             (Action::UseDefault, _) => return None,
             // The box may hold a suggestion, which is not the person's note.
-            (Action::Skip, Kind::Text(_)) => return Some(Reply::skip()),
+            (Action::Skip, Kind::Text(field)) if field.default.as_deref() == Some(text) => {
+                return Some(Reply::skip());
+            }
             (Action::Skip, _) if !question.takes_note => return Some(Reply::skip()),
             (Action::Skip, _) => Reply::skip(),
             (Action::End, _) => Reply::end(),

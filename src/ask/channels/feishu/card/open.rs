@@ -152,10 +152,10 @@ impl Form<'_> {
     }
 
     fn style(&self, index: usize, option: &Choice) -> &'static str {
-        match &self.question.kind {
-            Kind::Confirm { word: Some(_) } if index == Question::YES => "danger",
-            _ if option.recommended => "primary",
-            _ => "default",
+        match self.question.word_after(index) {
+            Some(_) => "danger",
+            None if option.recommended => "primary",
+            None => "default",
         }
     }
 

@@ -3,9 +3,9 @@
 use maud::{Markup, html};
 
 use super::markdown;
-use crate::ask::channels::page::form::{self, Action, Row};
+use crate::ask::channels::page::form::{self, Action};
 use crate::ask::channels::page::sheet::{Line, Problem};
-use crate::question::{Choice, Kind, Language, Question, TextField};
+use crate::question::{Choice, Kind, Language, Question, Row, TextField};
 use crate::text::{self, one_line, printable};
 
 /// A first line up to this wide is set as a headline.
@@ -58,7 +58,7 @@ impl Fields<'_> {
         };
         let options = question.options.iter().enumerate();
         let mut rows: Vec<_> = (options.map(|(at, o)| (Row::Option(at), o.clone()))).collect();
-        if form::takes_own_words(question) {
+        if question.has(Row::Custom) {
             rows.push((Row::Custom, Choice::labelled(own_words)));
         }
         if is_check_in {
@@ -86,16 +86,17 @@ impl Fields<'_> {
         };
         let marks = match row {
             Row::Option(_) => self.question.marks(option),
-            Row::Custom | Row::End => Vec::new(),
+            _ => Vec::new(),
         };
-        let shortcuts = form::shortcuts(self.question, row);
+        let shortcuts = self.question.keys(row);
+        let value = form::row_value(row).unwrap_or_default();
         let key = shortcuts[0].to_uppercase();
         html! {
             label.row.ours[!matches!(row, Row::Option(_))] {
-                input type=(control) name=(self.id("pick")) value=(row)
+                input type=(control) name=(self.id("pick")) value=(value)
                     checked[self.line.draft.rows.contains(&row)] disabled[self.is_closed]
-                    id=(self.id(&format!("row-{row}"))) data-shortcuts=(shortcuts.join(" "))
-                    data-needs-word[form::needs_word(self.question, row)]
+                    id=(self.id(&format!("row-{value}"))) data-shortcuts=(shortcuts.join(" "))
+                    data-needs-word[matches!(row, Row::Option(at) if self.question.word_after(at).is_some())]
                     aria-keyshortcuts=[(key.len() == 1).then_some(&key)];
                 span.words {
                     span.label { (printable(&option.label)) }
@@ -153,7 +154,7 @@ impl Fields<'_> {
             Kind::Multi { min: 0, .. } => self.note_caption(),
             _ => self.say("Note or custom reply", "备注或自定义回答"),
         };
-        let caption = match (question.takes_note, form::takes_own_words(question)) {
+        let caption = match (question.takes_note, question.has(Row::Custom)) {
             (false, false) => return self.shortcut_box(),
             (true, false) => html! { (self.note_caption()) },
             (false, true) => html! { span.only-reply { (reply) } },
