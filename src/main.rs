@@ -21,6 +21,8 @@ mod setup;
 mod text;
 #[cfg(windows)]
 mod windows;
+#[allow(dead_code, unused_imports)]
+mod wording;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
