@@ -3,6 +3,8 @@
 use std::fmt;
 use std::process::ExitCode;
 
+use crate::wording::{Text, common};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
     Done,
@@ -34,14 +36,14 @@ impl From<Exit> for ExitCode {
 pub struct Failure {
     /// Stable, for scripts that read `--json`.
     pub code: &'static str,
-    pub message: String,
-    pub fix: String,
+    pub message: Text,
+    pub fix: Text,
     #[serde(skip)]
     pub exit: Exit,
 }
 
 impl Failure {
-    pub fn new(code: &'static str, message: impl Into<String>, fix: impl Into<String>) -> Self {
+    pub fn new(code: &'static str, message: impl Into<Text>, fix: impl Into<Text>) -> Self {
         Self {
             code,
             message: message.into(),
@@ -50,7 +52,7 @@ impl Failure {
         }
     }
 
-    pub fn usage(message: impl Into<String>, fix: impl Into<String>) -> Self {
+    pub fn usage(message: impl Into<Text>, fix: impl Into<Text>) -> Self {
         Self::new("usage", message, fix).with_exit(Exit::Usage)
     }
 
@@ -58,26 +60,22 @@ impl Failure {
         Self { exit, ..self }
     }
 
-    /// The failure inside `error`, with any context added on the way up in its message.
+    /// The failure inside `error`, or one that quotes it.
     pub fn of(error: &anyhow::Error) -> Self {
-        let message = format!("{error:#}");
-        match error.downcast_ref::<Self>() {
-            Some(inner) => Self {
-                message,
-                ..inner.clone()
-            },
-            None => Self::new(
+        error.downcast_ref().cloned().unwrap_or_else(|| {
+            Self::new(
                 "failed",
-                message,
-                "Run `justaskme doctor` to find the cause.",
-            ),
-        }
+                Text::verbatim(format_args!("{error:#}")),
+                common::run_doctor(),
+            )
+        })
     }
 }
 
+/// For the log. A sentence that quotes a failure takes its `message`.
 impl fmt::Display for Failure {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.message)
+        formatter.write_str(self.message.english())
     }
 }
 

@@ -33,7 +33,7 @@ pub fn run(args: Args, env: &Env) -> anyhow::Result<Exit> {
     let loaded = Loaded::read(env);
     crate::logger::init(loaded.settings.log);
     for problem in &loaded.problems {
-        log::warn!("{problem}; ignoring it. {}", problem.fix);
+        log::warn!("{problem}; ignoring it. {}", problem.fix.english());
     }
     let routing = if args.always {
         Routing::Always

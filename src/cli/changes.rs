@@ -187,9 +187,12 @@ impl SetupReport {
             );
             say(format_args!(
                 "\n{label} {}",
-                text::printable(&warning.message)
+                text::printable(&warning.message.shown())
             ));
-            say(format_args!("    {fix} {}", text::printable(&warning.fix)));
+            say(format_args!(
+                "    {fix} {}",
+                text::printable(&warning.fix.shown())
+            ));
         }
     }
 

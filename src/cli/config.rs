@@ -181,8 +181,11 @@ fn change(key: &Key, value: Option<Value>, env: &Env, output: Output) -> Result<
 fn warn_of(problems: &[Failure]) {
     for Failure { message, fix, .. } in problems {
         let label = style("warning:").for_stderr().yellow().bold();
-        note(format_args!("{label} {}", text::printable(message)));
-        note(format_args!("    fix: {}", text::printable(fix)));
+        note(format_args!(
+            "{label} {}",
+            text::printable(&message.shown())
+        ));
+        note(format_args!("    fix: {}", text::printable(&fix.shown())));
     }
 }
 

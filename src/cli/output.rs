@@ -1,6 +1,5 @@
 //! Printing for a person or, with `--json`, for a script.
 
-use std::fmt::Display;
 use std::io::Write;
 use std::path::Path;
 use std::time::Duration;
@@ -10,6 +9,7 @@ use serde::Serialize;
 
 use crate::error::Failure;
 use crate::text;
+use crate::wording::{Language, Part};
 
 #[derive(Clone, Copy)]
 pub struct Output {
@@ -31,22 +31,25 @@ impl Output {
             let label = style("error:").for_stderr().red().bold();
             note(format_args!(
                 "{label} {}",
-                text::printable(&failure.message)
+                text::printable(&failure.message.shown())
             ));
             let label = style("fix:").for_stderr().cyan().bold();
-            note(format_args!("  {label} {}", text::printable(&failure.fix)));
+            note(format_args!(
+                "  {label} {}",
+                text::printable(&failure.fix.shown())
+            ));
         });
     }
 }
 
 /// A line on stdout. Unlike `println!`, a closed pipe is no panic.
-pub fn say(line: impl Display) {
-    let _ = writeln!(std::io::stdout(), "{line}");
+pub fn say(line: impl Part) {
+    let _ = writeln!(std::io::stdout(), "{}", line.to(Language::of_person()));
 }
 
 /// A line on stderr.
-pub fn note(line: impl Display) {
-    let _ = writeln!(std::io::stderr(), "{line}");
+pub fn note(line: impl Part) {
+    let _ = writeln!(std::io::stderr(), "{}", line.to(Language::of_person()));
 }
 
 pub fn waiting_for_lock(path: &Path, limit: Duration) {

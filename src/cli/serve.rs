@@ -13,7 +13,7 @@ pub fn run(env: &Env) -> anyhow::Result<Exit> {
     let loaded = Loaded::read(env);
     crate::logger::init(loaded.settings.log);
     for problem in &loaded.problems {
-        log::warn!("{problem}; ignoring it. {}", problem.fix);
+        log::warn!("{problem}; ignoring it. {}", problem.fix.english());
     }
     crate::process::block_on(crate::mcp::serve(env.clone(), loaded))?;
     Ok(Exit::Done)

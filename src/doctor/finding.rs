@@ -78,7 +78,7 @@ impl Topic {
     }
 
     pub fn failed(self, failure: Failure) -> Finding {
-        self.fail(failure.message, failure.fix)
+        self.fail(failure.message.english(), failure.fix.english())
     }
 
     /// A failure that `--fix` repairs.

@@ -105,8 +105,8 @@ pub struct Repairs {
 impl Repairs {
     pub fn failure_in(&self, host: &Host) -> Option<Finding> {
         let (_, failure) = self.failures.iter().find(|(failed, _)| *failed == host)?;
-        let message = format!("nothing was repaired: {}", failure.message);
-        Some(Topic("repair").fail(message, &failure.fix))
+        let message = format!("nothing was repaired: {}", failure.message.english());
+        Some(Topic("repair").fail(message, failure.fix.english()))
     }
 }
 

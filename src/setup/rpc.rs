@@ -186,7 +186,7 @@ mod tests {
             .unwrap()
             .handshake()
             .unwrap_err()
-            .message
+            .to_string()
     }
 
     #[test]

@@ -10,6 +10,7 @@ sentences! {
     hours(hours) => "{hours}h", "{hours} 小时";
     hours_and_minutes(hours, minutes) => "{hours}h {minutes}m", "{hours} 小时 {minutes} 分";
     days(days) => "{days}d", "{days} 天";
+    run_doctor() => "Run `justaskme doctor` to find the cause.", "请运行 `justaskme doctor` 查找原因。";
     /// A name and its value, as in `Note: soon`.
     labelled(label, value) => "{label}: {value}", "{label}：{value}";
 }

@@ -154,7 +154,7 @@ impl Inbox {
 
     fn failure(&self, error: &std::io::Error) -> News {
         let failure = disk::failure("write in", self.board.folder(), error);
-        News::Failed(format!("Not sent: {failure}. {}", failure.fix))
+        News::Failed(format!("Not sent: {failure}. {}", failure.fix.english()))
     }
 
     fn add(&mut self, listing: Listing) {

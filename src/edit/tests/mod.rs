@@ -53,7 +53,7 @@ fn other_encodings_are_named() {
     ];
     for (bytes, expected) in cases {
         let failure = decode(bytes.to_vec()).unwrap_err().at("f".as_ref());
-        assert!(failure.message.starts_with(expected), "{failure}");
+        assert!(failure.message.english().starts_with(expected), "{failure}");
     }
 }
 

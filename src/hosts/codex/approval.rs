@@ -140,8 +140,16 @@ mod tests {
     fn check(config: &str, code: &str, message: &str, fix: &str) {
         let found = obstacle_in(config).unwrap();
         assert_eq!(found.code, code);
-        assert!(found.message.starts_with(message), "{}", found.message);
-        assert!(found.fix.ends_with(fix), "{}", found.fix);
+        assert!(
+            found.message.english().starts_with(message),
+            "{}",
+            found.message.english()
+        );
+        assert!(
+            found.fix.english().ends_with(fix),
+            "{}",
+            found.fix.english()
+        );
     }
 
     #[test]

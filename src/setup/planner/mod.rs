@@ -190,7 +190,11 @@ impl Planner<'_> {
 fn check_writable(step: &Step, is_installing: bool) -> Result<(), Failure> {
     disk::check_writable(&step.path).map_err(|mut failure| {
         if is_installing && step.role == Role::Rule {
-            failure.fix += " Or leave it alone with `justaskme install --no-rules`.";
+            failure.fix = format!(
+                "{} Or leave it alone with `justaskme install --no-rules`.",
+                failure.fix.english()
+            )
+            .into();
         }
         failure
     })

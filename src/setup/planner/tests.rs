@@ -179,7 +179,12 @@ fn another_server_under_our_key_is_refused_until_a_migration_retires_it() {
     config.write_str("[server]\ncommand = 'node'\n").unwrap();
     let refusal = machine.plan(TWO, install()).unwrap_err();
     assert_eq!(refusal.exit, Exit::NeedsMigration);
-    assert!(refusal.fix.contains("`justaskme migrate --host two`"));
+    assert!(
+        refusal
+            .fix
+            .english()
+            .contains("`justaskme migrate --host two`")
+    );
     let migration = machine.run(TWO, install_with(|it| it.migrate = true));
     assert_eq!(migration.retired.len(), 1);
     config.assert(predicates::str::contains("# command = 'node'"));

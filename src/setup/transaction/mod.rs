@@ -132,7 +132,10 @@ impl Writer {
             (Err(failure), Err(second)) => Err(Failure::new(
                 second.code,
                 format!("{failure}; then, while undoing the changes, {second}"),
-                format!("{} The next command finishes undoing them.", second.fix),
+                format!(
+                    "{} The next command finishes undoing them.",
+                    second.fix.english()
+                ),
             )),
         }
     }
@@ -313,7 +316,7 @@ fn serve(program: &Path) -> Command {
 
 fn unproven(failure: Failure) -> Failure {
     Failure {
-        message: format!("the new copy of justaskme does not work: {failure}"),
+        message: format!("the new copy of justaskme does not work: {failure}").into(),
         ..failure
     }
 }

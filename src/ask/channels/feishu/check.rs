@@ -24,8 +24,8 @@ pub fn check(env: &Env, settings: &Feishu) -> Result<Option<String>, Failure> {
         let Failure {
             code, message, fix, ..
         } = Error::refused(refusal.code, refusal.message).into();
-        let message = format!("the last card was not sent: {message}");
-        let fix = format!("{fix} Then run `justaskme feishu test`.");
+        let message = format!("the last card was not sent: {}", message.english());
+        let fix = format!("{} Then run `justaskme feishu test`.", fix.english());
         return Err(Failure::new(code, message, fix));
     }
     Ok(Some(format!(

@@ -73,7 +73,7 @@ pub fn read_settings(env: &Env) -> Result<Feishu, Failure> {
     let loaded = Loaded::read(env);
     let mut problems = loaded.problems.into_iter();
     let hides_address =
-        |it: &Failure| it.code != "bad_setting" || it.message.contains("feishu.base_url");
+        |it: &Failure| it.code != "bad_setting" || it.message.english().contains("feishu.base_url");
     problems
         .find(hides_address)
         .map_or(Ok(loaded.settings.feishu), Err)

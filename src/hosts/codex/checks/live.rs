@@ -46,7 +46,7 @@ pub fn ask(codex: &Path, launch: &Launch) -> Finding {
         Ok(trial) => verdict(&trial),
         Err(failure) => {
             let fix = "Check that `codex` itself starts. If it is old, upgrade it.";
-            LIVE.fail(failure.message, fix)
+            LIVE.fail(failure.message.english(), fix)
         }
     }
 }

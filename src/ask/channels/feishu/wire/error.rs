@@ -65,7 +65,11 @@ impl Error {
     /// For an agent to pass on.
     pub fn sentence(&self) -> String {
         let Failure { message, fix, .. } = self.clone().into();
-        format!("No card can be answered in Feishu: {message}. {fix}")
+        format!(
+            "No card can be answered in Feishu: {}. {}",
+            message.english(),
+            fix.english()
+        )
     }
 }
 

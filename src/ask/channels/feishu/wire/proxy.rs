@@ -171,7 +171,7 @@ mod tests {
     fn an_unusable_proxy_is_named_without_its_password() {
         let variables = [("HTTPS_PROXY", "ftp://me:hunter2@far.test")];
         let failure = chosen(&variables, "https://a.test").unwrap_err();
-        let message = failure.message.to_uppercase();
+        let message = failure.message.english().to_uppercase();
         assert!(message.contains("HTTPS_PROXY") && !message.contains("HUNTER2"));
     }
 }
