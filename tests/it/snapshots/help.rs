@@ -8,7 +8,8 @@ fn walk(transcript: &mut Transcript, home: &Home, command: &[&str]) {
     let arguments = [command, &["--help"]].concat();
     transcript.run(home, &arguments.join(" ")).succeeds();
     let help = home.run(&arguments).stdout;
-    let lines = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let is_heading = |line: &str| matches!(line, "Commands:" | "Kinds:");
+    let lines = help.lines().skip_while(|line| !is_heading(line)).skip(1);
     let names = (lines.take_while(|line| !line.is_empty()))
         .filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
     for name in names.filter(|name| !["", "help"].contains(name)) {
