@@ -25,6 +25,7 @@ use clap::{Parser, Subcommand};
 
 use crate::env::Env;
 use crate::error::{Exit, Failure};
+use crate::settings::Loaded;
 use output::Output;
 
 const EXAMPLES: &str = "\
@@ -83,11 +84,12 @@ enum Command {
 }
 
 pub fn run() -> std::process::ExitCode {
-    let cli = match parse() {
+    let env = &Env::capture();
+    let cli = match parse(env) {
         Ok(cli) => cli,
         Err(error) => return report_usage(&error).into(),
     };
-    let (env, output) = (&Env::capture(), Output { json: cli.json });
+    let output = Output { json: cli.json };
     crate::disk::Lock::announce_waits(output::waiting_for_lock);
     let result = match cli.command {
         Command::Install(args) => install::run(args, env, output),
@@ -118,12 +120,15 @@ pub fn run() -> std::process::ExitCode {
     exit.into()
 }
 
-fn parse() -> Result<Cli, clap::Error> {
+fn parse(env: &Env) -> Result<Cli, clap::Error> {
     // Hosts wait for this one, and building the parser would be a large part of its start-up.
     if std::env::args_os().skip(1).eq(["serve"]) {
         let (command, json) = (Command::Serve, false);
         return Ok(Cli { command, json });
     }
+    let setting = Loaded::read(env).settings.language;
+    let is_explicit = setting.explicit().is_some();
+    setting.resolve(env).set_for_person(is_explicit);
     Cli::try_parse()
 }
 

@@ -11,6 +11,10 @@ Examples:
 
 pub fn run(env: &Env) -> anyhow::Result<Exit> {
     let loaded = Loaded::read(env);
+    // All that a person reads from the server stands beside a question, so the locale has no say.
+    if let Some(language) = loaded.settings.language.explicit() {
+        language.set_for_person(true);
+    }
     crate::logger::init(loaded.settings.log);
     for problem in &loaded.problems {
         log::warn!("{problem}; ignoring it. {}", problem.fix.english());

@@ -40,6 +40,7 @@ const TIMEOUT: Kind = Kind::Integer(MIN_TIMEOUT_MS, MAX_TIMEOUT_MS);
 const UP_TO_A_MINUTE: Kind = Kind::Integer(0, 60_000);
 const FALLBACKS: Kind = Kind::OneOf(&["auto", "return", "http", "off"]);
 const MODES: Kind = Kind::OneOf(&["auto", "array", "text"]);
+const LANGUAGES: Kind = Kind::OneOf(&["auto", "en", "zh"]);
 const LEVELS: Kind = Kind::OneOf(&["silent", "error", "warn", "info", "debug"]);
 
 pub const KEYS: &[Key] = &[
@@ -53,6 +54,7 @@ pub const KEYS: &[Key] = &[
     key("auto_reject_ms", Some("HIM_AUTO_REJECT_MS"), UP_TO_A_MINUTE),
     key("typing_guard_ms", None, UP_TO_A_MINUTE),
     key("log", Some("HIM_LOG"), LEVELS),
+    key("language", Some("JUSTASKME_LANG"), LANGUAGES),
     key("notify", None, Kind::Switch),
     key("notify_command", None, Kind::Command),
     key("history", None, Kind::Switch),

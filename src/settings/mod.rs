@@ -2,6 +2,7 @@
 
 mod file;
 mod keys;
+mod language;
 mod load;
 
 use std::net::{IpAddr, Ipv4Addr};
@@ -10,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 pub use file::{path, store, take_stock, with_value};
 pub use keys::{KEYS, Key, Kind};
+pub use language::LanguageSetting;
 pub use load::{Loaded, Source};
 
 pub const FILE_NAME: &str = "config.toml";
@@ -22,6 +24,7 @@ pub const MAX_TIMEOUT_MS: u64 = 86_400_000;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Settings {
+    pub language: LanguageSetting,
     pub timeout_ms: u64,
     pub min_timeout_ms: u64,
     pub fallback: Fallback,
@@ -42,6 +45,7 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
+            language: LanguageSetting::Auto,
             timeout_ms: 1_800_000,
             min_timeout_ms: MIN_TIMEOUT_MS,
             fallback: Fallback::Auto,

@@ -58,7 +58,8 @@ impl Transcript {
     /// Runs justaskme with these arguments, which are split at spaces.
     pub fn run(&mut self, home: &Home, arguments: &str) -> Run {
         let mut command = home.command(&Vec::from_iter(arguments.split_whitespace()));
-        let run = Run::of(command.env("JUSTASKME_LANG", self.language));
+        // Through the locale, so that the settings stay at their defaults.
+        let run = Run::of(command.env("LANGUAGE", self.language));
         let mut text = format!("$ justaskme {arguments}").trim_end().to_owned();
         text += &format!("\n{}", run.stdout);
         if !run.stderr.is_empty() {

@@ -45,6 +45,8 @@ impl Home {
         if cfg!(any(windows, target_os = "macos")) {
             // These always have a desktop, and no test may open a window on it.
             home.set_var("SSH_CONNECTION", "127.0.0.1 1 127.0.0.1 22");
+            // They also have a language of their own.
+            home.set_var("LANG", "en_US.UTF-8");
         }
         ChildPath::new(home.project()).create_dir_all().unwrap();
         home
