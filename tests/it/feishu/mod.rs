@@ -4,7 +4,7 @@ mod cards;
 mod commands;
 mod doctor;
 mod endings;
-mod fake;
+pub mod fake;
 mod faults;
 mod locks;
 mod replies;

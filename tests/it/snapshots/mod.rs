@@ -2,6 +2,7 @@
 //!
 //! After a change of wording, run the tests with `INSTA_UPDATE=always` and review the diff.
 
+mod cards;
 mod doctor;
 mod help;
 mod setup;
@@ -12,7 +13,7 @@ use crate::support::{Home, Run};
 const LANGUAGES: [&str; 1] = ["en"];
 
 /// What differs from one run or machine to the next, and what stands for it.
-const FILTERS: [(&str, &str); 9] = [
+const FILTERS: [(&str, &str); 12] = [
     (r"\d{8}-\d{6}(-[a-z]+(-[a-z]+)?)(-\d+)?", "[TIME]$1"),
     // The width of the first column of `backups` goes with the ids.
     (r"(?m)^(ID|\[TIME\]\S+) +", "$1  "),
@@ -22,6 +23,12 @@ const FILTERS: [(&str, &str); 9] = [
     (r"\+[0-9a-f]{12}\b", "+[HASH]"),
     (r"-[0-9a-f]{8}\.json", "-[HASH].json"),
     (r"\b\d+ ms\b", "[N] ms"),
+    (
+        r"asked \d+s ago · \S+( \d+m)? left",
+        "asked [AGE] ago · [LEFT] left",
+    ),
+    (r"· \d+ 秒前提问 · 剩余 .*", "· [AGE]前提问 · 剩余 [LEFT]"),
+    (r"(?m)^Expires .*|^\d+月.* 过期$", "[EXPIRY]"),
     ("Library/Application Support", ".config"),
 ];
 
