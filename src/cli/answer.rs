@@ -13,38 +13,23 @@ use crate::question::{
 };
 use crate::text::one_line;
 
-const EXAMPLES: &str = "\
-Examples:
-  justaskme answer 3f9a pnpm                    A label, or its number
-  justaskme answer 3f9a 1 3                     One argument for each pick
-  justaskme answer 3f9a yes --note 'Not today'  An answer with a note
-  justaskme answer 3f9a yes DELETE              A yes with its confirmation word
-  justaskme answer 3f9a --note 'Why not Bun?'   A custom reply, or a check-in's instruction
-  justaskme answer 3f9a pnpm 1,3 - --note 2=Ok  A batch: one argument a question, - skips";
-
 /// Stands for a skipped question in a batch.
 const SKIP: &str = "-";
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+#[command(allow_negative_numbers = true)]
 #[command(override_usage = "justaskme answer [OPTIONS] <ID> [ANSWER]...")]
 #[command(group = clap::ArgGroup::new("reply").required(true).multiple(true))]
 pub struct Args {
-    /// The id that `justaskme inbox --list` shows, or its first characters
     id: String,
-    /// Labels, numbers, yes or no, or text
     #[arg(group = "reply")]
     answer: Vec<String>,
-    /// A note; alone, a custom reply. In a batch, N=TEXT for question N
     #[arg(long, value_name = "TEXT", group = "reply", allow_hyphen_values = true)]
     note: Vec<String>,
-    /// Refuse to answer
     #[arg(long, group = "reply", conflicts_with_all = ["answer", "none", "end"])]
     decline: bool,
-    /// Pick nothing, where a multi-select allows that
     #[arg(long, group = "reply", conflicts_with_all = ["answer", "end"])]
     none: bool,
-    /// End the conversation at a check-in
     #[arg(long, group = "reply", conflicts_with = "answer")]
     end: bool,
 }

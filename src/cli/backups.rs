@@ -16,18 +16,8 @@ use crate::setup::backups::Backup;
 use crate::setup::host::Host;
 use crate::text;
 
-const EXAMPLES: &str = "\
-Examples:
-  justaskme backups                 List them, newest first
-  justaskme backups --json          With the path of each backup and file
-  justaskme restore ID --dry-run    See what restoring one would change
-
-Each agent keeps its newest 20. The first backup and those of migrations are never pruned.";
-
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Only this agent's; may be repeated
     #[arg(long, value_name = "NAME", value_parser = host_parser())]
     host: Vec<&'static Host>,
 }

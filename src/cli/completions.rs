@@ -1,20 +1,10 @@
 //! `justaskme completions`
 
-use clap::CommandFactory;
-
 use super::output::say;
 use crate::error::Exit;
 
-const EXAMPLES: &str = r#"Examples:
-  eval "$(justaskme completions bash)"    In ~/.bashrc
-  eval "$(justaskme completions zsh)"     In ~/.zshrc, after compinit
-  justaskme completions fish | source     In ~/.config/fish/config.fish
-  justaskme completions powershell | Out-String | Invoke-Expression    In $PROFILE"#;
-
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The shell that will load them
     shell: clap_complete::Shell,
 }
 
@@ -23,7 +13,7 @@ pub fn run(args: Args) -> Exit {
     let mut script = Vec::new();
     clap_complete::generate(
         args.shell,
-        &mut super::Cli::command(),
+        &mut super::help::in_english(),
         "justaskme",
         &mut script,
     );

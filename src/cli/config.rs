@@ -12,19 +12,9 @@ use crate::error::{Exit, Failure};
 use crate::settings::{self, KEYS, Key, Kind, Loaded, Source};
 use crate::text;
 
-const EXAMPLES: &str = r#"Examples:
-  justaskme config                             Every setting and where it came from
-  justaskme config set timeout_ms 3600000      Wait an hour for an answer
-  justaskme config set notify_command '["say", "Question"]'
-  justaskme config set feishu.app_secret -     Read the value from stdin
-  justaskme config unset fallback              Back to the default
-
-A HIM_* variable beats the file. Restart your agent to apply a change."#;
-
 const MAX_STDIN_BYTES: u64 = 65_536;
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(subcommand)]
     action: Option<Action>,
@@ -32,26 +22,18 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Action {
-    /// Print the value in effect
-    #[command(after_help = "Example:\n  justaskme config get timeout_ms")]
     Get(Named),
-    /// Store a value
-    #[command(after_help = "Example:\n  justaskme config set fallback return")]
     Set {
         #[command(flatten)]
         named: Named,
-        /// The new value, or - to read it from stdin
         #[arg(allow_negative_numbers = true)]
         value: String,
     },
-    /// Go back to the default
-    #[command(after_help = "Example:\n  justaskme config unset fallback")]
     Unset(Named),
 }
 
 #[derive(clap::Args)]
 struct Named {
-    /// A setting, as `justaskme config` lists them
     key: String,
 }
 

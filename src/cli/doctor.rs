@@ -16,28 +16,12 @@ use crate::hosts::{self, Support};
 use crate::setup::host::Host;
 use crate::{VERSION, disk, text};
 
-const EXAMPLES: &str = "\
-Examples:
-  justaskme doctor                 Check each agent that has justaskme
-  justaskme doctor --fix           Repair justaskme's own files and entries
-  justaskme doctor --live          Also send a question through Codex itself
-  justaskme doctor --host claude   Check one agent
-
-Test questions reach no person and no model. --fix never changes your approval or
-sandbox settings, and never switches on what you switched off or removed.
-
-Exit codes: 0 nothing failed (there may be warnings), 1 something failed, 2 usage";
-
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// An agent to check; may be repeated [default: each one that has justaskme, else codex]
     #[arg(long, value_name = "NAME", value_parser = host_parser())]
     host: Vec<&'static Host>,
-    /// Repair what is justaskme's own, with a backup of each file of yours that changes
     #[arg(long)]
     fix: bool,
-    /// Send a question through `codex app-server`, to see whether a card would reach you
     #[arg(long)]
     live: bool,
 }

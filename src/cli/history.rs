@@ -18,32 +18,20 @@ use crate::question::{Status, Tool, Via};
 use crate::settings::Loaded;
 use crate::text::{one_line, shorten, width};
 
-const EXAMPLES: &str = "\
-Examples:
-  justaskme history                    The latest questions, by project
-  justaskme history --project .        Those asked in this folder
-  justaskme history clear              Forget them all
-  justaskme config set history false   Keep none from now on";
-
 const DEFAULT_LIMIT: usize = 20;
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(subcommand)]
     action: Option<Action>,
-    /// Only this project, by name or by folder
     #[arg(long, short)]
     project: Option<String>,
-    /// Show this many [default: 20, or all with --json]
     #[arg(long, short = 'n')]
     limit: Option<usize>,
 }
 
 #[derive(clap::Subcommand)]
 enum Action {
-    /// Forget the past questions of every project
-    #[command(after_help = "Example:\n  justaskme history clear")]
     Clear,
 }
 

@@ -15,33 +15,15 @@ use crate::setup::summary::Summary;
 use crate::setup::{InstallOptions, Target};
 use crate::{VERSION, text};
 
-const EXAMPLES: &str = "\
-Examples:
-  justaskme install                Set up Codex, or upgrade
-  justaskme install --dry-run      See every change first
-  justaskme install --all          Set up every agent found on this machine
-  justaskme install --direct       Use a server entry instead of a Codex plugin
-
-Exit codes: 0 done or nothing to do, 1 failed, 2 usage, 3 run `justaskme migrate` first";
-
-const MIGRATE_EXAMPLES: &str = "\
-Examples:
-  justaskme migrate --dry-run      See what would be retired
-  justaskme migrate                Replace the original in Codex
-  justaskme restore ID             Bring the original back";
-
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
     common: Common,
-    /// Also retire old registrations, as `justaskme migrate` does
     #[arg(long)]
     migrate: bool,
 }
 
 #[derive(clap::Args)]
-#[command(after_help = MIGRATE_EXAMPLES)]
 pub struct MigrateArgs {
     #[command(flatten)]
     common: Common,
@@ -49,25 +31,18 @@ pub struct MigrateArgs {
 
 #[derive(clap::Args)]
 struct Common {
-    /// An agent to set up; may be repeated [default: codex]
     #[arg(long, value_name = "NAME", value_parser = host_parser())]
     host: Vec<&'static Host>,
-    /// Set up every agent found on this machine
     #[arg(long, conflicts_with = "host")]
     all: bool,
-    /// Give Codex a server entry instead of a plugin; later installs remember this
     #[arg(long)]
     direct: bool,
-    /// Go back from --direct to the plugin
     #[arg(long, conflicts_with = "direct")]
     plugin: bool,
-    /// Add no rule to the agent's instructions; later installs remember this
     #[arg(long)]
     no_rules: bool,
-    /// Go back from --no-rules
     #[arg(long, conflicts_with = "no_rules")]
     rules: bool,
-    /// Show the changes and write nothing
     #[arg(long)]
     dry_run: bool,
 }

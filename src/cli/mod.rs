@@ -10,6 +10,7 @@ mod config;
 mod doctor;
 #[cfg(feature = "feishu")]
 mod feishu;
+mod help;
 mod history;
 mod inbox;
 mod install;
@@ -21,65 +22,40 @@ mod tests;
 mod tui;
 mod uninstall;
 
-use clap::{Parser, Subcommand};
+use clap::{FromArgMatches, Parser, Subcommand};
 
 use crate::env::Env;
-use crate::error::{Exit, Failure};
+use crate::error::Failure;
 use crate::settings::Loaded;
 use output::Output;
 
-const EXAMPLES: &str = "\
-Examples:
-  justaskme install                  Set up Codex
-  justaskme install --all            Set up every agent found on this machine
-  justaskme ask confirm 'Ship it?'   Try a question, with no agent
-  justaskme inbox                    Answer all your agents from one terminal
-  justaskme doctor                   Find out why no card appears";
-
-/// Lets a coding agent ask you a question and wait for the answer
+// The words for each command and argument are in `wording::help`.
 #[derive(Parser)]
-#[command(name = "justaskme", bin_name = "justaskme", version, after_help = EXAMPLES)]
+#[command(name = "justaskme", bin_name = "justaskme", version)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
-    /// Print one JSON object
     #[arg(long, global = true, display_order = 100)]
     json: bool,
 }
 
 #[derive(Subcommand)]
 enum Command {
-    /// Set up or upgrade justaskme in your agents
     Install(install::Args),
-    /// Install, and retire the Node and Python JustAskMe
     Migrate(install::MigrateArgs),
-    /// Take out what install put in
     Uninstall(uninstall::Args),
-    /// Find out why cards do not appear
     Doctor(doctor::Args),
-    /// List the backups of your files
     Backups(backups::Args),
-    /// Undo what one command changed
     Restore(restore::Args),
-    /// Show or change settings
     Config(config::Args),
-    /// Answer open questions from all your agents
     Inbox(inbox::Args),
-    /// Answer one open question
     Answer(answer::Args),
-    /// Ask a question from a script
     Ask(ask::Args),
-    /// Show past questions and how they ended
     History(history::Args),
-    /// Get questions as cards in Feishu or Lark
     #[cfg(feature = "feishu")]
     Feishu(feishu::Args),
-    /// Run the MCP server on stdio (your agent does this)
-    #[command(after_help = serve::EXAMPLES)]
     Serve,
-    /// Give an ACP agent its question tool in an editor that has no forms
     Acp(acp::Args),
-    /// Print shell completions
     Completions(completions::Args),
 }
 
@@ -87,7 +63,7 @@ pub fn run() -> std::process::ExitCode {
     let env = &Env::capture();
     let cli = match parse(env) {
         Ok(cli) => cli,
-        Err(error) => return report_usage(&error).into(),
+        Err(error) => return help::report(&error).into(),
     };
     let output = Output { json: cli.json };
     crate::disk::Lock::announce_waits(output::waiting_for_lock);
@@ -129,22 +105,5 @@ fn parse(env: &Env) -> Result<Cli, clap::Error> {
     let setting = Loaded::read(env).settings.language;
     let is_explicit = setting.explicit().is_some();
     setting.resolve(env).set_for_person(is_explicit);
-    Cli::try_parse()
-}
-
-fn report_usage(error: &clap::Error) -> Exit {
-    if !error.use_stderr() {
-        let _ = error.print();
-        return Exit::Done;
-    }
-    let mut ours = std::env::args_os().take_while(|argument| argument != "--");
-    if ours.any(|argument| argument == "--json") {
-        let rendered = error.to_string();
-        let cause = rendered.split("\n\n").next().unwrap_or_default();
-        let message = crate::text::one_line(cause.trim_start_matches("error: "));
-        Output { json: true }.failure(&Failure::usage(message, "Run it with --help."));
-    } else {
-        let _ = error.print();
-    }
-    Exit::Usage
+    Cli::from_arg_matches_mut(&mut help::in_english().try_get_matches()?)
 }

@@ -9,23 +9,11 @@ use crate::setup::Target;
 use crate::setup::backups::Backup;
 use crate::setup::summary::Summary;
 
-const EXAMPLES: &str = "\
-Examples:
-  justaskme backups                                   Find the id
-  justaskme restore 20260301-093000-codex --dry-run   See what would change
-  justaskme restore 20260301-093000-codex             Undo that command, keeping later edits
-
-A restore makes a backup first, so it can be undone too.";
-
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The backup, as `justaskme backups` lists it
     id: String,
-    /// Put back whole files, dropping the edits made to them since
     #[arg(long)]
     force: bool,
-    /// Show the changes and write nothing
     #[arg(long)]
     dry_run: bool,
 }

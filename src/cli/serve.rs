@@ -4,11 +4,6 @@ use crate::env::Env;
 use crate::error::Exit;
 use crate::settings::Loaded;
 
-pub const EXAMPLES: &str = "\
-Examples:
-  justaskme serve                 The command to give any MCP client
-  HIM_LOG=debug justaskme serve   The same, logging more to stderr";
-
 pub fn run(env: &Env) -> anyhow::Result<Exit> {
     let loaded = Loaded::read(env);
     // All that a person reads from the server stands beside a question, so the locale has no say.

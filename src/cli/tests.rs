@@ -1,9 +1,14 @@
 use clap::{Command, CommandFactory};
 
-use super::Cli;
+use super::{Cli, help};
+use crate::text;
+use crate::wording::help::Page;
 
 fn with_descendants(command: &Command) -> Vec<Command> {
-    let below = command.get_subcommands().flat_map(with_descendants);
+    let ours = command
+        .get_subcommands()
+        .filter(|it| it.get_name() != "help");
+    let below = ours.flat_map(with_descendants);
     std::iter::once(command.clone()).chain(below).collect()
 }
 
@@ -33,7 +38,8 @@ fn words(call: &str) -> Vec<String> {
 
 #[test]
 fn every_command_has_an_example_of_itself_and_every_example_parses() {
-    for command in with_descendants(&Cli::command()) {
+    let trees = [help::in_english(), help::in_chinese(80)];
+    for command in trees.iter().flat_map(with_descendants) {
         let (name, examples) = (command.get_name(), examples(&command));
         let is_shown = examples.iter().flatten().any(|word| word == name);
         assert!(is_shown, "`{name} --help` has no example of `{name}`");
@@ -46,11 +52,47 @@ fn every_command_has_an_example_of_itself_and_every_example_parses() {
 }
 
 #[test]
-fn every_argument_is_explained() {
-    for command in with_descendants(&Cli::command()) {
-        for argument in command.get_arguments() {
-            let (name, id) = (command.get_name(), argument.get_id());
-            assert!(argument.get_help().is_some(), "`{name}` has a bare `{id}`");
+fn every_command_and_argument_is_explained_in_both_languages() {
+    let is_chinese = |words: &str| words.contains(|c| matches!(c, '\u{4e00}'..='\u{9fff}'));
+    for (tree, in_chinese) in [(help::in_english(), false), (help::in_chinese(80), true)] {
+        for command in with_descendants(&tree) {
+            let own = [
+                ("about", command.get_about()),
+                ("examples", command.get_after_help()),
+            ];
+            let arguments =
+                (command.get_arguments()).map(|it| (it.get_id().as_str(), it.get_help()));
+            for (id, words) in own.into_iter().chain(arguments) {
+                let words = words.map(ToString::to_string).unwrap_or_default();
+                // Its possible values and its default are not an explanation.
+                let opening = words.split(['\n', '（']).next().unwrap();
+                let is_right = !opening.is_empty() && is_chinese(opening) == in_chinese;
+                assert!(
+                    is_right,
+                    "`{}` has {words:?} for `{id}`",
+                    command.get_name()
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn no_words_are_left_for_an_argument_that_is_gone() {
+    for command in with_descendants(&help::in_chinese(80)) {
+        let path = command.get_bin_name().unwrap()["justaskme".len()..].trim_start();
+        for (id, _) in Page::of(path).unwrap().arguments {
+            let exists = command.get_arguments().any(|it| it.get_id() == id);
+            assert!(exists, "`{path}` has no `{id}`");
+        }
+    }
+}
+
+#[test]
+fn chinese_help_fits_80_columns() {
+    for mut command in with_descendants(&help::in_chinese(80)) {
+        for line in command.render_help().to_string().lines() {
+            assert!(text::width(line) <= 80, "{line}");
         }
     }
 }

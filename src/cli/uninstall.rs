@@ -13,28 +13,14 @@ use crate::setup::host::{Host, Site};
 use crate::setup::summary::Summary;
 use crate::setup::{Target, installs, purge};
 
-const EXAMPLES: &str = "\
-Examples:
-  justaskme uninstall                 Take justaskme out of every agent
-  justaskme uninstall --dry-run       See every change first
-  justaskme uninstall --host codex    Take it out of one
-  justaskme uninstall --purge         Also delete your settings and history
-
-Backups always stay.";
-
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// An agent to uninstall from; may be repeated [default: each one that has justaskme]
     #[arg(long, value_name = "NAME", value_parser = host_parser())]
     host: Vec<&'static Host>,
-    /// Uninstall from each agent that has justaskme, as is the default
     #[arg(long, conflicts_with = "host", hide = true)]
     all: bool,
-    /// Also delete your settings, credentials and history
     #[arg(long)]
     purge: bool,
-    /// Show the changes and write nothing
     #[arg(long)]
     dry_run: bool,
 }

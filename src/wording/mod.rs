@@ -46,3 +46,5 @@ macro_rules! sentences {
 
 // Topics come after the macro, so that they can use it.
 pub mod common;
+pub mod help;
+pub mod usage;

@@ -7,62 +7,42 @@ use serde_json::{Value, json};
 use crate::error::Failure;
 use crate::question::{BadArgument, Request, Tool};
 use crate::settings::{MAX_TIMEOUT_MS, MIN_TIMEOUT_MS};
+use crate::wording::usage::{self, BadValue};
 
 #[derive(clap::Subcommand)]
 pub enum Kind {
-    /// Pick one option
-    #[command(after_help = "Example:\n  justaskme ask choice 'Which one?' -o npm -o pnpm")]
     Choice {
-        /// What to ask, in plain text or Markdown
         question: String,
         #[command(flatten)]
         options: Options,
-        /// Recommend this option and list it first
         #[arg(long, value_name = "LABEL")]
         default: Option<String>,
-        /// Offer no custom reply
         #[arg(long)]
         no_custom: bool,
     },
-    /// Pick several options
-    #[command(after_help = "Example:\n  justaskme ask multi 'Run what?' -o lint -o test --min 0")]
     Multi {
-        /// What to ask, in plain text or Markdown
         question: String,
         #[command(flatten)]
         options: Options,
-        /// Recommend this option and list it first (repeatable)
         #[arg(long, value_name = "LABEL")]
         default: Vec<String>,
-        /// The fewest picks [default: 1]
         #[arg(long)]
         min: Option<u32>,
-        /// The most picks [default: all]
         #[arg(long)]
         max: Option<u32>,
     },
-    /// Yes or no
-    #[command(after_help = "Example:\n  justaskme ask confirm 'Drop it?' --confirm-word DROP")]
     Confirm {
-        /// What to ask, in plain text or Markdown
         question: String,
-        /// Recommend this answer; the prompt still starts on No
         #[arg(long, value_name = "yes|no", hide_possible_values = true)]
         #[arg(value_parser = clap::builder::BoolishValueParser::new())]
         default: Option<bool>,
-        /// Count a yes only once the person types this word
         #[arg(long, value_name = "WORD")]
         confirm_word: Option<String>,
     },
-    /// Type an answer
-    #[command(after_help = "Example:\n  justaskme ask text 'Branch name?' --default main")]
     Text {
-        /// What to ask, in plain text or Markdown
         question: String,
-        /// Suggest this answer
         #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
         default: Option<String>,
-        /// A hint at what to type
         #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
         placeholder: Option<String>,
     },
@@ -70,13 +50,10 @@ pub enum Kind {
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// An option (2 to 25 of them)
     #[arg(long, short, value_name = "LABEL", allow_hyphen_values = true)]
     option: Vec<String>,
-    /// Say more under an option
     #[arg(long, num_args = 2, value_names = ["LABEL", "TEXT"], allow_hyphen_values = true)]
     describe: Vec<String>,
-    /// Show Markdown, code or a mock-up beside an option
     #[arg(long, num_args = 2, value_names = ["LABEL", "TEXT"], allow_hyphen_values = true)]
     preview: Vec<String>,
 }
@@ -169,10 +146,10 @@ fn in_terms_of_flags(BadArgument(sentence): BadArgument) -> Failure {
 }
 
 /// `90s`, `5m`, `1h30m`, or a bare number of seconds.
-pub fn parse_timeout(text: &str) -> Result<Duration, String> {
+pub fn parse_timeout(text: &str) -> Result<Duration, BadValue> {
     let with_unit = || text.parse::<jiff::SignedDuration>().ok()?.try_into().ok();
     let duration = text.parse().map(Duration::from_secs).ok();
     let range = Duration::from_millis(MIN_TIMEOUT_MS)..=Duration::from_millis(MAX_TIMEOUT_MS);
     let allowed = duration.or_else(with_unit).filter(|d| range.contains(d));
-    allowed.ok_or_else(|| "give a time from 1s to 24h, such as 90s or 5m".to_owned())
+    allowed.ok_or_else(|| BadValue(usage::not_a_time()))
 }

@@ -16,32 +16,21 @@ use crate::settings::{Fallback, Loaded};
 use crate::text::printable;
 use crate::{logger, process};
 
-const EXAMPLES: &str = "\
-Examples:
-  justaskme ask confirm 'Deploy now?' && ./deploy
-  tool=$(justaskme ask choice 'Which package manager?' -o npm -o pnpm --default pnpm)
-  justaskme ask text 'Release name?' --timeout 5m --json
-
-Exit codes: 0 answered (for confirm, yes), 4 no, 5 any other outcome.";
-
 /// Time for a page and a Feishu card to say how the question ended.
 const CLOSING_TIME: Duration = Duration::from_secs(3);
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, subcommand_value_name = "KIND", subcommand_help_heading = "Kinds")]
+#[command(subcommand_value_name = "KIND")]
 #[command(disable_help_subcommand = true)]
 pub struct Args {
     #[command(subcommand)]
     kind: flags::Kind,
-    /// How long to wait, such as 90s or 5m [default: the timeout_ms setting]
     #[arg(long, global = true, display_order = 50, value_name = "TIME")]
     #[arg(value_parser = flags::parse_timeout)]
     timeout: Option<Duration>,
-    /// Who is asking, as the person will see it
     #[arg(long, global = true, display_order = 50, value_name = "NAME")]
     #[arg(default_value = "Script")]
     agent: String,
-    /// Do not ask in this terminal, only in the other channels
     #[arg(long, global = true, display_order = 50)]
     no_prompt: bool,
 }

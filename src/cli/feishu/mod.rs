@@ -17,28 +17,10 @@ use crate::question::{Language, Outcome, Status, Via};
 use crate::settings::{self, Key, Loaded};
 use crate::{logger, process};
 
-const EXAMPLES: &str = "\
-Examples:
-  justaskme feishu setup   Create an app by scanning a QR code
-  justaskme feishu test    Send a card and wait for your tap
-  justaskme feishu off     Stop sending cards
-
-Each machine needs an app of its own.";
-
-const TEST_EXAMPLES: &str = "\
-Examples:
-  justaskme feishu test
-  justaskme feishu test --timeout 10m --json";
-
-const OFF_EXAMPLES: &str = "\
-Examples:
-  justaskme feishu off";
-
 /// No host is waiting for these commands to exit, so the card's ending gets time to arrive.
 const CLOSING_TIME: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(subcommand)]
     command: Command,
@@ -46,18 +28,12 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Command {
-    /// Create an app by QR code, or use one that you have
     Setup(setup::Args),
-    /// Send a card and wait for your tap
-    #[command(after_help = TEST_EXAMPLES)]
     Test {
-        /// How long to wait, such as 90s or 5m
         #[arg(long, value_name = "TIME", default_value = "3m")]
         #[arg(value_parser = super::ask::flags::parse_timeout)]
         timeout: Duration,
     },
-    /// Stop sending cards, and forget the app and its secret
-    #[command(after_help = OFF_EXAMPLES)]
     Off,
 }
 

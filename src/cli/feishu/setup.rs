@@ -18,42 +18,30 @@ use crate::cli::output::{Output, note, say};
 use crate::env::Env;
 use crate::error::Failure;
 use crate::settings::{Secret, Settings};
+use crate::wording::usage::{self, BadValue};
 use crate::{process, text};
-
-const EXAMPLES: &str = "\
-Examples:
-  justaskme feishu setup                      Create an app by scanning a QR code
-  justaskme feishu setup --lark               The same, in Lark
-  justaskme feishu setup --app-id cli_a1b2    Use your own app; asks for its secret
-  justaskme feishu setup --app-id cli_a1b2 --receiver ou_c3d4 < secret.txt
-
-Each machine needs an app of its own.";
 
 /// Long enough to click through the developer console.
 const PAIRING_TIME: Duration = Duration::from_secs(3_600);
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Use Lark (larksuite.com) rather than Feishu
     #[arg(long)]
     lark: bool,
-    /// Use this custom app; its secret is asked for, or read from stdin
     #[arg(long, value_name = "ID", value_parser = one_word)]
     app_id: Option<String>,
-    /// Your open_id in that app, if it is already configured; skips the console steps
     #[arg(long, value_name = "OPEN_ID", requires = "app_id", value_parser = open_id)]
     receiver: Option<String>,
 }
 
-fn one_word(text: &str) -> Result<String, &'static str> {
+fn one_word(text: &str) -> Result<String, BadValue> {
     let is_word = !text.is_empty() && text.chars().all(|it| it.is_ascii_graphic());
-    (is_word.then(|| text.to_owned())).ok_or("it must be one word, as the console shows it")
+    (is_word.then(|| text.to_owned())).ok_or_else(|| BadValue(usage::not_one_word()))
 }
 
-fn open_id(text: &str) -> Result<String, &'static str> {
+fn open_id(text: &str) -> Result<String, BadValue> {
     let id = one_word(text).ok().filter(|id| id.starts_with("ou_"));
-    id.ok_or("an open_id starts with ou_; leave this out to have it found for you")
+    id.ok_or_else(|| BadValue(usage::not_an_open_id()))
 }
 
 pub fn run(args: Args, desk: &Arc<Desk>, output: Output) -> anyhow::Result<()> {

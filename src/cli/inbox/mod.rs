@@ -19,16 +19,8 @@ use crate::settings::Loaded;
 use presence::Presence;
 use state::Inbox;
 
-const EXAMPLES: &str = "\
-Examples:
-  justaskme inbox          Watch for questions and answer them; agents wait while it runs
-  justaskme inbox --list   Print the open questions, as happens with no terminal
-  justaskme inbox --json   The same, for a script";
-
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Print the open questions and exit
     #[arg(long, short)]
     list: bool,
 }

@@ -1,7 +1,7 @@
 //! The command-line reference, the settings, and what a slip of the hand is told.
 
-use super::{Transcript, pin};
-use crate::support::Home;
+use super::{Transcript, pin, pin_in};
+use crate::support::{Home, Run};
 
 /// The English help names the subcommands, whichever language is recorded.
 fn walk(transcript: &mut Transcript, home: &Home, command: &[&str]) {
@@ -19,7 +19,9 @@ fn walk(transcript: &mut Transcript, home: &Home, command: &[&str]) {
 
 #[test]
 fn every_command_explains_itself() {
-    pin("help", |transcript| walk(transcript, &Home::new(), &[]));
+    pin_in(&["en", "zh"], "help", |transcript| {
+        walk(transcript, &Home::new(), &[])
+    });
 }
 
 #[test]
@@ -67,4 +69,70 @@ fn a_wrong_command_line_is_told_what_is_wrong() {
             transcript.run(&home, arguments);
         }
     });
+}
+
+#[test]
+fn each_kind_of_parse_error_has_its_cause_and_suggestion() {
+    pin_in(&["en", "zh"], "parsing", |transcript| {
+        let home = Home::new();
+        for arguments in [
+            "instal",
+            "--version",
+            "feishu",
+            "install --dryrun",
+            "install --host cladue",
+            "install --host",
+            "install --all --all",
+            "install --all=yes",
+            "install --direct --plugin",
+            "answer 3f9a yes --none --decline",
+            "answer 3f9a -x",
+            "restore",
+            "ask --agent Me",
+            "ask --min multi",
+            "config -- get",
+            "ask choice Which? --describe npm",
+            "ask confirm Go? --default maybe",
+            "ask multi Which? --min few",
+            "ask multi Which? --max=-1",
+            "ask text Name? --timeout 0",
+            "feishu setup --app-id 应用",
+            "feishu setup --app-id cli_a1b2 --receiver me",
+        ] {
+            transcript.run(&home, arguments);
+        }
+    });
+}
+
+#[test]
+fn what_a_program_reads_is_the_same_in_each_language() {
+    let home = Home::new();
+    for arguments in [
+        "install --host emacs --json",
+        "ask text Name? --timeout 0 --json",
+        "completions bash",
+        "completions zsh",
+        "completions fish",
+        "completions powershell",
+    ] {
+        let [english, chinese] = ["en", "zh"].map(|language| {
+            let mut command = home.command(&Vec::from_iter(arguments.split(' ')));
+            Run::of(command.env("JUSTASKME_LANG", language)).stdout
+        });
+        assert!(!english.is_empty() && english.is_ascii(), "{arguments}");
+        assert_eq!(english, chinese, "{arguments}");
+    }
+}
+
+#[test]
+fn the_language_comes_from_the_variable_then_the_file_then_the_locale() {
+    let mut home = Home::new();
+    home.set_var("LANG", "zh_CN.UTF-8");
+    home.run(&["--help"]).says("用法：");
+    home.configure("language = 'en'");
+    home.run(&["--help"]).says("Usage:");
+    home.set_var("JUSTASKME_LANG", "ZH");
+    home.run(&["help", "install"]).says("用法：");
+    home.set_var("JUSTASKME_LANG", "klingon");
+    home.run(&["--help"]).succeeds().says("Usage:");
 }

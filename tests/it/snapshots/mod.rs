@@ -41,7 +41,12 @@ pub struct Transcript {
 /// Compares what `scenario` records with the file `name`, in each language.
 #[track_caller]
 pub fn pin(name: &str, scenario: impl Fn(&mut Transcript)) {
-    for language in LANGUAGES {
+    pin_in(&LANGUAGES, name, scenario);
+}
+
+#[track_caller]
+pub fn pin_in(languages: &[&'static str], name: &str, scenario: impl Fn(&mut Transcript)) {
+    for &language in languages {
         let text = String::new();
         let mut transcript = Transcript { language, text };
         scenario(&mut transcript);
