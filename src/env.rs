@@ -5,6 +5,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use crate::error::Failure;
+use crate::wording::files as words;
 
 pub const DATA_DIR_VARIABLE: &str = "JUSTASKME_HOME";
 
@@ -95,13 +96,7 @@ impl Env {
         self.path(first)
             .or_else(|| self.path(second))
             .or_else(|| self.account_home.clone())
-            .ok_or_else(|| {
-                Failure::new(
-                    "no_home",
-                    "cannot find your home folder",
-                    format!("Set {first} to it."),
-                )
-            })
+            .ok_or_else(|| Failure::new("no_home", words::no_home(), words::set_home(first)))
     }
 
     pub fn data_dir(&self) -> Result<PathBuf, Failure> {

@@ -212,7 +212,7 @@ impl Race {
             return;
         };
         if let Err(error) = self.ticket.post(&board) {
-            let failure = crate::disk::failure("write in", board.folder(), &error);
+            let failure = crate::disk::Action::WriteIn.failed(board.folder(), &error);
             return self.note_problem(format!("The inbox is unavailable: {failure}."));
         }
         self.until_settled(move |race| async move {

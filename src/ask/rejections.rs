@@ -76,7 +76,7 @@ fn save(data_dir: &Path, items: Vec<Rejection>) {
         disk::write_private(&path, &record::encode(&log)?)
     });
     if let Err(error) = saved {
-        log::debug!("{}", disk::failure("write", &path(data_dir), &error));
+        log::debug!("{}", disk::Action::Write.failed(&path(data_dir), &error));
     }
 }
 

@@ -46,7 +46,7 @@ pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
     let posting = listing.posting;
     let outcome = Outcome::replied(Via::Inbox, args.answers(&posting.request)?);
     let settled = board.settle(&id, &outcome);
-    if !settled.map_err(|error| disk::failure("write in", board.folder(), &error))? {
+    if !settled.map_err(|error| disk::Action::WriteIn.failed(board.folder(), &error))? {
         return Err(too_late(&id, &board.state(&id)).into());
     }
     let report = json!({"id": id, "status": outcome.status(), "answers": outcome.answers});

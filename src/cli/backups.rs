@@ -8,13 +8,14 @@ use jiff::tz::TimeZone;
 use serde::Serialize;
 
 use super::changes::host_parser;
-use super::output::{Output, say};
+use super::output::{Output, padded, say};
 use crate::env::Env;
 use crate::error::Exit;
 use crate::hosts;
 use crate::setup::backups::Backup;
 use crate::setup::host::Host;
 use crate::text;
+use crate::wording::backups as words;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -61,14 +62,16 @@ fn item(backup: Backup) -> BackupRow {
 
 fn print(items: &[BackupRow]) {
     let Some(width) = items.iter().map(|item| item.id.len()).max() else {
-        return say("No backups yet. Each command that changes your files makes one.");
+        return say(words::none_yet());
     };
     let row = |[id, time, command, size, files]: [&str; 5]| {
-        text::printable(&format!(
-            "{id:width$}  {time:16}  {command:9}  {size:>8}  {files}"
-        ))
+        let (time, command) = (padded(time, 16), padded(command, 9));
+        let size = console::pad_str(size, 8, console::Alignment::Right, None);
+        text::printable(&format!("{id:width$}  {time}  {command}  {size}  {files}"))
     };
-    say(style(row(["ID", "TIME", "COMMAND", "SIZE", "FILES"])).bold());
+    let headings = [words::time, words::command, words::size, words::files];
+    let [time, command, sizes, files] = headings.map(|heading| heading().shown());
+    say(style(row(["ID", &time, &command, &sizes, &files])).bold());
     let zone = TimeZone::system();
     for item in items {
         let time = zone
@@ -88,7 +91,7 @@ fn print(items: &[BackupRow]) {
             &names,
         ]));
     }
-    say("\nUndo one with `justaskme restore ID`.");
+    say(words::how_to_restore());
 }
 
 fn size(bytes: u64) -> String {

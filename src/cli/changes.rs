@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use console::style;
 use serde::Serialize;
 
-use super::output::{Output, note, say};
+use super::output::{Output, labelled, note, padded, say};
 use crate::env::Env;
 use crate::error::{Exit, Failure};
 use crate::hosts;
@@ -16,6 +16,10 @@ use crate::setup::plan::ChangeKind;
 use crate::setup::summary::{Change, Summary};
 use crate::setup::{Setup, Target, installs};
 use crate::text;
+use crate::wording::{
+    Part, Text, common, install as words,
+    output::{fix_label, note_label, warning_label},
+};
 
 /// For a `--host` argument.
 pub fn host_parser() -> impl TypedValueParser<Value = &'static Host> {
@@ -41,7 +45,7 @@ pub struct SetupReport {
     pub changed: bool,
     pub hosts: Vec<Summary>,
     pub failed: Vec<Failed>,
-    pub notes: Vec<String>,
+    pub notes: Vec<Text>,
     /// The failure that decides the exit code.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<Failure>,
@@ -120,7 +124,7 @@ impl SetupReport {
     pub fn finish(
         self,
         output: Output,
-        headline: impl Fn(&Summary) -> String,
+        headline: impl Fn(&Summary) -> Text,
         closing: impl FnOnce(&Self),
     ) -> Exit {
         let exit = self.error.as_ref().map_or(Exit::Done, |error| error.exit);
@@ -131,23 +135,19 @@ impl SetupReport {
         output.report(&self, || {
             self.notes.iter().for_each(|words| self.note(words, ""));
             for summary in &self.hosts {
-                say(format_args!(
-                    "{}: {}",
+                say(common::labelled(
                     style(summary.title).bold(),
-                    headline(summary)
+                    headline(summary),
                 ));
                 self.print(summary);
             }
             if self.dry_run && self.changed {
-                say("\nThis was a dry run: nothing was written.");
+                say(words::dry_run());
             }
             closing(&self);
             for failed in &self.failed {
                 if self.hosts.len() + self.failed.len() > 1 {
-                    note(format_args!(
-                        "\n{}: not changed",
-                        style(failed.title).for_stderr().bold()
-                    ));
+                    note(words::not_changed(style(failed.title).for_stderr().bold()));
                 }
                 output.failure(&failed.error);
             }
@@ -166,33 +166,29 @@ impl SetupReport {
         }
         let retired = summary.retired.iter().map(|old| {
             let line = old.line.map(|line| format!(":{line}")).unwrap_or_default();
-            (old.what.clone(), self.short(&old.path) + &line)
+            (old.what.shown(), self.short(&old.path) + &line)
         });
         print_list(
-            if self.dry_run { "To retire" } else { "Retired" },
+            if self.dry_run {
+                words::to_retire()
+            } else {
+                words::retired()
+            },
             retired.collect(),
         );
         print_variables(summary, self.dry_run);
         if let Some(backup) = &summary.backup {
-            say(format_args!("  Backup: {}", self.short(&backup.path)));
+            say(words::backup(self.short(&backup.path)));
         }
         summary
             .notes
             .iter()
             .for_each(|words| self.note(words, "  "));
         for warning in &summary.warnings {
-            let (label, fix) = (
-                style("warning:").yellow().bold(),
-                style("fix:").cyan().bold(),
-            );
-            say(format_args!(
-                "\n{label} {}",
-                text::printable(&warning.message.shown())
-            ));
-            say(format_args!(
-                "    {fix} {}",
-                text::printable(&warning.fix.shown())
-            ));
+            let label = style(warning_label().shown()).yellow();
+            say(labelled("\n", label, &warning.message.shown()));
+            let label = style(fix_label().shown()).cyan();
+            say(labelled("    ", label, &warning.fix.shown()));
         }
     }
 
@@ -202,12 +198,9 @@ impl SetupReport {
             ChangeKind::Update => style("~").yellow(),
             ChangeKind::Remove => style("-").red(),
         };
-        let path = self.short(&change.path);
-        let gap = " ".repeat(column.saturating_sub(text::width(&path)));
-        say(format_args!(
-            "  {sign} {path}{gap}  {}",
-            style(change.role.describe(title)).dim()
-        ));
+        let path = padded(&self.short(&change.path), column);
+        let role = style(change.role.describe(title).shown()).dim();
+        say(format_args!("  {sign} {path}  {role}"));
         for line in change.diff.iter().flat_map(|diff| diff.lines()) {
             let line = match line.as_bytes().first() {
                 Some(b'+') => style(line).green(),
@@ -222,13 +215,13 @@ impl SetupReport {
         short(path, &self.home)
     }
 
-    pub fn abbreviate(&self, words: &str) -> String {
-        text::printable(&abbreviate(words, &self.home))
+    pub fn abbreviate(&self, words: &Text) -> Text {
+        Text::each(|language| text::printable(&abbreviate(&words.to(language), &self.home)))
     }
 
-    fn note(&self, words: &str, indent: &str) {
-        let label = style("note:").cyan().bold();
-        say(format_args!("{indent}{label} {}", self.abbreviate(words)));
+    fn note(&self, words: &Text, indent: &str) {
+        let label = style(note_label().shown()).cyan();
+        say(labelled(indent, label, &self.abbreviate(words).shown()));
     }
 }
 
@@ -241,7 +234,7 @@ pub fn abbreviate(words: &str, home: &Path) -> String {
         let home = format!("{before}{}{MAIN_SEPARATOR}", home.display());
         words.replace(&home, &format!("{before}~{MAIN_SEPARATOR}"))
     };
-    [' ', '('].into_iter().fold(format!(" {words}"), replace)[1..].into()
+    " (（：，。；、".chars().fold(format!(" {words}"), replace)[1..].into()
 }
 
 /// A path for a person, with `~` for their home.
@@ -260,26 +253,29 @@ fn print_variables(summary: &Summary, dry_run: bool) {
             None => variable.name.clone(),
         };
         match &variable.skipped {
-            Some(reason) => skipped.push((name, reason.clone())),
-            None => carried.push((name, format!("as {}", variable.setting.unwrap_or_default()))),
+            Some(reason) => skipped.push((name, reason.shown())),
+            None => carried.push((
+                name,
+                words::as_setting(variable.setting.unwrap_or_default()).shown(),
+            )),
         }
     }
     match dry_run {
-        true => print_list("To carry over into settings", carried),
-        false => print_list("Carried over into settings", carried),
+        true => print_list(words::to_carry_over(), carried),
+        false => print_list(words::carried_over(), carried),
     }
-    print_list("Not carried over", skipped);
+    print_list(words::not_carried_over(), skipped);
 }
 
 /// Each row is a thing and a remark on it. An empty list prints nothing.
-fn print_list(heading: &str, rows: Vec<(String, String)>) {
+fn print_list(heading: Text, rows: Vec<(String, String)>) {
     let things = rows.iter().map(|(thing, _)| text::one_line(thing));
     let Some(column) = things.clone().map(|thing| text::width(&thing)).max() else {
         return;
     };
-    say(format_args!("  {heading}:"));
+    say(format_args!("  {}", heading.shown()));
     for (thing, (_, remark)) in things.zip(&rows) {
-        let gap = " ".repeat(column - text::width(&thing));
-        say(format_args!("    {thing}{gap}  {}", style(remark).dim()));
+        let thing = padded(&thing, column);
+        say(format_args!("    {thing}  {}", style(remark).dim()));
     }
 }

@@ -6,11 +6,16 @@ use console::{Term, style};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::output::{Output, note, say};
+use super::output::{Output, labelled, note, padded, say};
 use crate::env::Env;
 use crate::error::{Exit, Failure};
 use crate::settings::{self, KEYS, Key, Kind, Loaded, Source};
 use crate::text;
+use crate::wording::{
+    files::{self, Cause},
+    output::{fix_label, warning_label},
+    settings as words,
+};
 
 const MAX_STDIN_BYTES: u64 = 65_536;
 
@@ -72,7 +77,7 @@ impl Row {
 
     fn shown(&self) -> String {
         match self.value {
-            Value::Null => "(none)".into(),
+            Value::Null => words::no_value().shown(),
             _ => self.bare(),
         }
     }
@@ -103,10 +108,10 @@ fn list(env: &Env, output: Output) -> Result<(), Failure> {
     });
     output.report(&report, || {
         print_table(&rows);
-        say(format_args!("\nSettings file: {}", file.display()));
+        say(words::settings_file(file.display()));
         if !loaded.unknown.is_empty() {
             let names = text::one_line(&loaded.unknown.join(", "));
-            note(format_args!("Not known to this version, and kept: {names}"));
+            note(words::unknown_keys(names));
         }
         warn_of(&loaded.problems);
     });
@@ -120,13 +125,12 @@ fn print_table(rows: &[Row]) {
     let value_widths = rows.iter().map(|row| text::width(&row.shown()));
     let value_width = value_widths.max().unwrap_or(0).min(WIDEST_VALUE);
     for (key, row) in std::iter::zip(KEYS, rows) {
-        let value = console::pad_str(&row.shown(), value_width, console::Alignment::Left, None)
-            .into_owned();
+        let value = padded(&row.shown(), value_width);
         let (value, source) = match (row.source, row.variable) {
-            ("default", _) => (style(value), style("default").dim()),
+            ("default", _) => (style(value), style(words::default().shown()).dim()),
             (_, variable) => (
                 style(value).bold(),
-                style(variable.unwrap_or(key.file_name())).cyan(),
+                style(variable.unwrap_or(key.file_name()).into()).cyan(),
             ),
         };
         say(format_args!("{:key_width$}  {value}  {source}", row.key));
@@ -149,12 +153,10 @@ fn change(key: &Key, value: Option<Value>, env: &Env, output: Output) -> Result<
     output.report(&report, || {
         let (name, value) = (key.name, row.shown());
         say(match (row.variable, changed) {
-            (Some(variable), _) => {
-                let done = if is_unset { "unset" } else { "stored" };
-                format!("{name} is {done}, but {variable} is set here and wins: {value}")
-            }
-            (None, false) => format!("{name} is already {value}"),
-            (None, true) => format!("{name} is now {value}. Restart your agent to apply it."),
+            (Some(variable), _) if is_unset => words::unset_but_overridden(name, variable, value),
+            (Some(variable), _) => words::stored_but_overridden(name, variable, value),
+            (None, false) => words::unchanged(name, value),
+            (None, true) => words::changed(name, value),
         });
     });
     Ok(())
@@ -162,12 +164,13 @@ fn change(key: &Key, value: Option<Value>, env: &Env, output: Output) -> Result<
 
 fn warn_of(problems: &[Failure]) {
     for Failure { message, fix, .. } in problems {
-        let label = style("warning:").for_stderr().yellow().bold();
-        note(format_args!(
-            "{label} {}",
-            text::printable(&message.shown())
+        let label = style(warning_label().shown()).for_stderr().yellow();
+        note(labelled("", label, &message.shown()));
+        note(labelled(
+            "    ",
+            style(fix_label().shown()).for_stderr().cyan(),
+            &fix.shown(),
         ));
-        note(format_args!("    fix: {}", text::printable(&fix.shown())));
     }
 }
 
@@ -175,13 +178,13 @@ fn read_value(key: &Key, argument: &str) -> Result<Value, Failure> {
     let name = key.name;
     let typed = match (argument, &key.kind) {
         ("-", _) => read_stdin(key).map_err(|error| {
-            let message = format!("cannot read {name} from stdin: {error}");
-            Failure::usage(message, "Give it as one short line of UTF-8.")
+            let message = words::unreadable_stdin(name, files::cause(&error));
+            Failure::usage(message, words::give_one_line())
         })?,
         (_, Kind::Secret) => {
             return Err(Failure::usage(
-                format!("{name} is not taken as an argument, which other programs can read"),
-                format!("Run `justaskme config set {name} -` and paste it."),
+                words::secret_as_argument(name),
+                words::paste_secret(name),
             ));
         }
         _ => argument.to_owned(),
@@ -189,8 +192,8 @@ fn read_value(key: &Key, argument: &str) -> Result<Value, Failure> {
     // PowerShell starts what it pipes with a BOM.
     key.parse(typed.trim_start_matches('\u{feff}'))
         .ok_or_else(|| {
-            let message = format!("{name} must be {}", key.expected());
-            let fix = format!("Run `justaskme config set {name} VALUE` with such a value.");
+            let message = words::must_be(name, key.expected());
+            let fix = words::set_again(name);
             Failure::new("bad_setting", message, fix).with_exit(Exit::Usage)
         })
 }
@@ -207,7 +210,7 @@ fn read_stdin(key: &Key) -> std::io::Result<String> {
     let mut limited = stdin.take(MAX_STDIN_BYTES);
     let typed = std::io::read_to_string(&mut limited)?;
     match limited.limit() {
-        0 => Err(std::io::Error::other("it is too long")),
+        0 => Err(std::io::Error::other(Cause(words::too_long()))),
         _ => Ok(typed),
     }
 }
@@ -216,10 +219,10 @@ impl Named {
     fn find(&self) -> Result<&'static Key, Failure> {
         Key::named(&self.key).ok_or_else(|| {
             let fix = match self.closest() {
-                Some(name) => format!("Did you mean {name}? `justaskme config` lists them all."),
-                None => "Run `justaskme config` to list the settings.".into(),
+                Some(name) => words::did_you_mean(name),
+                None => words::list_settings(),
             };
-            let message = format!("there is no setting named {:?}", self.key);
+            let message = words::no_such_setting(&self.key);
             Failure::new("unknown_setting", message, fix).with_exit(Exit::Usage)
         })
     }

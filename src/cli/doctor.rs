@@ -159,7 +159,7 @@ impl Printer {
             for change in &summary.changes {
                 let (path, role) = (
                     short(&change.path, &home),
-                    change.role.describe(summary.title),
+                    change.role.describe(summary.title).shown(),
                 );
                 say(format_args!("  {path}  {}", style(role).dim()));
             }

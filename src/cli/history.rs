@@ -45,7 +45,7 @@ pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
         return clear(&history, output);
     }
     let snapshot = history.read();
-    let snapshot = snapshot.map_err(|error| disk::failure("read", &history.path(), &error))?;
+    let snapshot = snapshot.map_err(|error| disk::Action::Read.failed(&history.path(), &error))?;
     let mut contents = snapshot.contents();
     if let Some(project) = &args.project {
         let folder = env.cwd().join(project);

@@ -13,6 +13,7 @@ use crate::setup::host::Host;
 use crate::setup::receipt::Receipt;
 use crate::setup::summary::Summary;
 use crate::setup::{InstallOptions, Target};
+use crate::wording::{Text, common, install as words};
 use crate::{VERSION, text};
 
 #[derive(clap::Args)]
@@ -81,30 +82,24 @@ fn install(args: Common, migrate: bool, env: &Env, output: Output) -> anyhow::Re
             say_what_next(report, env);
         }
         if let (Some(others), None) = (others, &report.error) {
-            say(format_args!("\n{others}"));
+            say(format_args!("\n{}", others.shown()));
         }
     }))
 }
 
-fn headline(summary: &Summary, dry_run: bool) -> String {
+fn headline(summary: &Summary, dry_run: bool) -> Text {
     let (is_current, is_recorded) = (summary.changes.is_empty(), !summary.lacked_receipt);
     match (
         summary.upgraded_from.as_deref().map(text::one_line),
         dry_run,
     ) {
-        _ if is_current && is_recorded => {
-            format!("justaskme {VERSION} is already installed; nothing to do")
-        }
-        (_, true) if is_current => {
-            format!("justaskme {VERSION} is already installed; its receipt would be written again")
-        }
-        (_, false) if is_current => {
-            format!("justaskme {VERSION} is already installed; its receipt is written again")
-        }
-        (Some(old), true) => format!("justaskme would be upgraded from {old} to {VERSION}"),
-        (Some(old), false) => format!("justaskme is upgraded from {old} to {VERSION}"),
-        (None, true) => format!("justaskme {VERSION} would be installed"),
-        (None, false) => format!("justaskme {VERSION} is installed"),
+        _ if is_current && is_recorded => words::up_to_date(VERSION),
+        (_, true) if is_current => words::would_record(VERSION),
+        (_, false) if is_current => words::recorded(VERSION),
+        (Some(old), true) => words::would_upgrade(old, VERSION),
+        (Some(old), false) => words::upgraded(old, VERSION),
+        (None, true) => words::would_install(VERSION),
+        (None, false) => words::installed(VERSION),
     }
 }
 
@@ -112,52 +107,41 @@ fn all_found(env: &Env) -> Result<Vec<&'static Host>, Failure> {
     let mut found = hosts::all();
     found.retain(|host| host.is_found(env));
     if found.is_empty() {
-        let name = hosts::DEFAULT.name;
-        let fix =
-            format!("Start your agent once, or name it, as in `justaskme install --host {name}`.");
-        return Err(Failure::new(
-            "no_host",
-            "found no agent on this machine",
-            fix,
-        ));
+        let fix = words::name_an_agent(hosts::DEFAULT.name);
+        return Err(Failure::new("no_host", words::no_agent(), fix));
     }
     Ok(found)
 }
 
 /// Names the agents that are on this machine and not yet set up.
-fn other_hosts(env: &Env) -> Option<String> {
+fn other_hosts(env: &Env) -> Option<Text> {
     let has_receipt = |host| hosts::site(env, host).is_ok_and(|site| Receipt::path(&site).exists());
     let mut others = hosts::all();
     others.retain(|host| *host != hosts::DEFAULT && host.is_found(env) && !has_receipt(host));
-    let titles = Vec::from_iter(others.iter().map(|host| host.title)).join(", ");
+    let titles = common::list(others.iter().map(|host| host.title));
     Some(match others[..] {
         [] => return None,
-        [Host { name, .. }] => {
-            format!("Also found: {titles}. Set it up with `justaskme install --host {name}`.")
-        }
-        _ => format!("Also found: {titles}. Set them up with `justaskme install --all`."),
+        [Host { name, .. }] => words::also_found_one(titles, name),
+        _ => words::also_found_several(titles),
     })
 }
 
 fn say_what_next(report: &SetupReport, env: &Env) {
     let changed = report.hosts.iter().filter(|host| !host.changes.is_empty());
-    let agent = match &changed.collect::<Vec<_>>()[..] {
-        [only] => only.title,
-        _ => "your agent",
-    };
-    say(format_args!("\nTo try a card, restart {agent} and say:"));
-    say(style("  Ask me on a card whether I want tea or coffee.").cyan());
+    say(match &changed.collect::<Vec<_>>()[..] {
+        [only] => words::try_a_card_in(only.title),
+        _ => words::try_a_card(),
+    });
+    say(style(format!("  {}", words::first_request().shown())).cyan());
     if let (None, Ok(data_dir)) = (env.which("justaskme"), env.data_dir()) {
-        let (location, command) = path_advice(&data_dir.join("bin"), env);
-        say(format_args!(
-            "\n`justaskme` is not on your PATH. To put it there, {location}:"
-        ));
+        let (advice, command) = path_advice(&data_dir.join("bin"), env);
+        say(advice);
         say(style(format!("  {}", text::printable(&command))).cyan());
     }
 }
 
 /// Where to write what, to put `folder` on PATH for good.
-fn path_advice(folder: &Path, env: &Env) -> (&'static str, String) {
+fn path_advice(folder: &Path, env: &Env) -> (Text, String) {
     let folder = folder.to_string_lossy();
     if cfg!(windows) {
         let command = format!(
@@ -165,14 +149,14 @@ fn path_advice(folder: &Path, env: &Env) -> (&'static str, String) {
              [Environment]::GetEnvironmentVariable('Path', 'User') + ';{}', 'User')",
             folder.replace('\'', "''")
         );
-        return ("run this in PowerShell and open a new terminal", command);
+        return (words::path_in_powershell(), command);
     }
     let quoted = format!("'{}'", folder.replace('\'', r"'\''"));
-    let location = match env.var("SHELL").and_then(|shell| shell.rsplit('/').next()) {
-        Some("fish") => return ("run", format!("fish_add_path {quoted}")),
-        Some("zsh") => "add this line to ~/.zshrc",
-        Some("bash") if cfg!(target_os = "linux") => "add this line to ~/.bashrc",
-        _ => "add this line to your shell's profile",
+    let advice = match env.var("SHELL").and_then(|shell| shell.rsplit('/').next()) {
+        Some("fish") => return (words::path_in_fish(), format!("fish_add_path {quoted}")),
+        Some("zsh") => words::path_in_file("~/.zshrc"),
+        Some("bash") if cfg!(target_os = "linux") => words::path_in_file("~/.bashrc"),
+        _ => words::path_in_profile(),
     };
-    (location, format!("export PATH={quoted}:\"$PATH\""))
+    (advice, format!("export PATH={quoted}:\"$PATH\""))
 }

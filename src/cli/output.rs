@@ -4,12 +4,12 @@ use std::io::Write;
 use std::path::Path;
 use std::time::Duration;
 
-use console::style;
+use console::{StyledObject, style};
 use serde::Serialize;
 
 use crate::error::Failure;
 use crate::text;
-use crate::wording::{Language, Part};
+use crate::wording::{Language, Part, Text, files, output as words};
 
 #[derive(Clone, Copy)]
 pub struct Output {
@@ -28,18 +28,26 @@ impl Output {
 
     pub fn failure(self, failure: &Failure) {
         self.report(&serde_json::json!({ "error": failure }), || {
-            let label = style("error:").for_stderr().red().bold();
-            note(format_args!(
-                "{label} {}",
-                text::printable(&failure.message.shown())
-            ));
-            let label = style("fix:").for_stderr().cyan().bold();
-            note(format_args!(
-                "  {label} {}",
-                text::printable(&failure.fix.shown())
-            ));
+            let label = style(words::error_label().shown()).for_stderr().red();
+            note(labelled("", label, &failure.message.shown()));
+            let label = style(words::fix_label().shown()).for_stderr().cyan();
+            note(labelled("  ", label, &failure.fix.shown()));
         });
     }
+}
+
+/// A line that begins with a label such as `error:`.
+pub fn labelled(indent: &str, label: StyledObject<String>, line: &str) -> String {
+    let line = words::after_label(label.bold(), text::printable(line));
+    format!("{indent}{}", line.shown())
+}
+
+/// `cell` with spaces after it, up to `columns` of a terminal.
+pub fn padded(cell: &str, columns: usize) -> String {
+    format!(
+        "{cell}{}",
+        " ".repeat(columns.saturating_sub(text::width(cell)))
+    )
 }
 
 /// A line on stdout. Unlike `println!`, a closed pipe is no panic.
@@ -53,15 +61,12 @@ pub fn note(line: impl Part) {
 }
 
 pub fn waiting_for_lock(path: &Path, limit: Duration) {
-    let (path, seconds) = (path.display(), limit.as_secs());
-    note(format_args!(
-        "Another process holds {path}. Waiting up to {seconds} seconds for it."
-    ));
+    note(files::waiting_for_lock(path.display(), limit.as_secs()));
 }
 
 fn print_json(value: &impl Serialize) {
     let json = serde_json::to_string_pretty(value).unwrap_or_else(|error| {
-        let failure = Failure::new("failed", error.to_string(), "Run it without --json.");
+        let failure = Failure::new("failed", Text::verbatim(error), words::without_json());
         serde_json::json!({ "error": failure }).to_string()
     });
     // JSON may leave DEL and the C1 controls bare, and a terminal acts on those.

@@ -8,6 +8,7 @@ use crate::hosts;
 use crate::setup::Target;
 use crate::setup::backups::Backup;
 use crate::setup::summary::Summary;
+use crate::wording::backups as words;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,16 +29,13 @@ pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
     report.hosts.iter_mut().for_each(Summary::add_diffs);
 
     let headline = |summary: &Summary| match (summary.changes.is_empty(), args.dry_run) {
-        (true, _) => "nothing to restore".into(),
-        (false, true) => format!("that `{command}` would be undone"),
-        (false, false) => format!("that `{command}` is undone"),
+        (true, _) => words::nothing_to_restore(),
+        (false, true) => words::would_undo(&command),
+        (false, false) => words::undone(&command),
     };
     Ok(report.finish(output, headline, |report| {
         if let ([summary], true, false) = (&report.hosts[..], report.changed, report.dry_run) {
-            say(format_args!(
-                "\nRestart {} to see the change.",
-                summary.title
-            ));
+            say(words::restart(summary.title));
         }
     }))
 }

@@ -1,7 +1,5 @@
 //! `justaskme uninstall`
 
-use std::path::PathBuf;
-
 use super::changes::{SetupReport, host_parser, named_or_installed};
 use super::output::{Output, say};
 use crate::ask::history::History;
@@ -12,6 +10,7 @@ use crate::hosts;
 use crate::setup::host::{Host, Site};
 use crate::setup::summary::Summary;
 use crate::setup::{Target, installs, purge};
+use crate::wording::{Text, common, uninstall as words};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -42,17 +41,15 @@ pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
     if output.json {
         report.notes.extend(closing.clone());
     }
-    let headline = |summary: &Summary| {
-        String::from(match (summary.changes.is_empty(), args.dry_run) {
-            (true, _) => "nothing to remove",
-            (false, true) => "justaskme would be uninstalled",
-            (false, false) => "justaskme is uninstalled",
-        })
+    let headline = |summary: &Summary| match (summary.changes.is_empty(), args.dry_run) {
+        (true, _) => words::nothing_to_remove(),
+        (false, true) => words::would_uninstall(),
+        (false, false) => words::uninstalled(),
     };
     Ok(report.finish(output, headline, |_| {
         closing
             .into_iter()
-            .for_each(|words| say(format_args!("\n{words}")));
+            .for_each(|words| say(format_args!("\n{}", words.shown())));
     }))
 }
 
@@ -62,11 +59,11 @@ fn settle_data(
     env: &Env,
     sites: &[Site],
     purge: bool,
-) -> Result<Option<String>, Failure> {
+) -> Result<Option<Text>, Failure> {
     let data_dir = env.data_dir()?;
     let staying = installs::staying(env, &hosts::all(), sites)?;
     if !staying.is_empty() {
-        let words = format!("Still installed in {}.", staying.join(", "));
+        let words = words::still_installed(common::list(staying));
         return Ok(Some(report.abbreviate(&words)));
     }
     let history = History::in_data_dir(&data_dir);
@@ -85,25 +82,23 @@ fn settle_data(
     match (purge, report.dry_run) {
         (false, true) => {}
         _ if !has_data => {}
-        (false, false) => lines.push(format!(
-            "Your settings and history in {folder} stay. `justaskme uninstall --purge` deletes them."
-        )),
+        (false, false) => lines.push(words::data_stays(&folder)),
         (true, false) => {
-            lines.push(format!("Your settings and history in {folder} were deleted."));
+            lines.push(words::data_deleted(&folder));
         }
         (true, true) => {
-            lines.push(format!("Your settings and history in {folder} would be deleted."));
-            let short = |path: &PathBuf| report.short(path);
-            lines.extend(found.ours.iter().map(|path| format!("  {}", short(path))));
-            lines.extend(shared.iter().map(short).map(|file| {
-                format!("In {file}, only the lines that this justaskme can read would be deleted.")
-            }));
+            lines.push(words::would_delete_data(&folder));
+            let listed = found.ours.iter().map(|path| report.short(path));
+            lines.extend(listed.map(|path| Text::verbatim(format_args!("  {path}"))));
+            lines.extend(
+                shared
+                    .iter()
+                    .map(|file| words::would_delete_lines(report.short(file))),
+            );
         }
     }
     if purge && !report.dry_run && report.setup.leaves_files_in(&data_dir) {
-        lines.push(format!(
-            "{folder} stays, with the files that justaskme cannot tell are its own."
-        ));
+        lines.push(words::folder_stays(folder));
     }
-    Ok((!lines.is_empty()).then(|| lines.join("\n")))
+    Ok((!lines.is_empty()).then(|| common::lines(lines)))
 }

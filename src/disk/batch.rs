@@ -5,8 +5,9 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::{Node, failure, patiently};
+use super::{Node, patiently};
 use crate::error::Failure;
+use crate::wording::files::{self as words, Cause};
 
 #[derive(Default)]
 pub struct Batch {
@@ -125,7 +126,7 @@ fn sync(path: &Path) -> Result<(), Failure> {
         // Some network file systems cannot flush a folder.
         Err(error) if matches!(error.kind(), InvalidInput | Unsupported) => Ok(()),
         Err(error) if matches!(error.kind(), NotFound | PermissionDenied) => Ok(()),
-        result => result.map_err(|error| failure("write", path, &error)),
+        result => result.map_err(|error| super::Action::Write.failed(path, &error)),
     }
 }
 
@@ -163,9 +164,8 @@ fn take_after(file: &File, model: &Path) -> io::Result<()> {
     use std::os::unix::fs::{MetadataExt, fchown};
     let (wanted, actual) = (fs::metadata(model)?, file.metadata()?);
     if (wanted.uid(), wanted.gid()) != (actual.uid(), actual.gid()) {
-        fchown(file, Some(wanted.uid()), Some(wanted.gid())).map_err(|error| {
-            io::Error::new(error.kind(), "its owner and group could not be kept")
-        })?;
+        fchown(file, Some(wanted.uid()), Some(wanted.gid()))
+            .map_err(|error| io::Error::new(error.kind(), Cause(words::owner_not_kept())))?;
     }
     if wanted.mode() != actual.mode() {
         file.set_permissions(wanted.permissions())?;

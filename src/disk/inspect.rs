@@ -4,8 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::{failure, found};
+use super::{Action, found};
 use crate::error::Failure;
+use crate::wording::files as words;
 
 /// True for a dangling link too.
 pub fn exists(path: &Path) -> bool {
@@ -28,14 +29,13 @@ pub fn resolve(path: &Path) -> Result<PathBuf, Failure> {
         Ok(None) => {}
         // Some Windows drivers cannot name the path of an open file.
         Err(_) if is_plain() => return resolve_parent(path),
-        Err(error) => return Err(failure("read", path, &error)),
+        Err(error) => return Err(Action::Read.failed(path, &error)),
     }
     if let Ok(target) = fs::read_link(path) {
-        let (path, target) = (path.display(), target.display());
         return Err(Failure::new(
             "dangling_link",
-            format!("{path} is a link to {target}, which does not exist"),
-            "Create its target or delete the link, then try again.",
+            words::dangling_link(path.display(), target.display()),
+            words::mend_link(),
         ));
     }
     resolve_parent(path)
@@ -51,7 +51,7 @@ pub fn resolve_parent(path: &Path) -> Result<PathBuf, Failure> {
 
 /// A rename would replace a read-only file without a word, so ask first.
 pub fn check_writable(path: &Path) -> Result<(), Failure> {
-    let metadata = fs::metadata(path).map_err(|error| failure("read", path, &error))?;
+    let metadata = fs::metadata(path).map_err(|error| Action::Read.failed(path, &error))?;
     #[cfg(unix)]
     let denied = rustix::fs::access(path, rustix::fs::Access::WRITE_OK).is_err();
     #[cfg(not(unix))]
@@ -59,8 +59,8 @@ pub fn check_writable(path: &Path) -> Result<(), Failure> {
     if denied || metadata.permissions().readonly() {
         return Err(Failure::new(
             "read_only",
-            format!("{} is read-only", path.display()),
-            "Make it writable, then try again.",
+            words::read_only(path.display()),
+            words::make_writable(),
         ));
     }
     Ok(())

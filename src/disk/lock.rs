@@ -9,6 +9,7 @@ use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use crate::error::Failure;
+use crate::wording::files as words;
 
 const COMMAND_LIMIT: Duration = Duration::from_secs(30);
 /// A shorter wait is not worth a message.
@@ -69,7 +70,8 @@ impl Lock {
     /// Waits as a command does: it says so, and gives up in time.
     pub fn acquire_for_command(path: &Path) -> Result<Self, Failure> {
         let within = |limit| {
-            Self::acquire_within(path, limit).map_err(|error| super::failure("lock", path, &error))
+            Self::acquire_within(path, limit)
+                .map_err(|error| super::Action::Lock.failed(path, &error))
         };
         if let Some(lock) = within(QUIET)? {
             return Ok(lock);
@@ -86,11 +88,10 @@ impl Lock {
     }
 
     pub fn busy(path: &Path) -> Failure {
-        let path = path.display();
         Failure::new(
             "locked",
-            format!("another process still holds {path}"),
-            "Let the other justaskme finish, or end it if it is stuck or suspended. Then try again.",
+            words::still_locked(path.display()),
+            words::wait_for_other(),
         )
     }
 

@@ -23,6 +23,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::error::Failure;
+use crate::wording::files::{self as words, Cause};
 use patience::{briefly, patiently};
 
 /// The file's bytes, or `None` when there is no such file.
@@ -32,7 +33,7 @@ pub fn read_optional(path: &Path) -> io::Result<Option<Vec<u8>>> {
     if std::fs::metadata(path)
         .is_ok_and(|it| std::os::unix::fs::FileTypeExt::is_fifo(&it.file_type()))
     {
-        return Err(io::Error::other("it is a named pipe"));
+        return Err(io::Error::other(Cause(words::named_pipe())));
     }
     found(briefly(|| std::fs::read(path)))
 }
@@ -80,29 +81,47 @@ fn found<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     }
 }
 
-/// Explains an I/O error. `action` completes "cannot ...", as in `"write"`.
-pub fn failure(action: &str, path: &Path, error: &io::Error) -> Failure {
-    use io::ErrorKind::*;
-    // A sharing violation has no kind of its own.
-    let kind = match is_held(error) {
-        true => PermissionDenied,
-        false => error.kind(),
-    };
-    let (code, fix) = match kind {
-        StorageFull | QuotaExceeded | FileTooLarge => {
-            ("disk_full", "Free some space on that disk, then try again.")
-        }
-        PermissionDenied | ReadOnlyFilesystem => (
-            "permission_denied",
-            "Give your account access to it and close any program that holds it, then try again.",
-        ),
-        // Some Windows file systems keep a deleted file until the last program closes it.
-        DirectoryNotEmpty => (
-            "io",
-            "Close any agent or inbox that is using it, then try again.",
-        ),
-        _ => ("io", "Check that path, then try again."),
-    };
-    let message = format!("cannot {action} {}: {error}", path.display());
-    Failure::new(code, message, fix)
+/// What was being done to a path.
+#[derive(Clone, Copy)]
+pub enum Action {
+    Clear,
+    Create,
+    Find,
+    Lock,
+    PutBack,
+    Read,
+    Remove,
+    Write,
+    WriteIn,
+}
+
+impl Action {
+    /// Explains an I/O error.
+    pub fn failed(self, path: &Path, error: &io::Error) -> Failure {
+        use io::ErrorKind::*;
+        // A sharing violation has no kind of its own.
+        let kind = match is_held(error) {
+            true => PermissionDenied,
+            false => error.kind(),
+        };
+        let (code, fix) = match kind {
+            StorageFull | QuotaExceeded | FileTooLarge => ("disk_full", words::free_space()),
+            PermissionDenied | ReadOnlyFilesystem => ("permission_denied", words::give_access()),
+            // Some Windows file systems keep a deleted file until the last program closes it.
+            DirectoryNotEmpty => ("io", words::close_users()),
+            _ => ("io", words::check_path()),
+        };
+        let sentence = match self {
+            Self::Clear => words::cannot_clear,
+            Self::Create => words::cannot_create,
+            Self::Find => words::cannot_find,
+            Self::Lock => words::cannot_lock,
+            Self::PutBack => words::cannot_put_back,
+            Self::Read => words::cannot_read,
+            Self::Remove => words::cannot_remove,
+            Self::Write => words::cannot_write,
+            Self::WriteIn => words::cannot_write_in,
+        };
+        Failure::new(code, sentence(path.display(), words::cause(error)), fix)
+    }
 }

@@ -8,6 +8,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::wording::files::{self as words, Cause};
 use sha2::{Digest, Sha256};
 
 /// Two nodes are equal when their contents are; permissions do not count.
@@ -74,7 +75,7 @@ impl Node {
             return Ok(Some(Self::File { bytes, mode }));
         }
         if !metadata.is_dir() {
-            return Err(io::Error::other("it is neither a file nor a folder"));
+            return Err(io::Error::other(Cause(words::neither_file_nor_folder())));
         }
         let mut children = BTreeMap::new();
         for entry in fs::read_dir(path)? {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::{Lock, Node};
+use crate::wording::files::{self as words, Cause};
 
 /// How long a file that no live process needs is kept.
 const AFTERLIFE: Duration = Duration::from_secs(600);
@@ -62,7 +63,7 @@ pub fn spare_name(path: &Path) -> PathBuf {
 pub fn free_name(path: &Path, is_foreign: impl Fn(&Path) -> bool) -> io::Result<PathBuf> {
     let mut names = [path.to_owned(), spare_name(path)].into_iter();
     let free = names.find(|name| !is_foreign(name));
-    free.ok_or_else(|| io::Error::other("a file that justaskme did not write has that name"))
+    free.ok_or_else(|| io::Error::other(Cause(words::name_taken())))
 }
 
 /// A random name that ends with its own checksum, so that no other file has such a name by

@@ -139,7 +139,7 @@ pub fn repair(env: &Env, hosts: &[(Site, &dyn Checks)]) -> Result<Repairs, Failu
             None => {}
         }
     }
-    repairs.notes = std::mem::take(&mut setup.notes);
+    repairs.notes = Vec::from_iter(setup.notes.iter().map(|it| it.shown()));
     if was_interrupted && repairs.notes.is_empty() {
         let note = "An earlier command was interrupted. Its clean-up is now done.";
         repairs.notes.push(note.into());

@@ -50,7 +50,7 @@ pub fn damaged_receipt(site: &Site, receipt: &Stored<Receipt>) -> Option<Finding
         return None;
     };
     let fix = format!("Run {}, which writes it again.", site.command_to("install"));
-    let failure = stored::damaged(&Receipt::path(site), cause, &fix);
+    let failure = stored::damaged(&Receipt::path(site), cause, fix.into());
     Some(Topic("receipt").failed(failure).into_warning())
 }
 
@@ -58,7 +58,11 @@ pub fn damaged_receipt(site: &Site, receipt: &Stored<Receipt>) -> Option<Finding
 pub fn old(facts: Facts) -> Option<Finding> {
     let Facts { site, plan, .. } = facts;
     plan.old.first()?;
-    let list: String = plan.old.iter().map(|old| format!("\n    {old}")).collect();
+    let list: String = plan
+        .old
+        .iter()
+        .map(|old| format!("\n    {}", old.describe().english()))
+        .collect();
     let (title, migrate) = (site.host.title, site.command_to("migrate"));
     let fix = format!("Run {migrate}. It retires them, keeps a backup and installs.");
     if facts.receipt.is_some() && plan.old.iter().all(|old| old.is_skill) {

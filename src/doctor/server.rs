@@ -158,7 +158,7 @@ impl ServerEntry<'_> {
 
 /// `at` is the file and line that give the variable `name` a value that `key` cannot hold.
 pub fn bad_variable(at: &str, name: &str, key: &Key) -> Finding {
-    let message = format!("{at}: {name} must be {}", key.expected());
+    let message = format!("{at}: {name} must be {}", key.expected().english());
     VARIABLES.fail(message, format!("Correct or delete {name} there."))
 }
 

@@ -4,6 +4,7 @@ use pulldown_cmark::{Event, Parser, Tag};
 
 use super::Error;
 use super::lines::{self, Span, Splice};
+use crate::wording::{common, files as words};
 
 pub const START: &str = "<!-- just-ask-me:ask-with-card:start -->";
 pub const END: &str = "<!-- just-ask-me:ask-with-card:end -->";
@@ -49,8 +50,8 @@ pub fn set(text: &str, body: &str) -> Result<String, Error> {
     let mut edits = attempts.into_iter().map(|one| lines::apply(text, &[one]));
     let proven = edits.find(|edited| matches!(find(edited), Ok(Some(new)) if new.body == body));
     proven.ok_or_else(|| {
-        let fix = "Remove the block by hand, then try again.";
-        Error::new("unsafe_edit", "the block would not read back", fix)
+        let fix = words::remove_block();
+        Error::new("unsafe_edit", words::block_unreadable(), fix)
     })
 }
 
@@ -99,22 +100,26 @@ fn code_blocks(text: &str) -> Vec<Span> {
 fn broken(text: &str, starts: &[Span], ends: &[Span]) -> Error {
     const LISTED: usize = 5;
     let number = |line: &Span| lines::number(text, line.start);
-    let describe = |name, markers: &[Span]| {
-        let listed = markers.iter().take(LISTED).map(number);
-        let listed: Vec<_> = listed.map(|line| line.to_string()).collect();
-        let more = if markers.len() > LISTED { ", ..." } else { "" };
-        match &listed[..] {
-            [] => format!("no {name} marker"),
-            [line] => format!("{name} marker on line {line}"),
-            _ => format!("{name} markers on lines {}{more}", listed.join(", ")),
-        }
+    let numbers = |markers: &[Span]| {
+        let listed = markers
+            .iter()
+            .take(LISTED)
+            .map(|line| number(line).to_string());
+        common::list(listed.chain((markers.len() > LISTED).then(|| "...".into())))
     };
-    let (start, end) = (describe("start", starts), describe("end", ends));
+    let start = match starts.len() {
+        0 => words::no_start_marker(),
+        count => words::start_markers(count, numbers(starts)),
+    };
+    let end = match ends.len() {
+        0 => words::no_end_marker(),
+        count => words::end_markers(count, numbers(ends)),
+    };
     let first = starts.first().into_iter().chain(ends.first()).map(number);
     Error::new(
         "broken_markers",
-        format!("the markers of the justaskme block are broken: {start}, {end}"),
-        &format!("Leave one line {START} with one line {END} below it, or delete the block."),
+        words::broken_markers(start, end),
+        words::mend_markers(START, END),
     )
     .on_line(first.min().unwrap_or(1))
 }

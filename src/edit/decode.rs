@@ -1,9 +1,9 @@
 //! From a file's bytes to its text.
 
 use super::{Error, lines};
+use crate::wording::files as words;
 
 const MAX_MIB: u64 = 64;
-const SAVE_AS_UTF8: &str = "Save it as UTF-8 in your editor, then try again.";
 
 /// Lets a caller refuse a huge file before reading it.
 pub fn check_size(bytes: u64) -> Result<(), Error> {
@@ -12,8 +12,8 @@ pub fn check_size(bytes: u64) -> Result<(), Error> {
     }
     Err(Error::new(
         "too_large",
-        format!("the file is larger than the limit of {MAX_MIB} MiB"),
-        "Remove what you no longer need from it, then try again.",
+        words::too_large(MAX_MIB),
+        words::shrink(),
     ))
 }
 
@@ -21,13 +21,13 @@ pub fn check_size(bytes: u64) -> Result<(), Error> {
 pub fn decode(bytes: Vec<u8>) -> Result<String, Error> {
     check_size(bytes.len() as u64)?;
     if let Some(encoding) = wide_encoding(&bytes) {
-        let message = format!("the file is {encoding}, not UTF-8");
-        return Err(Error::new("encoding", message, SAVE_AS_UTF8));
+        let message = words::wrong_encoding(encoding);
+        return Err(Error::new("encoding", message, words::save_as_utf8()));
     }
     String::from_utf8(bytes).map_err(|error| {
         let line = lines::number(error.as_bytes(), error.utf8_error().valid_up_to());
-        let message = "the file is not UTF-8 (it may be GBK or another local code page)";
-        Error::new("encoding", message, SAVE_AS_UTF8).on_line(line)
+        let message = words::not_utf8();
+        Error::new("encoding", message, words::save_as_utf8()).on_line(line)
     })
 }
 

@@ -8,6 +8,7 @@ use super::list::List;
 use super::path::{Segment, spell};
 use super::tree::{self, InDocument, Spelling, Syntax};
 use super::{Error, KeyPath, json, toml};
+use crate::wording::files as words;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -243,8 +244,8 @@ impl Document {
             let mut matches = InDocument { document, node }.matches(step);
             if let (Some(first), Some(second)) = (matches.next(), matches.next()) {
                 let (name, line) = (spell(&path[..=depth]), self.line_of(first.node));
-                let message = format!("{name} is written twice, here and on line {line}");
-                let error = Error::new("duplicate_key", message, "Keep one, then try again.");
+                let message = words::duplicate_key(name, line);
+                let error = Error::new("duplicate_key", message, words::keep_one());
                 return Err(error.on_line(self.line_of(second.node)));
             }
         }
@@ -253,15 +254,15 @@ impl Document {
 
     fn wrong_type(&self, path: &[Segment], next: &Segment, node: &Syntax) -> Error {
         let expected = match (next, self.format) {
-            (Segment::Element { .. }, _) => "an array",
-            (Segment::Key(_), Format::Toml) => "a table",
-            (Segment::Key(_), _) => "an object",
+            (Segment::Element { .. }, _) => words::an_array(),
+            (Segment::Key(_), Format::Toml) => words::a_table(),
+            (Segment::Key(_), _) => words::an_object(),
         };
         let message = match path {
-            [] => format!("the file must hold {expected}"),
-            _ => format!("{} must be {expected}", spell(path)),
+            [] => words::file_must_hold(expected),
+            _ => words::must_be(spell(path), expected),
         };
-        let fix = "Correct or remove that value, then try again.";
+        let fix = words::correct_value();
         Error::new("wrong_type", message, fix).on_line(self.line_of(node))
     }
 
@@ -300,7 +301,7 @@ pub(super) fn nest(steps: &[Segment], value: &Value) -> Value {
 fn refusal(path: &[Segment]) -> Error {
     Error::new(
         "unsafe_edit",
-        format!("cannot change {} and leave the rest as it is", spell(path)),
-        "Remove that entry by hand, or write its parent in a plainer form, then try again.",
+        words::unsafe_edit(spell(path)),
+        words::simplify_entry(),
     )
 }

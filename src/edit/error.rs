@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::error::Failure;
+use crate::wording::{Text, common, files as words};
 
 /// Never quotes the text, which may hold secrets.
 #[derive(Clone, Debug)]
@@ -11,31 +12,27 @@ pub struct Error {
     pub line: Option<usize>,
     /// A backslash in a string begins no valid escape, as in a Windows path.
     pub is_bad_escape: bool,
-    pub message: String,
-    pub fix: String,
+    pub message: Text,
+    pub fix: Box<Text>,
 }
 
 impl Error {
-    pub(super) fn new(code: &'static str, message: impl Into<String>, fix: &str) -> Self {
+    pub(super) fn new(code: &'static str, message: Text, fix: Text) -> Self {
         Self {
             code,
             line: None,
             is_bad_escape: false,
-            message: message.into(),
-            fix: fix.to_owned(),
+            message,
+            fix: Box::new(fix),
         }
     }
 
-    pub(super) fn syntax(message: impl Into<String>) -> Self {
-        Self::new("syntax", message, "Correct that line, then try again.")
+    pub(super) fn syntax(message: Text) -> Self {
+        Self::new("syntax", message, words::correct_line())
     }
 
     pub(super) fn too_deep() -> Self {
-        Self::new(
-            "too_deep",
-            "values are nested too deeply",
-            "Flatten or remove that value, then try again.",
-        )
+        Self::new("too_deep", words::too_deep(), words::flatten())
     }
 
     pub(super) fn on_line(self, line: usize) -> Self {
@@ -46,7 +43,7 @@ impl Error {
     /// Names the file that the text came from.
     pub fn at(self, file: &Path) -> Failure {
         let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
-        let message = format!("{}{line}: {}", file.display(), self.message);
-        Failure::new(self.code, message, self.fix)
+        let message = common::labelled(format_args!("{}{line}", file.display()), self.message);
+        Failure::new(self.code, message, *self.fix)
     }
 }

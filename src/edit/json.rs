@@ -14,6 +14,7 @@ use super::list::List;
 use super::path::Segment;
 use super::tree::{Spelling, Syntax};
 use super::{Document, Error};
+use crate::wording::files as words;
 
 pub fn parse(text: &str, lenient: bool) -> Result<Syntax, Error> {
     let options = ParseOptions {
@@ -35,7 +36,7 @@ pub fn parse(text: &str, lenient: bool) -> Result<Syntax, Error> {
         let line = lines::number(text, origin + error.range().start);
         match error.kind() {
             ParseErrorKind::NestingDepthExceeded => Error::too_deep().on_line(line),
-            kind => Error::syntax(format!("not valid JSON: {kind}")).on_line(line),
+            kind => Error::syntax(words::bad_json(kind)).on_line(line),
         }
     })?;
     Ok(match parsed.value {

@@ -10,6 +10,7 @@ use super::lines::{self, Span, Splice};
 use super::list::List;
 use super::path::{Segment, spell};
 use super::tree::{Spelling, Syntax};
+use crate::wording::files as words;
 
 /// The parser limits brackets and dotted keys apart, and the two multiply.
 const MAX_DEPTH: usize = 256;
@@ -21,7 +22,7 @@ pub fn parse(text: &str) -> Result<Syntax, Error> {
             message if message.contains("recurs") => Error::too_deep(),
             message => Error {
                 is_bad_escape: message.contains("unicode") || message.contains("escape"),
-                ..Error::syntax(format!("not valid TOML: {}", message.trim()))
+                ..Error::syntax(words::bad_toml(message.trim()))
             },
         };
         match error.span() {

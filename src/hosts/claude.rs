@@ -65,20 +65,20 @@ fn warnings(site: &Site, _: Choices, files: &mut Draft) -> Vec<Failure> {
     let key = project_key(site).key("disabledMcpServers");
     let file = state_file(site.env).ok();
     let disabled = file.and_then(|file| Setting::read(files, &file, Format::Json, &key));
-    let fix = "In Claude Code in this project, run `/mcp` and enable human_input.";
+    let fix = words::enable_in_claude();
     let disabled = disabled.filter(Setting::lists_us);
     let mut warnings = Vec::from_iter(disabled.map(|list| list.obstacle(site, fix)));
     warnings.extend(denial(site, files));
     warnings
 }
 
-fn approval_advice(site: &Site, files: &mut Draft) -> Option<String> {
+fn approval_advice(site: &Site, files: &mut Draft) -> Option<Text> {
     let path = site.folder.join("settings.json");
     let key = KeyPath::new(["permissions", "allow"]);
     let is_for_us = |rule: &str| rule.trim_end_matches("__*") == PERMISSION;
     let rules = Setting::read(files, &path, Format::Jsonc, &key);
     let is_allowed = rules.is_some_and(|rules| rules.strings().any(is_for_us));
-    (!is_allowed).then(|| format!("Add \"{PERMISSION}\" to {key} in {}.", path.display()))
+    (!is_allowed).then(|| words::add_permission(PERMISSION, key, path.display()))
 }
 
 /// A rule that denies the tools beats any that allows them, in whichever file.
@@ -94,8 +94,8 @@ fn denial(site: &Site, files: &mut Draft) -> Option<Failure> {
     let denies = |rule: &&str| *rule == PERMISSION || common::matches(rule, &tool);
     paths.iter().find_map(|path| {
         let rules = Setting::read(files, path, Format::Jsonc, &key)?;
-        let fix = format!("Remove {:?} from {key}.", rules.strings().find(denies)?);
-        Some(rules.denial(site, &fix))
+        let fix = words::remove_permission(rules.strings().find(denies)?, &key);
+        Some(rules.denial(site, fix))
     })
 }
 

@@ -29,8 +29,8 @@ fn claims(site: &Site, _: Choices, _: &mut Draft) -> Result<Vec<Claim>, Failure>
     Ok(vec![entry])
 }
 
-fn approval_advice(_: &Site, _: &mut Draft) -> Option<String> {
-    Some("Choose \"Always allow\" when it first asks about each tool.".into())
+fn approval_advice(_: &Site, _: &mut Draft) -> Option<Text> {
+    Some(words::always_allow())
 }
 
 fn folder_on(system: &str, env: &Env) -> Result<PathBuf, Failure> {

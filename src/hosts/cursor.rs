@@ -32,6 +32,6 @@ fn claims(site: &Site, _: Choices, _: &mut Draft) -> Result<Vec<Claim>, Failure>
     Ok(claims)
 }
 
-fn approval_advice(_: &Site, _: &mut Draft) -> Option<String> {
-    Some("Add `human_input:*` to the MCP allowlist in Cursor Settings.".into())
+fn approval_advice(_: &Site, _: &mut Draft) -> Option<Text> {
+    Some(words::add_to_cursor_allowlist())
 }

@@ -38,11 +38,10 @@ fn warnings(site: &Site, _: Choices, files: &mut Draft) -> Vec<Failure> {
     common::server_list_obstacles(site, &settings(site), files)
 }
 
-fn approval_advice(site: &Site, files: &mut Draft) -> Option<String> {
+fn approval_advice(site: &Site, files: &mut Draft) -> Option<Text> {
     let (path, key) = (settings(site), common::server_key());
     let trust = Setting::read(files, &path, Format::Jsonc, &key.key("trust"));
-    (trust.is_none_or(|trust| trust.value != true))
-        .then(|| format!("Add \"trust\": true to {key} in {}.", path.display()))
+    (trust.is_none_or(|trust| trust.value != true)).then(|| words::add_trust(key, path.display()))
 }
 
 fn settings(site: &Site) -> PathBuf {

@@ -51,7 +51,7 @@ fn warnings(site: &Site, _: Choices, files: &mut Draft) -> Vec<Failure> {
     let config = config_for(site, &key, files);
     let enabled = Setting::read(files, &config, Format::Jsonc, &key);
     let off = enabled.filter(|switch| switch.value == false);
-    let mut warnings = Vec::from_iter(off.map(|switch| switch.obstacle(site, "Set it to true.")));
+    let mut warnings = Vec::from_iter(off.map(|switch| switch.obstacle(site, words::set_true())));
     warnings.extend(denial(site, files));
     warnings
 }
@@ -66,12 +66,9 @@ fn denial(site: &Site, files: &mut Draft) -> Option<Failure> {
             let Some(rules) = Setting::read(files, config, Format::Jsonc, &key) else {
                 continue;
             };
-            let fix = format!("Add \"{SERVER_KEY}_*\": {allowing} as the last rule in {table}.");
+            let fix = words::add_last_rule(SERVER_KEY, allowing, table);
             let Some(patterns) = rules.value.as_object() else {
-                let fix = format!(
-                    "Write it as {{\"*\": {}, \"{SERVER_KEY}_*\": {allowing}}}.",
-                    rules.value
-                );
+                let fix = words::write_as_table(&rules.value, SERVER_KEY, allowing);
                 deciding = Some((rules, fix));
                 continue;
             };
@@ -83,7 +80,7 @@ fn denial(site: &Site, files: &mut Draft) -> Option<Failure> {
     }
     let (rule, fix) = deciding?;
     let denies = rule.value == false || rule.value == "deny" || rule.value["*"] == "deny";
-    denies.then(|| rule.denial(site, &fix))
+    denies.then(|| rule.denial(site, fix))
 }
 
 fn configs(site: &Site) -> [PathBuf; 3] {

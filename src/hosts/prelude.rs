@@ -17,3 +17,4 @@ pub use crate::setup::assets::RULE;
 pub use crate::setup::claim::Claim;
 pub use crate::setup::draft::Draft;
 pub use crate::setup::host::{Choices, Host, Site};
+pub use crate::wording::{Text, agents as words};

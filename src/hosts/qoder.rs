@@ -43,16 +43,16 @@ fn warnings(site: &Site, _: Choices, files: &mut Draft) -> Vec<Failure> {
     let disabled = Setting::read(files, &path, Format::Jsonc, &key);
     let disabled = disabled.filter(|switch| switch.value == true);
     let mut warnings = common::server_list_obstacles(site, &path, files);
-    warnings.extend(disabled.map(|switch| switch.obstacle(site, "Set it to false.")));
+    warnings.extend(disabled.map(|switch| switch.obstacle(site, words::set_false())));
     warnings
 }
 
-fn approval_advice(site: &Site, files: &mut Draft) -> Option<String> {
+fn approval_advice(site: &Site, files: &mut Draft) -> Option<Text> {
     let (path, key) = (settings(site), common::server_key());
     let allowed = Setting::read(files, &path, Format::Jsonc, &key.key("alwaysAllow"));
     let tools = r#"["ask_choice", "ask_confirm", "ask_text", "ask_multi_select", "ask_questions"]"#;
     let path = path.display();
-    (allowed.is_none()).then(|| format!("Add \"alwaysAllow\": {tools} to {key} in {path}."))
+    (allowed.is_none()).then(|| words::add_always_allow(tools, key, path))
 }
 
 fn settings(site: &Site) -> PathBuf {

@@ -9,6 +9,7 @@ use crate::disk::{self, Inventory, Lock};
 use crate::edit::{self, Document, Format, KeyPath, Undo};
 use crate::env::Env;
 use crate::error::Failure;
+use crate::wording::{files, settings as words};
 
 const LOCK_NAME: &str = "config.lock";
 /// `fallbak` is this like `fallback`.
@@ -34,7 +35,7 @@ impl SettingsFile {
 
     /// A missing file is an empty one.
     fn read(path: &Path) -> Result<Self, Failure> {
-        let bytes = disk::read_optional(path).map_err(|e| disk::failure("read", path, &e))?;
+        let bytes = disk::read_optional(path).map_err(|e| disk::Action::Read.failed(path, &e))?;
         let document = edit::decode(bytes.unwrap_or_default()).and_then(|text| parse(&text));
         Ok(Self {
             document: document.map_err(|error| error.at(path))?,
@@ -119,8 +120,8 @@ fn parse(text: &str) -> Result<Document, edit::Error> {
             is_bad_escape: false,
             code: "newer_format",
             line: document.line(&version_path()),
-            message: format!("format {version} is from a newer justaskme"),
-            fix: "Upgrade justaskme, and restart your agent.".into(),
+            message: words::newer_format(version),
+            fix: Box::new(words::upgrade()),
         }),
         _ => Ok(document),
     }
@@ -161,7 +162,7 @@ pub fn store(env: &Env, changes: &[(&Key, Option<Value>)]) -> Result<bool, Failu
 fn write(files: Vec<(PathBuf, String)>) -> Result<(), Failure> {
     for (path, text) in files {
         let written = disk::write_private(&path, text.as_bytes());
-        written.map_err(|error| disk::failure("write", &path, &error))?;
+        written.map_err(|error| disk::Action::Write.failed(&path, &error))?;
     }
     Ok(())
 }
@@ -179,11 +180,10 @@ fn plan(
         }
         let file = SettingsFile::open(folder, name)?;
         if file.is_foreign() {
-            let path = file.path.display();
             return Err(Failure::new(
                 "in_the_way",
-                format!("{path} holds the settings of another program"),
-                "Move it away, or set JUSTASKME_HOME to another folder.",
+                words::foreign_file(file.path.display()),
+                files::move_away(),
             ));
         }
         let (path, before) = (file.path, file.document.into_text());
@@ -204,7 +204,7 @@ fn plan(
 
 fn checked(key: &Key, value: Value) -> Result<Value, Failure> {
     key.check(value).ok_or_else(|| {
-        let message = format!("{} must be {}", key.name, key.expected());
-        Failure::new("bad_setting", message, "Correct the value, then try again.")
+        let message = words::must_be(key.name, key.expected());
+        Failure::new("bad_setting", message, words::correct_value())
     })
 }

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::{CREDENTIALS_FILE_NAME, FILE_NAME, MAX_TIMEOUT_MS, MIN_TIMEOUT_MS, Settings};
 use crate::edit::KeyPath;
+use crate::wording::{Text, common, settings as words};
 
 #[derive(Debug)]
 pub struct Key {
@@ -134,15 +135,15 @@ impl Key {
     }
 
     /// Completes "must be ...".
-    pub fn expected(&self) -> String {
+    pub fn expected(&self) -> Text {
         match self.kind {
-            Kind::Switch => "true or false".into(),
-            Kind::Integer(min, max) => format!("a whole number from {min} to {max}"),
-            Kind::OneOf(words) => format!("one of {}", words.join(", ")),
-            Kind::Loopback => "a loopback address, such as 127.0.0.1 or ::1".into(),
-            Kind::Command => r#"a program and its arguments, such as ["say", "Question"]"#.into(),
-            Kind::Address => "an https:// address, or http:// on loopback".into(),
-            Kind::Text | Kind::Secret => "text with no spaces".into(),
+            Kind::Switch => words::a_switch(),
+            Kind::Integer(min, max) => words::an_integer(min, max),
+            Kind::OneOf(values) => words::one_of(common::list(values)),
+            Kind::Loopback => words::a_loopback_address(),
+            Kind::Command => words::a_command(),
+            Kind::Address => words::a_safe_address(),
+            Kind::Text | Kind::Secret => words::a_word(),
         }
     }
 }

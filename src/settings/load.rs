@@ -8,6 +8,7 @@ use super::file::SettingsFile;
 use super::{CREDENTIALS_FILE_NAME, FILE_NAME, KEYS, Key, Kind, Settings};
 use crate::env::Env;
 use crate::error::Failure;
+use crate::wording::{common, settings as words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
@@ -78,8 +79,8 @@ fn from_variable(key: &Key, env: &Env) -> Option<Found> {
     let found = key.parse(&text).ok_or_else(|| {
         Failure::new(
             "bad_setting",
-            format!("{variable} is {text:?}, but must be {}", key.expected()),
-            format!("Correct or unset {variable}."),
+            words::bad_variable(variable, &text, key.expected()),
+            words::correct_variable(variable),
         )
     });
     Some(found.map(|value| (value, Source::Variable(variable))))
@@ -91,8 +92,8 @@ fn from_file(key: &Key, file: &SettingsFile) -> Option<Found> {
         let name = key.name;
         Failure::new(
             "bad_setting",
-            format!("{}: {name} must be {}", file.place(key), key.expected()),
-            format!("Correct that line, or run `justaskme config unset {name}`."),
+            common::labelled(file.place(key), words::must_be(name, key.expected())),
+            words::correct_line(name),
         )
     }))
 }
@@ -105,8 +106,8 @@ fn exposed_secrets(config: &SettingsFile) -> impl Iterator<Item = Failure> {
         let name = key.name;
         Failure::new(
             "bad_setting",
-            format!("{}: {name} is ignored in this file", config.place(key)),
-            format!("Delete that line, and run `justaskme config set {name} -`."),
+            words::exposed_secret(config.place(key), name),
+            words::move_secret(name),
         )
     })
 }

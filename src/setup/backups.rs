@@ -15,6 +15,7 @@ use super::stored::{self, HasPaths, HomeRelative};
 use crate::disk::record::{self, Record};
 use crate::disk::{self, Node};
 use crate::error::Failure;
+use crate::wording::backups as words;
 
 const MANIFEST: &str = "manifest.json";
 const KEPT: usize = 20;
@@ -111,12 +112,16 @@ impl Backup {
         }
         for site in sites {
             let path = site.folder.join(BACKUPS).join(id).join(MANIFEST);
-            stored::usable(record::read::<Manifest>(&path), &path, COPY_BY_HAND)?;
+            stored::usable(
+                record::read::<Manifest>(&path),
+                &path,
+                words::copy_by_hand(),
+            )?;
         }
-        let fix = "Run `justaskme backups` to see the ids.";
+        let fix = words::list_ids();
         Err(Failure::new(
             "no_such_backup",
-            format!("there is no backup {id:?}"),
+            words::no_such_backup(id),
             fix,
         ))
     }
@@ -127,13 +132,11 @@ impl Backup {
             return Ok(None);
         };
         let path = self.path.join(name);
-        let mut node = Node::read(&path).map_err(|error| disk::failure("read", &path, &error))?;
+        let mut node =
+            Node::read(&path).map_err(|error| disk::Action::Read.failed(&path, &error))?;
         if node.as_ref().map(Node::digest) != saved.before {
-            let message = format!(
-                "{} is missing, or has changed since it was saved",
-                path.display()
-            );
-            return Err(Failure::new("damaged", message, COPY_BY_HAND));
+            let message = words::copy_damaged(path.display());
+            return Err(Failure::new("damaged", message, words::copy_by_hand()));
         }
         if let Some(Node::File { mode, .. }) = &mut node {
             *mode = saved.mode;
@@ -152,8 +155,6 @@ impl Backup {
         fs_extra::dir::get_size(&self.path).unwrap_or_default()
     }
 }
-
-const COPY_BY_HAND: &str = "Copy what you need out of that backup's folder by hand.";
 
 fn relative(site: &Site) -> HomeRelative {
     HomeRelative::new(&site.home, &site.folder)

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use crate::disk::{self, Node};
 use crate::edit::{Format, KeyPath};
+use crate::wording::{Text, install as words};
 
 #[derive(Clone, Debug)]
 pub struct Claim {
@@ -153,20 +154,20 @@ impl Spot {
 }
 
 impl Role {
-    pub fn describe(self, host: &str) -> String {
-        String::from(match self {
-            Self::Program => "the program",
-            Self::PluginSource => "the plugin",
-            Self::PluginCache => return format!("the copy that {host} loads"),
-            Self::Marketplace => "the marketplace entry",
-            Self::Registration => "the registration",
-            Self::Rule => "the rule on when to ask",
-            Self::Skill => "a skill",
-            Self::Settings => "your settings",
-            Self::OldRegistration => "from the original",
-            Self::Backup => "the backup",
-            Self::Receipt => "the receipt",
-        })
+    pub fn describe(self, host: &str) -> Text {
+        match self {
+            Self::Program => words::role_program(),
+            Self::PluginSource => words::role_plugin(),
+            Self::PluginCache => words::role_plugin_cache(host),
+            Self::Marketplace => words::role_marketplace(),
+            Self::Registration => words::role_registration(),
+            Self::Rule => words::role_rule(),
+            Self::Skill => words::role_skill(),
+            Self::Settings => words::role_settings(),
+            Self::OldRegistration => words::role_old_registration(),
+            Self::Backup => words::role_backup(),
+            Self::Receipt => words::role_receipt(),
+        }
     }
 }
 

@@ -9,6 +9,7 @@ use super::plan::{Content, Owner, Step};
 use crate::disk::{self, Node};
 use crate::edit::{self, Document, Format, KeyPath, block};
 use crate::error::Failure;
+use crate::wording::files as words;
 
 #[derive(Default)]
 pub struct Draft {
@@ -151,7 +152,7 @@ impl Draft {
         if let Some(slot) = self.slots.iter().position(|slot| slot.path == path) {
             return Ok(slot);
         }
-        let before = Node::read(&path).map_err(|error| disk::failure("read", &path, &error))?;
+        let before = Node::read(&path).map_err(|error| disk::Action::Read.failed(&path, &error))?;
         self.slots.push(Slot {
             path,
             now: before.clone(),
@@ -167,8 +168,8 @@ impl Draft {
         if let Ok(metadata) = std::fs::metadata(&real) {
             edit::check_size(metadata.len()).map_err(|error| error.at(path))?;
             if !metadata.is_file() {
-                let message = format!("{} is not a file", path.display());
-                let fix = "Move it out of the way, then try again.";
+                let message = words::not_a_file(path.display());
+                let fix = words::move_aside();
                 return Err(Failure::new("not_a_file", message, fix));
             }
         }

@@ -13,6 +13,7 @@ use crate::disk;
 use crate::edit::KeyPath;
 use crate::env::{DATA_DIR_VARIABLE, Env};
 use crate::error::Failure;
+use crate::wording::{Text, install as words};
 
 /// In each host's config folder.
 pub const BACKUPS: &str = "just-ask-me-backups";
@@ -51,7 +52,7 @@ pub struct Host {
     pub warnings: fn(&Site, Choices, &mut Draft) -> Vec<Failure>,
     /// How to stop it from asking for approval before each question, unless that is done already.
     /// Permissions are the user's, so we never set them.
-    pub approval_advice: fn(&Site, &mut Draft) -> Option<String>,
+    pub approval_advice: fn(&Site, &mut Draft) -> Option<Text>,
     /// The server's entry in its cache of our plugin.
     pub cached_server: fn(&Path) -> Option<Value>,
     /// What a restore means for another install that has the same listing of our plugin.
@@ -105,7 +106,7 @@ pub struct SharedListing<'a> {
     pub value: Value,
     pub was_restored: bool,
     /// The other install, for a person.
-    pub other: String,
+    pub other: Text,
     /// The original's files and folders that the restore brings back.
     pub returned: &'a [&'a Path],
 }
@@ -171,11 +172,8 @@ impl<'a> Site<'a> {
             None => Ok(site),
             Some(path) => Err(Failure::new(
                 "encoding",
-                format!(
-                    "the path {} is not UTF-8, so no config can name it",
-                    path.display()
-                ),
-                "Rename that folder, then try again.",
+                words::path_not_utf8(path.display()),
+                words::rename_folder(),
             )),
         }
     }

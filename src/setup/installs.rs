@@ -5,6 +5,7 @@ use super::planner::{self, Target};
 use super::receipt::Receipt;
 use crate::env::Env;
 use crate::error::Failure;
+use crate::wording::Text;
 
 /// The hosts that have a receipt for their present config folder, or something recognisably ours.
 pub fn installed(sites: &[Site]) -> Vec<&'static Host> {
@@ -20,11 +21,7 @@ pub fn installed(sites: &[Site]) -> Vec<&'static Host> {
 }
 
 /// Names each install but those of `leaving`, with its folder.
-pub fn staying(
-    env: &Env,
-    known: &[&'static Host],
-    leaving: &[Site],
-) -> Result<Vec<String>, Failure> {
+pub fn staying(env: &Env, known: &[&'static Host], leaving: &[Site]) -> Result<Vec<Text>, Failure> {
     let leaving: Vec<_> = leaving.iter().map(Receipt::path).collect();
     let mut recorded = Receipt::all(env)?;
     recorded.retain(|(path, it)| it.is_in_use() && !leaving.contains(path));

@@ -29,6 +29,7 @@ pub use transaction::{check_journal, leftover_journal};
 use crate::disk::{self, Inventory};
 use crate::env::Env;
 use crate::error::Failure;
+use crate::wording::{Text, transaction as words};
 use host::Site;
 use receipt::Receipt;
 use summary::Summary;
@@ -44,7 +45,7 @@ pub struct Setup {
     /// The receipts of the hosts that this command has left, or in a dry run would have.
     removed_receipts: Vec<PathBuf>,
     /// What there is to say about an earlier command that was interrupted.
-    pub notes: Vec<String>,
+    pub notes: Vec<Text>,
 }
 
 impl Setup {
@@ -53,13 +54,13 @@ impl Setup {
         let writer = Writer::lock(env)?;
         let mut notes = Vec::new();
         if let Some(recovered) = writer.recover()?.filter(|found| !found.was_committed) {
-            notes.push("An earlier command was interrupted. Its changes were undone.".into());
-            notes.extend(recovered.changed_since.iter().map(|path| {
-                format!(
-                    "{} has changed since then, and was left as it is.",
-                    path.display()
-                )
-            }));
+            notes.push(words::interrupted_and_undone());
+            notes.extend(
+                recovered
+                    .changed_since
+                    .iter()
+                    .map(|path| words::changed_since(path.display())),
+            );
         }
         Ok(Self {
             writer: Some(writer),
@@ -70,11 +71,11 @@ impl Setup {
 
     /// Takes no lock and writes nothing.
     pub fn dry_run(env: &Env) -> Result<Self, Failure> {
-        let note = "An earlier command was interrupted. A real run cleans up after it first.";
+        let note = words::interrupted();
         Ok(Self {
             writer: None,
             removed_receipts: Vec::new(),
-            notes: Vec::from_iter(leftover_journal(&env.data_dir()?).map(|_| note.into())),
+            notes: Vec::from_iter(leftover_journal(&env.data_dir()?).map(|_| note)),
         })
     }
 

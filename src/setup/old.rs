@@ -1,6 +1,5 @@
 //! An old registration: something of the original's that would hide ours or run beside it.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -8,10 +7,11 @@ use serde_json::Value;
 
 use super::claim::{Location, Spot, starts_us};
 use crate::edit::{Document, Format, KeyPath};
+use crate::wording::{Text, common, migrate as words};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct OldRegistration {
-    pub what: String,
+    pub what: Text,
     pub path: PathBuf,
     pub line: Option<usize>,
     #[serde(skip)]
@@ -21,7 +21,7 @@ pub struct OldRegistration {
     pub variables: Vec<(String, String)>,
     /// What the user should know once it is gone.
     #[serde(skip)]
-    pub note: Option<String>,
+    pub note: Option<Text>,
     /// A skill is listed beside ours, and does not keep the server from running.
     #[serde(skip)]
     pub is_skill: bool,
@@ -40,7 +40,7 @@ pub enum Retirement {
 }
 
 impl OldRegistration {
-    pub fn node(what: String, path: PathBuf) -> Self {
+    pub fn node(what: Text, path: PathBuf) -> Self {
         Self {
             what,
             path,
@@ -54,7 +54,7 @@ impl OldRegistration {
     }
 
     pub fn entry(
-        what: String,
+        what: Text,
         path: &Path,
         document: &Document,
         format: Format,
@@ -73,7 +73,7 @@ impl OldRegistration {
         Some(Self {
             retirement: Retirement::CommentOut(format, key.clone()),
             variables: variables_of(&server),
-            ..Self::entry(format!("the entry {key}"), path, document, format, key)
+            ..Self::entry(words::entry(key), path, document, format, key)
         })
     }
 
@@ -86,12 +86,11 @@ impl OldRegistration {
         };
         Location::new(&self.path, spot)
     }
-}
 
-impl fmt::Display for OldRegistration {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+    /// Where it is, and what.
+    pub fn describe(&self) -> Text {
         let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
-        write!(formatter, "{}{line}: {}", self.path.display(), self.what)
+        common::labelled(format_args!("{}{line}", self.path.display()), &self.what)
     }
 }
 

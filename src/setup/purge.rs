@@ -10,6 +10,7 @@ use crate::disk::{self, Inventory, Node, record};
 use crate::env::Env;
 use crate::error::Failure;
 use crate::settings;
+use crate::wording::{common, uninstall as words};
 
 /// Refuses while any install but those of `leaving` needs the folder.
 pub fn check(env: &Env, known: &[&'static Host], leaving: &[Site]) -> Result<(), Failure> {
@@ -19,11 +20,8 @@ pub fn check(env: &Env, known: &[&'static Host], leaving: &[Site]) -> Result<(),
     }
     Err(Failure::new(
         "still_in_use",
-        format!(
-            "the data folder is still needed by {}, so nothing was changed",
-            staying.join(", ")
-        ),
-        "Uninstall there first, naming any other Codex home in CODEX_HOME, or leave out --purge.",
+        words::still_needed(common::list(staying)),
+        words::uninstall_there(),
     ))
 }
 
@@ -59,7 +57,7 @@ fn take_stock_of_plugin(folder: &Path, found: &mut Inventory) {
 
 pub(super) fn delete(found: &Inventory) -> Result<(), Failure> {
     // One file that cannot go must not keep a secret on disk.
-    let remove = |path| disk::remove_file(path).map_err(|e| disk::failure("remove", path, &e));
+    let remove = |path| disk::remove_file(path).map_err(|e| disk::Action::Remove.failed(path, &e));
     let results = Vec::from_iter(found.ours.iter().map(|path| remove(path)));
     for folder in &found.folders {
         disk::remove_if_empty(folder);

@@ -14,6 +14,7 @@ use crate::disk::{self, Node};
 use crate::edit::{Format, KeyPath, Undo};
 use crate::env::Env;
 use crate::error::Failure;
+use crate::wording::{Text, install as words};
 
 pub const FOLDER: &str = "receipts";
 
@@ -167,10 +168,10 @@ impl Receipt {
     }
 
     /// The host's title, with the folder in brackets.
-    pub fn describe(&self, known: &[&Host]) -> String {
+    pub fn describe(&self, known: &[&Host]) -> Text {
         let host = known.iter().find(|host| host.name == self.host);
         let title = host.map_or(&*self.host, |host| host.title);
-        format!("{title} ({})", self.folder.display())
+        words::agent_in_folder(title, self.folder.display())
     }
 
     pub fn at(&self, location: &Location) -> Option<&Recorded> {

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use crate::error::Failure;
 use crate::text;
+use crate::wording::{Text, common, files, transaction as words};
 
 /// A virus scanner can hold a new program for many seconds.
 const TIMEOUT: Duration = Duration::from_secs(60);
@@ -34,8 +35,8 @@ impl RpcClient {
         let mut child = command.spawn().map_err(|error| {
             Failure::new(
                 "cannot_start",
-                format!("cannot start {program}: {error}"),
-                "Check that programs may run from that folder, or set JUSTASKME_HOME to one where they may.",
+                words::cannot_start(&program, files::cause(&error)),
+                words::allow_programs(),
             )
         })?;
         Ok(Self {
@@ -67,7 +68,7 @@ impl RpcClient {
         let listed = self.request("tools/list", json!({}), |_| None)?;
         match listed["tools"].is_array() {
             true => Ok(()),
-            false => Err(self.failure("gave no list of tools")),
+            false => Err(self.failure(words::no_tools(&self.program))),
         }
     }
 
@@ -98,7 +99,9 @@ impl RpcClient {
                 })?;
             } else if frame["id"] == id {
                 return match frame["error"]["message"].as_str() {
-                    Some(reason) => Err(self.failure(&format!("refused {method}: {reason}"))),
+                    Some(reason) => {
+                        Err(self.failure(words::refused(&self.program, method, reason)))
+                    }
                     None => Ok(frame["result"].take()),
                 };
             }
@@ -110,7 +113,7 @@ impl RpcClient {
         let sent = (self.stdin.as_mut()).map(|stdin| stdin.write_all(line.as_bytes()));
         match sent {
             Some(Ok(())) => Ok(()),
-            _ => Err(self.failure("ended early")),
+            _ => Err(self.failure(words::ended_early(&self.program))),
         }
     }
 
@@ -119,30 +122,24 @@ impl RpcClient {
         let problem = match self.lines.recv_timeout(left) {
             Ok(line) if !left.is_zero() => match serde_json::from_str(&line) {
                 Ok(frame @ Value::Object(_)) => return Ok(frame),
-                _ => format!(
-                    "printed {:?}, which is not JSON-RPC",
-                    text::shorten(&line, 80)
-                ),
+                _ => words::not_json_rpc(&self.program, text::shorten(&line, 80)),
             },
-            Err(RecvTimeoutError::Disconnected) => format!("ended before it answered {method}"),
-            _ => format!(
-                "did not answer {method} in {}",
-                text::rough_duration(self.timeout)
-            ),
+            Err(RecvTimeoutError::Disconnected) => words::ended_unanswered(&self.program, method),
+            _ => words::no_answer(&self.program, method, common::duration(self.timeout)),
         };
-        Err(self.failure(&problem))
+        Err(self.failure(problem))
     }
 
-    fn failure(&self, problem: &str) -> Failure {
+    fn failure(&self, mut message: Text) -> Failure {
         // Its last words may still be on their way.
         let wait = || self.stderr.recv_timeout(Duration::from_millis(100)).ok();
         let said: Vec<_> = std::iter::from_fn(wait).take(1000).collect();
         let tail = text::one_line(&said[said.len().saturating_sub(3)..].join(" "));
-        let mut message = format!("{} {problem}", self.program);
+
         if !tail.is_empty() {
-            message = format!("{message}; it said: {}", text::shorten(&tail, 400));
+            message = words::with_last_words(message, text::shorten(&tail, 400));
         }
-        let fix = "Download or build justaskme again, then run `justaskme install`.";
+        let fix = words::get_it_again();
         Failure::new("handshake", message, fix)
     }
 

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::assets::is_our_skill;
 use super::old::OldRegistration;
+use crate::wording::migrate as words;
 use crate::{SERVER_KEY, disk};
 
 const ORIGINAL_NAMES: [&str; 3] = ["discuss-with-me", "discussion-mode", "ask-with-card"];
@@ -11,16 +12,12 @@ const ORIGINAL_NAMES: [&str; 3] = ["discuss-with-me", "discussion-mode", "ask-wi
 /// The original's skills, and the `.bak-*` copies of them, which hosts load too. `shared` is
 /// the folder that many hosts read.
 pub fn originals(roots: &[PathBuf], shared: &Path) -> Vec<OldRegistration> {
-    let note = format!(
-        "Other agents may read or link to the skills that were moved out of {}. To give them \
-         ours, run `justaskme migrate --all`.",
-        shared.display()
-    );
+    let note = words::shared_skills_moved(shared.display());
     let mut found: Vec<OldRegistration> = Vec::new();
     for folder in candidates(roots) {
         let what = match text(&folder).as_deref().and_then(original_name) {
-            Some(name) => format!("the skill {name}"),
-            None if dangles_into(&folder, shared) => "a link to a retired skill".into(),
+            Some(name) => words::skill(name),
+            None if dangles_into(&folder, shared) => words::dangling_skill(),
             None => continue,
         };
         let old = OldRegistration {

@@ -10,6 +10,7 @@ use crate::disk::record::{self, Record, Stored};
 use crate::disk::{self, Node};
 use crate::env::Env;
 use crate::error::Failure;
+use crate::wording::{Text, files as words};
 
 pub trait HasPaths: Record + Clone {
     /// Replaces each of its paths.
@@ -55,7 +56,7 @@ impl HomeRelative {
     /// A record as a file to be written near `path`.
     pub fn file(&self, record: &impl HasPaths, path: &Path) -> Result<Node, Failure> {
         let bytes = self.encode(record).map(Node::file);
-        bytes.map_err(|error| disk::failure("write", path, &error))
+        bytes.map_err(|error| disk::Action::Write.failed(path, &error))
     }
 
     pub fn read<T: HasPaths>(&self, path: &Path) -> Stored<T> {
@@ -75,7 +76,7 @@ impl HomeRelative {
 }
 
 /// A record that a command cannot do without, if it is there.
-pub fn usable<T>(stored: Stored<T>, path: &Path, fix: &str) -> Result<Option<T>, Failure> {
+pub fn usable<T>(stored: Stored<T>, path: &Path, fix: Text) -> Result<Option<T>, Failure> {
     match stored {
         Stored::Found(record) => Ok(Some(record)),
         Stored::Missing => Ok(None),
@@ -85,25 +86,17 @@ pub fn usable<T>(stored: Stored<T>, path: &Path, fix: &str) -> Result<Option<T>,
 }
 
 /// Explains a record that would not open. One that cannot be read may well be sound.
-pub fn damaged(path: &Path, cause: &str, fix: &str) -> Failure {
+pub fn damaged(path: &Path, cause: &str, fix: Text) -> Failure {
     match disk::read_optional(path) {
-        Err(error) => disk::failure("read", path, &error),
-        Ok(_) => Failure::new(
-            "damaged",
-            format!("{} is damaged: {cause}", path.display()),
-            fix,
-        ),
+        Err(error) => disk::Action::Read.failed(path, &error),
+        Ok(_) => Failure::new("damaged", words::damaged(path.display(), cause), fix),
     }
 }
 
 pub fn newer_format(path: &Path, format: u32) -> Failure {
     Failure::new(
         "newer_format",
-        format!(
-            "{} has format {format}, from a justaskme newer than this {}",
-            path.display(),
-            crate::VERSION
-        ),
-        "Run the newer justaskme instead.",
+        words::newer_format(path.display(), format, crate::VERSION),
+        words::run_newer(),
     )
 }

@@ -9,6 +9,7 @@ use super::host::{Choices, Site};
 use super::old::OldRegistration;
 use super::plan::{ChangeKind, Plan, Step};
 use crate::error::Failure;
+use crate::wording::Text;
 
 #[derive(Debug, Default, Serialize)]
 pub struct Summary {
@@ -27,7 +28,7 @@ pub struct Summary {
     pub backup: Option<BackupMade>,
     pub retired: Vec<OldRegistration>,
     pub variables: Vec<Variable>,
-    pub notes: Vec<String>,
+    pub notes: Vec<Text>,
     pub warnings: Vec<Failure>,
     #[serde(skip)]
     pub plan: Plan,
@@ -57,7 +58,7 @@ pub struct Variable {
     pub value: Option<String>,
     pub setting: Option<&'static str>,
     /// Why it was not carried over, if it was not.
-    pub skipped: Option<String>,
+    pub skipped: Option<Text>,
 }
 
 impl Summary {

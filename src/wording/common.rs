@@ -38,6 +38,22 @@ pub fn paragraph(sentences: impl IntoIterator<Item = impl Part>) -> Text {
     joined(sentences, " ", "")
 }
 
+/// One below the other.
+pub fn lines(items: impl IntoIterator<Item = impl Part>) -> Text {
+    joined(items, "\n", "\n")
+}
+
+/// Each on a new line after `indent`, to follow a sentence that ends in a colon.
+pub fn indented(indent: &str, items: impl IntoIterator<Item = impl Part>) -> Text {
+    let items = Vec::from_iter(items);
+    Text::each(|language| {
+        let lines = items
+            .iter()
+            .map(|it| format!("\n{indent}{}", it.to(language)));
+        lines.collect()
+    })
+}
+
 pub(super) fn joined(
     items: impl IntoIterator<Item = impl Part>,
     english: &str,

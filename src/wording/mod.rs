@@ -45,6 +45,15 @@ macro_rules! sentences {
 }
 
 // Topics come after the macro, so that they can use it.
+pub mod agents;
+pub mod backups;
 pub mod common;
+pub mod files;
 pub mod help;
+pub mod install;
+pub mod migrate;
+pub mod output;
+pub mod settings;
+pub mod transaction;
+pub mod uninstall;
 pub mod usage;

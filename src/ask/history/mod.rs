@@ -28,7 +28,7 @@ pub fn record(desk: &Desk, entry: Entry) {
     if let Some(history) = if_turned_on(desk)
         && let Err(error) = history.append(&entry)
     {
-        log::warn!("{}", disk::failure("write", &history.path(), &error));
+        log::warn!("{}", disk::Action::Write.failed(&history.path(), &error));
     }
 }
 

@@ -84,7 +84,7 @@ impl History {
         let history = self.clone();
         let check = move || {
             if let Err(error) = history.write_if_lost(&line) {
-                log::warn!("{}", disk::failure("write", &history.path(), &error));
+                log::warn!("{}", disk::Action::Write.failed(&history.path(), &error));
             }
         };
         std::thread::Builder::new().spawn(check).map(Some)
@@ -92,7 +92,7 @@ impl History {
 
     /// Returns what there was. Foreign lines and the records of a newer version stay.
     pub fn clear(&self) -> Result<Contents, Failure> {
-        let explain = |error| disk::failure("clear", &self.path(), &error);
+        let explain = |error| disk::Action::Clear.failed(&self.path(), &error);
         if self.read().map_err(explain)?.text.is_empty() {
             return Ok(Contents::default());
         }

@@ -23,7 +23,8 @@ pub struct Presence {
 impl Presence {
     pub fn begin(board: &Board) -> Result<Self, Failure> {
         let attendance = board.attend();
-        let attendance = attendance.map_err(|e| disk::failure("write in", board.folder(), &e))?;
+        let attendance =
+            attendance.map_err(|e| disk::Action::WriteIn.failed(board.folder(), &e))?;
         let changed = Arc::new(Notify::new());
         let _watcher = board.watch({
             let changed = changed.clone();

@@ -153,7 +153,7 @@ impl Inbox {
     }
 
     fn failure(&self, error: &std::io::Error) -> News {
-        let failure = disk::failure("write in", self.board.folder(), error);
+        let failure = disk::Action::WriteIn.failed(self.board.folder(), error);
         News::Failed(format!("Not sent: {failure}. {}", failure.fix.english()))
     }
 

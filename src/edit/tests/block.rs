@@ -50,7 +50,13 @@ fn broken_markers_are_refused_with_their_lines() {
         ),
     ] {
         let text = marked(text);
-        assert!(set(&text, "rule").unwrap_err().message.ends_with(cause));
+        assert!(
+            set(&text, "rule")
+                .unwrap_err()
+                .message
+                .english()
+                .ends_with(cause)
+        );
         assert_eq!(problem(remove(&text)), ("broken_markers", Some(2)));
     }
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use toml_edit::{Document, Item, TableLike};
 
 use crate::error::Failure;
+use crate::wording::{Text, agents as words, common};
 
 pub const KEY: &str = "approval_policy";
 
@@ -26,48 +27,47 @@ pub fn obstacle(path: &Path, config: &str) -> Option<Failure> {
     let document = Document::parse(config).ok()?;
     let fault = judge(document.as_table())?;
     let line = config.as_bytes()[..fault.offset].split(|&byte| byte == b'\n');
-    let message = format!("{}:{}: {}", path.display(), line.count(), fault.problem);
+    let message = common::labelled(
+        format_args!("{}:{}", path.display(), line.count()),
+        fault.problem,
+    );
     Some(Failure::new(fault.code, message, fault.fix))
 }
 
 struct PolicyFault {
     code: &'static str,
     offset: usize,
-    problem: String,
-    fix: String,
+    problem: Text,
+    fix: Text,
 }
 
 fn judge(config: &dyn TableLike) -> Option<PolicyFault> {
     let policy = config.get(KEY)?;
-    let fault = |code, problem: &str, fix| PolicyFault {
+    let fault = |code, problem, fix| PolicyFault {
         code,
         offset: offset_of(config, KEY),
-        problem: problem.to_owned(),
+        problem,
         fix,
     };
-    let start_afresh = || format!("Replace it with:\n    {KEY} = \"on-request\"");
+
     match policy.as_str() {
         Some("on-request" | "on-failure") => None,
         Some("never") => Some(fault(
             DECLINES_CARDS,
-            "approval_policy is \"never\", so Codex declines every card without showing it",
-            format!(
-                "Replace that line with this one. Codex still asks for no approvals and your \
-                 sandbox setting stays, but cards appear:\n    {ONLY_CARDS}"
-            ),
+            words::policy_never(),
+            words::allow_only_cards(ONLY_CARDS),
         )),
         Some("untrusted") => Some(fault(
             INVALID,
-            "Codex no longer starts with approval_policy = \"untrusted\"",
-            start_afresh(),
+            words::policy_untrusted(),
+            words::reset_policy(),
         )),
         _ => match policy.get("granular").filter(|item| item.is_table_like()) {
             Some(granular) => judge_granular(policy.as_table_like()?, granular),
             None => Some(fault(
                 INVALID,
-                "approval_policy is not \"on-request\", \"never\" or a granular table, \
-                 so Codex does not start",
-                start_afresh(),
+                words::policy_unknown(),
+                words::reset_policy(),
             )),
         },
     }
@@ -81,10 +81,7 @@ fn judge_granular(policy: &dyn TableLike, granular: &Item) -> Option<PolicyFault
         return Some(PolicyFault {
             code: INVALID,
             offset: offset_of(policy, "granular"),
-            problem: format!(
-                "approval_policy.granular lacks {}, so Codex does not start",
-                missing.join(" and ")
-            ),
+            problem: words::policy_lacks(words::all_of(&missing)),
             fix: completion(granular, &missing),
         });
     }
@@ -92,35 +89,29 @@ fn judge_granular(policy: &dyn TableLike, granular: &Item) -> Option<PolicyFault
         return Some(PolicyFault {
             code: INVALID,
             offset: offset_of(switches, key),
-            problem: format!("{key} is not true or false, so Codex does not start"),
-            fix: format!("Write it with no quotes:\n    {key} = true"),
+            problem: words::not_a_switch(key),
+            fix: words::write_unquoted(key),
         });
     }
     (granular[CARDS].as_bool() == Some(false)).then(|| PolicyFault {
         code: DECLINES_CARDS,
         offset: offset_of(switches, CARDS),
-        problem: format!("{CARDS} is false, so Codex declines every card without showing it"),
-        fix: format!("Change it to:\n    {CARDS} = true"),
+        problem: words::cards_off(CARDS),
+        fix: words::switch_on(CARDS),
     })
 }
 
 /// How to add the missing switches in the spelling that the table has. `true` lets Codex ask,
 /// as it does by default.
-fn completion(granular: &Item, missing: &[&str]) -> String {
+fn completion(granular: &Item, missing: &[&str]) -> Text {
     let entries = missing.iter().map(|key| format!("{key} = true"));
-    let (instruction, prefix) = match granular {
-        Item::Table(table) if !table.is_dotted() => ("Add below that line:", ""),
-        Item::Table(_) => (
-            "Add these keys, dotted like the one on that line:",
-            "granular.",
-        ),
-        _ => {
-            let entries = entries.collect::<Vec<_>>().join(", ");
-            return format!("Add inside the braces of granular:\n    {entries}");
+    match granular {
+        Item::Table(table) if table.is_dotted() => {
+            words::add_dotted(common::indented("    granular.", entries))
         }
-    };
-    let lines = entries.map(|entry| format!("\n    {prefix}{entry}"));
-    format!("{instruction}{}", lines.collect::<String>())
+        Item::Table(_) => words::add_below(common::indented("    ", entries)),
+        _ => words::add_in_braces(Vec::from_iter(entries).join(", ")),
+    }
 }
 
 fn offset_of(table: &dyn TableLike, key: &str) -> usize {

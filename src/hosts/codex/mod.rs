@@ -63,23 +63,21 @@ fn warnings(site: &Site, choices: Choices, files: &mut Draft) -> Vec<Failure> {
     };
     let at = |key: &KeyPath| format!("{}:{}", path.display(), config.line(key).unwrap_or(1));
     let switched_off = |key: KeyPath, fix| {
-        let at = at(&key);
-        let message = format!("{at}: {key} is false, so Codex does not start justaskme");
+        let message = words::codex_switched_off(at(&key), &key);
         (config.get(&key) == Some(false.into())).then(|| Failure::new("disabled", message, fix))
     };
     let mut warnings = Vec::from_iter(approval::obstacle(&path, config.text()));
-    warnings.extend(switched_off(ours.key("enabled"), "Set it to true."));
+    warnings.extend(switched_off(ours.key("enabled"), words::set_true()));
     if choices.direct {
         return warnings;
     }
     let server = tables::overrides(&ours).key("enabled");
-    warnings.extend(switched_off(server, "Set it to true."));
-    let fix = "Set it to true, or run `justaskme install --direct`, which needs no plugin.";
+    warnings.extend(switched_off(server, words::set_true()));
+    let fix = words::set_true_or_direct();
     warnings.extend(switched_off(KeyPath::new(["features", "plugins"]), fix));
     if config.get(&server_key()).is_some_and(|it| starts_us(&it)) {
-        let at = at(&server_key());
-        let message = format!("{at}: this entry takes the place of the plugin's server");
-        let fix = "Remove it, or run `justaskme install --direct`.";
+        let message = words::shadows_plugin(at(&server_key()));
+        let fix = words::remove_or_direct();
         warnings.push(Failure::new("shadowed", message, fix));
     }
     warnings

@@ -12,6 +12,7 @@ use crate::setup::draft::Draft;
 use crate::setup::host::Site;
 use crate::setup::old::{self, OldRegistration};
 use crate::setup::receipt::Receipt;
+use crate::wording::migrate as words;
 use crate::{SERVER_KEY, disk};
 
 const PLUGIN_NAMES: [&str; 2] = [NAME, "codex-human-input-mcp"];
@@ -36,7 +37,7 @@ pub fn find(site: &Site, files: &mut Draft) -> Result<Vec<OldRegistration>, Fail
     for name in MARKETPLACES {
         let key = KeyPath::new(["marketplaces", name]);
         if config.line(&key).is_some() {
-            let what = format!("the marketplace {name}");
+            let what = words::marketplace(name);
             found.push(OldRegistration::entry(
                 what,
                 &path,
@@ -64,14 +65,10 @@ fn listings(
         if name == NAME && (source == plugin::listed_path(site) || plugin::is_ours(&folder)) {
             return None;
         }
-        let what = format!("the listing of {name}");
+        let what = words::listing(name);
         let mut old = OldRegistration::entry(what, &path, marketplace, Format::Json, &key);
         old.variables = variables_in(&folder);
-        old.note = Some(format!(
-            "All Codex homes share {}, so another that has the original may now switch to \
-             justaskme. If you have one, run `justaskme migrate` there too, with CODEX_HOME set.",
-            path.display()
-        ));
+        old.note = Some(words::shared_marketplace(path.display()));
         Some((name, old))
     };
     Ok(PLUGIN_NAMES.into_iter().filter_map(listing).collect())
@@ -87,7 +84,7 @@ fn caches(site: &Site) -> Vec<OldRegistration> {
                 versions(&cache).filter(|version| name != NAME || !plugin::is_ours(version));
             let theirs: Vec<_> = theirs.collect();
             if !theirs.is_empty() {
-                let mut old = OldRegistration::node(format!("the cached plugin {name}"), cache);
+                let mut old = OldRegistration::node(words::cached_plugin(name), cache);
                 let newest_first = theirs.iter().rev();
                 old.variables = newest_first.flat_map(|it| variables_in(it)).collect();
                 found.push(old);
@@ -111,7 +108,7 @@ fn tables(site: &Site, config: &Document, personal: &str, is_listed: bool) -> Ve
             .split_once('@')
             .filter(|(name, _)| PLUGIN_NAMES.contains(name))?;
         let key = plugins.key(id);
-        let (what, path) = (format!("the plugin {id}"), entry::config(site));
+        let (what, path) = (words::plugin(id), entry::config(site));
         let mut old = OldRegistration::entry(what, &path, config, Format::Toml, &key);
         let cached: Vec<_> =
             versions(&plugin::cache_root(site).join(marketplace).join(name)).collect();

@@ -13,6 +13,7 @@ use crate::setup::claim::{Claim, ClaimKind, ConfigEntry, Location, Role, starts_
 use crate::setup::draft::Draft;
 use crate::setup::host::{SharedListing, Site};
 use crate::setup::receipt::Receipt;
+use crate::wording::{agents as words, files};
 use crate::{SERVER_KEY, VERSION};
 
 pub const NAME: &str = "just-ask-me";
@@ -28,9 +29,9 @@ pub fn claims(site: &Site, files: &mut Draft) -> Result<Vec<Claim>, Failure> {
         && found.children().any(|(name, _)| name != ".DS_Store")
         && found.children().all(|(name, _)| plugin.get(name).is_none())
     {
-        let message = format!("{} holds something other than our plugin", source.display());
-        let fix = "Move it away, or set JUSTASKME_HOME to another folder.";
-        return Err(Failure::new("in_the_way", message, fix));
+        let message = words::not_our_plugin(source.display());
+
+        return Err(Failure::new("in_the_way", message, files::move_away()));
     }
     let listing = ConfigEntry {
         format: Format::Json,
@@ -85,12 +86,8 @@ pub fn marketplace_name(site: &Site, files: &mut Draft) -> Result<String, Failur
         Some(Value::String(name)) if !name.is_empty() && name.chars().all(is_plain) => Ok(name),
         Some(_) => Err(Failure::new(
             "bad_marketplace",
-            format!(
-                "{}:{}: Codex takes only ASCII letters, digits, - and _ in a marketplace's name",
-                path.display(),
-                document.line(&key).unwrap_or(1)
-            ),
-            "Change the name, or run `justaskme install --direct`, which needs no marketplace.",
+            words::bad_marketplace_name(path.display(), document.line(&key).unwrap_or(1)),
+            words::rename_or_direct(),
         )),
     }
 }
@@ -163,16 +160,12 @@ pub fn listing_warning(site: &Site, listing: &SharedListing) -> Option<Failure> 
     let (file, other) = (listing.file.display(), &listing.other);
     let (message, fix) = match listing.value["source"]["path"] == listed_path(site) {
         false if listing.was_restored => (
-            format!(
-                "{other} shares {file}, which lists the original again, so it may switch to that too"
-            ),
-            "To keep justaskme there, run `justaskme migrate --direct` with CODEX_HOME set to that folder.",
+            words::lists_original_again(other, file),
+            words::keep_with_direct(),
         ),
         true if listing.returned.iter().any(|path| path.ends_with(NAME)) => (
-            format!(
-                "{file} still lists justaskme, for {other}, so this Codex home may switch back to it"
-            ),
-            "With CODEX_HOME set to that folder, restore its migration too, or run `justaskme install --direct`.",
+            words::still_lists_us(file, other),
+            words::restore_there_too(),
         ),
         _ => return None,
     };

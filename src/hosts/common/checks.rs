@@ -81,7 +81,10 @@ impl Checks for UsualChecks {
         ));
         (inspection.and(guidance::rules(facts)))
             .and(guidance::skills(facts, self.rival_skills(facts), None))
-            .and((site.host.approval_advice)(site, files).map(|advice| tip.advising(&advice)))
+            .and(
+                (site.host.approval_advice)(site, files)
+                    .map(|advice| tip.advising(advice.english())),
+            )
     }
 
     fn exercise(&self, _: &Site, inspection: &Inspection, live: bool) -> Vec<Finding> {

@@ -14,6 +14,7 @@ use crate::settings::MAX_TIMEOUT_MS;
 use crate::setup::claim::Claim;
 use crate::setup::draft::Draft;
 use crate::setup::host::Site;
+use crate::wording::{Text, agents as words};
 pub use checks::{CHECKS, KEYS, UsualChecks};
 
 /// A host's limit on one call: a minute more than our longest wait, so that ours ends first.
@@ -69,16 +70,14 @@ impl Setting {
     }
 
     /// The warning for a setting that keeps the host from starting the server.
-    pub fn obstacle(self, site: &Site, fix: &str) -> Failure {
-        let (at, title) = (self.at, site.host.title);
-        let message = format!("{at}: this keeps {title} from starting justaskme");
+    pub fn obstacle(self, site: &Site, fix: Text) -> Failure {
+        let message = words::keeps_from_starting(self.at, site.host.title);
         Failure::new("disabled", message, fix)
     }
 
     /// The warning for a rule that keeps the model from calling the tools.
-    pub fn denial(self, site: &Site, fix: &str) -> Failure {
-        let (at, title) = (self.at, site.host.title);
-        let message = format!("{at}: this keeps {title} from using justaskme's tools");
+    pub fn denial(self, site: &Site, fix: Text) -> Failure {
+        let message = words::keeps_from_tools(self.at, site.host.title);
         Failure::new("denied", message, fix)
     }
 }
@@ -105,8 +104,8 @@ pub fn server_list_obstacles(site: &Site, path: &Path, files: &mut Draft) -> Vec
     let allowed = list("allowed").filter(|list| list.strings().count() > 0 && !list.lists_us());
     let excluded = list("excluded").filter(Setting::lists_us);
     let obstacles = [
-        allowed.map(|list| list.obstacle(site, "Add \"human_input\" to that list.")),
-        excluded.map(|list| list.obstacle(site, "Remove \"human_input\" from that list.")),
+        allowed.map(|list| list.obstacle(site, words::add_to_list())),
+        excluded.map(|list| list.obstacle(site, words::remove_from_list())),
     ];
     obstacles.into_iter().flatten().collect()
 }

@@ -14,6 +14,7 @@ use crate::setup::assets;
 use crate::setup::claim::{Claim, ClaimKind, ConfigEntry, Role, Spot};
 use crate::setup::plan::{Content, Owner, Step};
 use crate::setup::receipt::{Companion, Displaced, Origin, Recorded, RecordedEntry, RecordedKind};
+use crate::wording::{files, install as words};
 
 impl Planner<'_> {
     /// What we then hold; nothing where something of the user's is in the way.
@@ -68,16 +69,15 @@ impl Planner<'_> {
 
     fn apply_program(&mut self, path: &Path, is_recorded: bool) -> Result<RecordedKind, Failure> {
         if !is_recorded && path.exists() && !assets::is_our_program(path) {
-            let path = path.display();
             return Err(Failure::new(
                 "in_the_way",
-                format!("{path} is not a copy of justaskme, so it was left alone"),
-                "Move it away, or set JUSTASKME_HOME to another folder.",
+                words::not_our_program(path.display()),
+                files::move_away(),
             ));
         }
         let running = std::env::current_exe();
         let running =
-            running.map_err(|error| disk::failure("find", Path::new("justaskme"), &error))?;
+            running.map_err(|error| disk::Action::Find.failed(Path::new("justaskme"), &error))?;
         let path = disk::resolve_parent(path)?;
         // A link would break when the download or checkout that it leads to is deleted.
         if path.is_symlink() || !disk::is_same_program(&running, &path) {
@@ -106,8 +106,7 @@ impl Planner<'_> {
             ) => {
                 for (inside, theirs) in not_ours(&found, &files) {
                     if offered.get(&inside).is_some_and(|ours| *ours != theirs) {
-                        let file = joined(path, &inside).display().to_string();
-                        self.note(format!("You edited {file}, so it was not updated."));
+                        self.note(words::edited(joined(path, &inside).display()));
                     }
                     node.insert(&inside, theirs);
                 }

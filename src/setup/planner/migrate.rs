@@ -10,6 +10,7 @@ use crate::setup::old::{OldRegistration, Retirement};
 use crate::setup::plan::Owner;
 use crate::setup::skills;
 use crate::setup::summary::Variable;
+use crate::wording::{Text, common, migrate as words};
 
 /// Its README had everyone paste these, so they are not choices.
 const ORIGINAL_DEFAULTS: [(&str, &str); 8] = [
@@ -25,10 +26,10 @@ const ORIGINAL_DEFAULTS: [(&str, &str); 8] = [
 
 /// The refusal to install beside old registrations.
 pub(super) fn refusal(site: &Site, found: &[OldRegistration]) -> Failure {
-    let list: String = found.iter().map(|old| format!("\n  {old}")).collect();
+    let list = common::indented("  ", found.iter().map(OldRegistration::describe));
     let (title, migrate) = (site.host.title, site.command_to("migrate"));
-    let message = format!("{title} has old registrations, so nothing was changed:{list}");
-    let fix = format!("Run {migrate}. It retires them, keeps a backup and installs.");
+    let message = words::refusal(title, list);
+    let fix = words::run_migrate(migrate);
     Failure::new("needs_migration", message, fix).with_exit(Exit::NeedsMigration)
 }
 
@@ -64,7 +65,7 @@ impl Planner<'_> {
             self.note_not_ours(&path);
         }
         if !choices.rules && !found.is_empty() {
-            self.note("With --no-rules, any rule that the original wrote is left in place.".into());
+            self.note(words::rule_left());
         }
         self.summary.retired = found;
         Ok(())
@@ -79,7 +80,7 @@ impl Planner<'_> {
             name: name.into(),
             value: None,
             setting: None,
-            skipped: Some("justaskme has no such setting".into()),
+            skipped: Some(words::no_such_setting()),
         };
         if let Some(key) = KEYS.iter().find(|key| key.variable == Some(name)) {
             variable.value = Some(text.into());
@@ -96,19 +97,19 @@ impl Planner<'_> {
         key: &settings::Key,
         variable: &str,
         text: &str,
-    ) -> Result<Option<String>, Failure> {
+    ) -> Result<Option<Text>, Failure> {
         let Some(value) = key.parse(text) else {
-            return Ok(Some(format!("it must be {}", key.expected())));
+            return Ok(Some(words::bad_value(key.expected())));
         };
         let default = ORIGINAL_DEFAULTS.iter().find(|(name, _)| *name == variable);
         if default.and_then(|(_, default)| key.parse(default)).as_ref() == Some(&value) {
-            return Ok(Some("it is the original's default".into()));
+            return Ok(Some(words::old_default()));
         }
         let path = settings::path(&self.site.data_dir, settings::FILE_NAME);
         let spot = Spot::entry(Format::Toml, &KeyPath::new(key.name.split('.')));
         let present = self.draft.value(&path, &spot)?;
         if present.is_some_and(|present| present != value) {
-            return Ok(Some(format!("you have already set {}", key.name)));
+            return Ok(Some(words::already_set(key.name)));
         }
         let change = |text: &str| settings::with_value(text, key, Some(&value));
         self.draft

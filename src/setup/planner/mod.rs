@@ -26,6 +26,7 @@ use super::receipt::{self, Receipt, Recorded};
 use super::summary::{BackupMade, Summary};
 use crate::disk;
 use crate::error::Failure;
+use crate::wording::install as words;
 use state::Planner;
 
 /// `left` are the files of the receipts of the hosts that this command has already left.
@@ -56,9 +57,7 @@ impl Planner<'_> {
             rules: options.rules.unwrap_or(earlier.rules),
         };
         if !has_receipt && !choices.rules && options.rules.is_none() {
-            self.note(
-                "The install found here has no rule, so none was added. `--rules` adds it.".into(),
-            );
+            self.note(words::found_without_rule());
         }
         let claims = self.site.claims(choices, &mut self.draft)?;
         let old = self.site.old(&claims, &mut self.draft)?;
@@ -190,11 +189,7 @@ impl Planner<'_> {
 fn check_writable(step: &Step, is_installing: bool) -> Result<(), Failure> {
     disk::check_writable(&step.path).map_err(|mut failure| {
         if is_installing && step.role == Role::Rule {
-            failure.fix = format!(
-                "{} Or leave it alone with `justaskme install --no-rules`.",
-                failure.fix.english()
-            )
-            .into();
+            failure.fix = words::or_no_rules(&failure.fix);
         }
         failure
     })
@@ -205,14 +200,7 @@ fn foreign_home(home: &Path) -> Option<Failure> {
     let owner = disk::other_owner(home)?;
     Some(Failure::new(
         "foreign_home",
-        format!(
-            "{} belongs to another account (user {owner}), which may be unable to use the files \
-             that this one creates there",
-            home.display()
-        ),
-        format!(
-            "Run justaskme as that account. Give it any files already made, the data folder and \
-             the backups included, with `chown -R {owner} PATH`."
-        ),
+        words::foreign_home(home.display(), owner),
+        words::run_as_owner(owner),
     ))
 }

@@ -11,6 +11,7 @@ use crate::setup::assets;
 use crate::setup::claim::{Claim, ClaimKind, Location, Role, Spot, command_of, starts_us};
 use crate::setup::host::{Choices, Site};
 use crate::setup::receipt::{Origin, Receipt, Recorded, RecordedEntry, RecordedKind};
+use crate::wording::uninstall as words;
 
 /// The installs that start our copy of the program and have lost their receipts, except those
 /// whose receipts would be at `leaving`.
@@ -60,8 +61,8 @@ impl Planner<'_> {
         let (title, folder) = (self.site.host.title, folder.display());
         Err(Failure::new(
             "other_data_folder",
-            format!("{title} was set up with the data folder {folder}, so nothing was changed"),
-            format!("Set {DATA_DIR_VARIABLE} to {folder}, then try again."),
+            words::other_data_folder(title, &folder),
+            words::set_data_folder(DATA_DIR_VARIABLE, folder),
         ))
     }
 
@@ -125,11 +126,7 @@ impl Planner<'_> {
             if let RecordedKind::Entry(entry) = &recorded.kind
                 && self.starts_our_copy(recorded)
             {
-                self.note(format!(
-                    "{} in {} names the program, which goes. Delete that entry, or uninstall again.",
-                    entry.key,
-                    recorded.path.display()
-                ));
+                self.note(words::stranded_entry(&entry.key, recorded.path.display()));
             }
         }
     }
@@ -145,11 +142,7 @@ impl Planner<'_> {
             let body = self.draft.value(&path, &Spot::Block).ok().flatten();
             let is_ours = body.is_some_and(|body| body.as_str().is_some_and(assets::is_our_rule));
             if is_ours && !self.is_shared(&Location::new(&path, Some(Spot::Block))) {
-                self.note(format!(
-                    "{} keeps a copy of our rule that no install put there. Delete the marked \
-                     block if you no longer want it.",
-                    path.display()
-                ));
+                self.note(words::stranded_rule(path.display()));
             }
         }
     }

@@ -10,6 +10,7 @@ use crate::setup::backups::{Backup, Manifest, SavedFile, value_digest};
 use crate::setup::claim::{Location, Role, Spot};
 use crate::setup::plan::Owner;
 use crate::setup::receipt::Receipt;
+use crate::wording::backups as words;
 
 impl Planner<'_> {
     pub(super) fn restore(
@@ -19,9 +20,8 @@ impl Planner<'_> {
     ) -> Result<Option<Receipt>, Failure> {
         let manifest = &backup.manifest;
         if manifest.folder != self.site.real_folder {
-            let (path, folder) = (backup.path.display(), manifest.folder.display());
-            let message = format!("{path} was made for {folder}");
-            let fix = "Copy what you need out of it by hand.";
+            let message = words::foreign_backup(backup.path.display(), manifest.folder.display());
+            let fix = words::copy_out();
             return Err(Failure::new("foreign_backup", message, fix));
         }
         if self.previous.is_none() {
@@ -120,7 +120,7 @@ impl Planner<'_> {
                 return self.draft.put(&saved.path, copy, role, Owner::User);
             }
             if now != saved.before {
-                self.keep(saved.path.display());
+                self.note(words::file_stays(saved.path.display()));
             }
             return Ok(());
         };
@@ -151,7 +151,7 @@ impl Planner<'_> {
                 let earlier = Document::parse(*format, earlier).map_err(explain)?;
                 match earlier.get(key) {
                     then if then == now || (then.is_none() && is_shared) => {}
-                    _ if !is_untouched => self.keep(format_args!("{key} in {}", file.0.display())),
+                    _ if !is_untouched => self.note(words::entry_stays(key, file.0.display())),
                     _ => self.draft.edit_entry(file, (*format, key), |document| {
                         document.revert(key, &earlier)
                     })?,
@@ -163,7 +163,7 @@ impl Planner<'_> {
             {
                 None if is_shared => {}
                 then if then.map(|then| then.trim().replace("\r\n", "\n").into()) == now => {}
-                _ if !is_untouched => self.keep(format_args!("The block in {}", file.0.display())),
+                _ if !is_untouched => self.note(words::block_stays(file.0.display())),
                 None => self.draft.edit_text(file, Spot::Block, block::remove)?,
                 Some(then) => self.draft.edit_text(file, Spot::Block, |text| {
                     put_block(&block::set(text, then)?, Some(then))
@@ -171,12 +171,6 @@ impl Planner<'_> {
             },
         }
         self.delete_if_blank(&location, saved.role)
-    }
-
-    fn keep(&mut self, what: impl std::fmt::Display) {
-        self.note(format!(
-            "{what} has changed since, and stays. --force puts back whole files."
-        ));
     }
 
     /// Installs with the earlier choices, around what the backup has put back.

@@ -4,6 +4,7 @@ use super::state::Planner;
 use crate::setup::backups::{Manifest, SavedFile};
 use crate::setup::claim::{Location, Role};
 use crate::setup::host::SharedListing;
+use crate::wording::{backups as words, common};
 
 impl Planner<'_> {
     /// Whether `saved` is the settings that a migration carried over, and another install reads.
@@ -12,10 +13,8 @@ impl Planner<'_> {
             manifest.is_migration() && saved.role == Role::Settings && !self.others.is_empty();
         if is_needed {
             let users = self.others.iter().map(|it| it.describe(&self.site.known));
-            let users = Vec::from_iter(users).join(", ");
-            self.note(format!(
-                "The settings that were carried over stay, for {users}."
-            ));
+
+            self.note(words::settings_stay(common::list(users)));
         }
         is_needed
     }

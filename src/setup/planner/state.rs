@@ -15,6 +15,7 @@ use crate::setup::host::Site;
 use crate::setup::plan::Step;
 use crate::setup::receipt::{Receipt, Recorded};
 use crate::setup::summary::Summary;
+use crate::wording::{Text, install as words};
 
 /// The state that a command wants a host to be in.
 #[derive(Clone, Debug)]
@@ -101,11 +102,8 @@ impl<'a> Planner<'a> {
         match (newest, Version::parse(crate::VERSION)) {
             (Some(newest), Ok(ours)) if newest > ours => Err(Failure::new(
                 "downgrade",
-                format!("justaskme {newest} is installed, and this is the older {ours}"),
-                format!(
-                    "Run {} instead. To go back to {ours}, run `justaskme uninstall` first.",
-                    self.site.program().display()
-                ),
+                words::downgrade(newest, &ours),
+                words::run_installed(self.site.program().display(), ours),
             )),
             _ => Ok(()),
         }
@@ -123,11 +121,10 @@ impl<'a> Planner<'a> {
     }
 
     pub fn note_not_ours(&mut self, path: &Path) {
-        let path = path.display();
-        self.note(format!("{path} is not ours, so it was left alone."));
+        self.note(words::not_ours(path.display()));
     }
 
-    pub fn note(&mut self, note: String) {
+    pub fn note(&mut self, note: Text) {
         if !self.summary.notes.contains(&note) {
             self.summary.notes.push(note);
         }

@@ -11,6 +11,7 @@ use crate::edit::{Format, KeyPath, Undo};
 use crate::error::Failure;
 use crate::setup::claim::{Claim, ClaimKind, Role, Spot};
 use crate::setup::host::Carried;
+use crate::wording::{Text, common, install as words};
 
 impl Planner<'_> {
     /// Removes an entry in which an installer wrote `written`.
@@ -37,12 +38,7 @@ impl Planner<'_> {
                 document.remove_but_comments(key, undo)
             })?;
         if !strays.is_empty() {
-            self.note(format!(
-                "Lines of yours in {} stood inside [{key}], where they had no effect: {}. They \
-                 stay as comments. To use one, move it above the first table and remove its #.",
-                path.display(),
-                names(key, &strays)
-            ));
+            self.note(words::stray_lines(path.display(), key, names(key, &strays)));
         }
         let mut lost = fields(key, &value);
         lost.retain(|field| {
@@ -112,11 +108,10 @@ impl Planner<'_> {
             };
             let gone = Vec::from_iter(entry.lost.into_iter().filter(is_gone).map(|it| it.key));
             if !gone.is_empty() {
-                self.note(format!(
-                    "Keys of yours go with {} in {}: {}. The backup keeps them.",
-                    entry.key,
+                self.note(words::lost_keys(
+                    &entry.key,
                     entry.path.display(),
-                    names(&entry.key, &gone)
+                    names(&entry.key, &gone),
                 ));
             }
         }
@@ -124,10 +119,10 @@ impl Planner<'_> {
 }
 
 /// The keys as they are spelled inside `entry`. Their values may be secrets.
-fn names(entry: &KeyPath, keys: &[KeyPath]) -> String {
+fn names(entry: &KeyPath, keys: &[KeyPath]) -> Text {
     let prefix = format!("{entry}.");
     let names = keys
         .iter()
         .map(|key| key.to_string().replacen(&prefix, "", 1));
-    Vec::from_iter(names).join(", ")
+    common::list(names)
 }

@@ -12,6 +12,7 @@ use crate::error::Failure;
 use crate::setup::claim::{Location, Role, Spot, starts_us};
 use crate::setup::plan::{Content, Owner, Step};
 use crate::setup::receipt::{Displaced, Origin, Recorded, RecordedEntry, RecordedKind};
+use crate::wording::uninstall as words;
 
 impl Planner<'_> {
     /// Withdraws what we held, last claim first, except what `stays` or another host needs.
@@ -81,9 +82,7 @@ impl Planner<'_> {
         match &recorded.origin {
             _ if now.is_none() => {}
             _ if now.as_ref().is_some_and(runs_another) => {
-                self.note(format!(
-                    "{key} in {path} stays: it now starts another server."
-                ));
+                self.note(words::starts_another(key, path));
                 return Ok(());
             }
             Origin::Added(undo) => self.take_out(file, spot, &recorded.value, undo)?,
@@ -91,9 +90,7 @@ impl Planner<'_> {
                 self.draft.edit_entry(file, spot, |document| {
                     give_back(document, recorded, displaced)
                 })?;
-                self.note(format!(
-                    "{key} in {path} stays: it was there before the install."
-                ));
+                self.note(words::was_there_before(key, path));
                 return Ok(());
             }
         }
@@ -118,8 +115,7 @@ impl Planner<'_> {
             .map(|found| not_ours(&found, files))
             .unwrap_or_default();
         for (inside, _) in &theirs {
-            let file = joined(&recorded.path, inside).display().to_string();
-            self.note(format!("{file} stays: it holds changes of yours."));
+            self.note(words::edited(joined(&recorded.path, inside).display()));
         }
         let left = (!theirs.is_empty()).then(|| Node::folder(theirs));
         self.draft

@@ -15,6 +15,7 @@ use crate::error::Failure;
 use crate::setup::claim::Role;
 use crate::setup::plan::{Content, Plan, Step};
 use crate::setup::stored::{self, HasPaths, HomeRelative};
+use crate::wording::transaction as words;
 
 const OPEN: &str = "journal.json";
 /// Renaming the journal to this is the commit.
@@ -26,7 +27,7 @@ pub const NAMES: [(&str, bool); 2] = [(COMMITTED, true), (OPEN, false)];
 /// Where the journal goes, before its commit or after.
 pub fn place(data_dir: &Path, is_committed: bool) -> Result<PathBuf, Failure> {
     let usual = data_dir.join(if is_committed { COMMITTED } else { OPEN });
-    disk::free_name(&usual, is_foreign).map_err(|error| disk::failure("write", &usual, &error))
+    disk::free_name(&usual, is_foreign).map_err(|error| disk::Action::Write.failed(&usual, &error))
 }
 
 /// The journals that are there, each with whether it is committed.
@@ -129,7 +130,7 @@ impl Journal {
     }
 
     pub fn read(path: &Path, relative: &HomeRelative) -> Result<Option<Self>, Failure> {
-        let bytes = disk::read_optional(path).map_err(|e| disk::failure("read", path, &e))?;
+        let bytes = disk::read_optional(path).map_err(|e| disk::Action::Read.failed(path, &e))?;
         let stored = match bytes {
             None => Stored::Missing,
             // A power cut came before the first flush, and so before any change.
@@ -138,11 +139,7 @@ impl Journal {
             }
             Some(bytes) => relative.decode(&bytes),
         };
-        stored::usable(
-            stored,
-            path,
-            "Delete it, then run `justaskme doctor`. `justaskme backups` lists your files as they were.",
-        )
+        stored::usable(stored, path, words::delete_journal())
     }
 
     /// Puts back what the transaction changed. Returns the paths that someone else has changed
@@ -154,7 +151,7 @@ impl Journal {
                 continue;
             }
             let undone = swap.undo(&mut batch, faults);
-            if !undone.map_err(|error| disk::failure("put back", &swap.path, &error))? {
+            if !undone.map_err(|error| disk::Action::PutBack.failed(&swap.path, &error))? {
                 changed_since.push(swap.path.clone());
             }
         }
@@ -215,7 +212,7 @@ fn sweep<'a>(
     faults: &Faults,
 ) -> Result<(), Failure> {
     for path in leftovers.filter(|path| disk::exists(path)) {
-        (faults.step()).map_err(|error| disk::failure("remove", path, &error))?;
+        (faults.step()).map_err(|error| disk::Action::Remove.failed(path, &error))?;
         let _ = disk::remove(path);
     }
     let mut folders = Vec::from_iter(folders);

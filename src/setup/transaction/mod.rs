@@ -13,10 +13,11 @@ use super::claim::Role;
 use super::plan::{Content, Plan, Step};
 use super::rpc::RpcClient;
 use super::stored::HomeRelative;
-use crate::disk::{self, Batch, Inventory, Lock, Node};
+use crate::disk::{self, Action, Batch, Inventory, Lock, Node};
 use crate::env::{DATA_DIR_VARIABLE, Env};
 use crate::error::Failure;
 use crate::process::quiet_command;
+use crate::wording::transaction as words;
 use fault::Faults;
 use journal::{Journal, Swap};
 
@@ -111,7 +112,7 @@ impl Writer {
             {
                 disk::try_remove(staged);
             }
-            self.change("remove", &path, || disk::remove_file(&path))?;
+            self.change(Action::Remove, &path, || disk::remove_file(&path))?;
             recovered = Some(Recovered {
                 was_committed,
                 changed_since,
@@ -131,11 +132,8 @@ impl Writer {
             (Err(failure), Ok(_)) => Err(failure),
             (Err(failure), Err(second)) => Err(Failure::new(
                 second.code,
-                format!("{failure}; then, while undoing the changes, {second}"),
-                format!(
-                    "{} The next command finishes undoing them.",
-                    second.fix.english()
-                ),
+                words::failed_twice(failure.message, second.message),
+                words::undone_later(second.fix),
             )),
         }
     }
@@ -145,7 +143,7 @@ impl Writer {
         let mut batch = Batch::default();
         let draft = self.data_dir.join(disk::sealed_name(STAGED));
         let open = journal::place(&self.data_dir, false)?;
-        self.change("write", &open, || {
+        self.change(Action::Write, &open, || {
             batch.create(&draft, &Node::file(self.relative.encode(journal)?), true)?;
             batch.rename(&draft, &open)
         })?;
@@ -153,7 +151,7 @@ impl Writer {
         let backups = backups.next().and_then(|backup| backup.path.parent());
         for folder in &journal.folders {
             let private = folder.starts_with(&self.data_dir) || Some(&**folder) == backups;
-            self.change("create", folder, || batch.create_dir(folder, private))?;
+            self.change(Action::Create, folder, || batch.create_dir(folder, private))?;
         }
         let mut program = None;
         for (swap, part) in journal.swaps.iter().zip(parts) {
@@ -168,7 +166,9 @@ impl Writer {
         for (swap, part) in journal.swaps.iter().zip(parts) {
             recheck(part)?;
             if part.before.is_some() && !swap.vacates {
-                self.change("write", &swap.path, || batch.keep(&swap.path, &swap.aside))?;
+                self.change(Action::Write, &swap.path, || {
+                    batch.keep(&swap.path, &swap.aside)
+                })?;
             }
         }
         self.faults.sync(&mut batch)?;
@@ -188,13 +188,13 @@ impl Writer {
             Some(Content::Program(_)) if self.program_is_proven && staged.exists() => {
                 return Ok(false);
             }
-            Some(Content::Program(source)) => self.change("write", path, || {
+            Some(Content::Program(source)) => self.change(Action::Write, path, || {
                 disk::remove_file(staged)?;
                 batch.copy_program(source, staged)
             }),
             Some(Content::Node(node)) => {
                 let replaces_file = part.before.is_some() && !swap.vacates;
-                let written = self.change("write", path, || match node.bytes() {
+                let written = self.change(Action::Write, path, || match node.bytes() {
                     Some(bytes) if replaces_file => batch.create_like(staged, bytes, path),
                     _ => batch.create(staged, node, private),
                 });
@@ -208,10 +208,10 @@ impl Writer {
         let mut batch = Batch::default();
         for (swap, part) in journal.swaps.iter().zip(parts) {
             let path = &swap.path;
-            let out = swap.vacates.then_some(("remove", path, &swap.aside));
-            let into = (part.after.as_ref()).map(|_| ("write", &swap.staged, path));
+            let out = swap.vacates.then_some((Action::Remove, path, &swap.aside));
+            let into = (part.after.as_ref()).map(|_| (Action::Write, &swap.staged, path));
             for (number, (action, from, to)) in out.into_iter().chain(into).enumerate() {
-                let explain = |error| disk::failure(action, path, &error);
+                let explain = |error| action.failed(path, &error);
                 self.faults.step().map_err(explain)?;
                 if number == 0 {
                     recheck(part)?;
@@ -222,7 +222,7 @@ impl Writer {
         self.faults.sync(&mut batch)?;
         let open = journal::place(&self.data_dir, false)?;
         let committed = journal::place(&self.data_dir, true)?;
-        self.change("write", &open, || batch.rename(&open, &committed))?;
+        self.change(Action::Write, &open, || batch.rename(&open, &committed))?;
         // Were this flush lost, recovery would only undo what it still can.
         let _ = self.faults.sync(&mut batch);
         Ok(())
@@ -230,12 +230,12 @@ impl Writer {
 
     fn change(
         &self,
-        action: &str,
+        action: Action,
         path: &Path,
         change: impl FnOnce() -> io::Result<()>,
     ) -> Result<(), Failure> {
         let result = self.faults.step().and_then(|()| change());
-        result.map_err(|error| disk::failure(action, path, &error))
+        result.map_err(|error| action.failed(path, &error))
     }
 
     /// Clears the way for a purge.
@@ -316,7 +316,7 @@ fn serve(program: &Path) -> Command {
 
 fn unproven(failure: Failure) -> Failure {
     Failure {
-        message: format!("the new copy of justaskme does not work: {failure}").into(),
+        message: words::unproven(&failure.message),
         ..failure
     }
 }
@@ -327,13 +327,13 @@ fn recheck(step: &Step) -> Result<(), Failure> {
     if step.role == Role::Program {
         return Ok(());
     }
-    let now = Node::read(path).map_err(|error| disk::failure("read", path, &error))?;
+    let now = Node::read(path).map_err(|error| disk::Action::Read.failed(path, &error))?;
     if now.as_ref() == step.node_before() {
         return Ok(());
     }
     Err(Failure::new(
         CHANGED_MEANWHILE,
-        format!("another program keeps changing {}", path.display()),
-        "Close the agent that uses that file, then try again.",
+        words::keeps_changing(path.display()),
+        words::close_agent(),
     ))
 }

@@ -220,7 +220,7 @@ impl Ledger {
         let path = self.file(&card.id, "card");
         let write = || disk::write_private(&path, &record::encode(card)?);
         let written = disk::patiently_async(write).await;
-        written.map_err(|error| disk::failure("write", &path, &error))
+        written.map_err(|error| disk::Action::Write.failed(&path, &error))
     }
 
     /// Changes a card in one step for all processes. `None` if there is no such card.
@@ -241,7 +241,7 @@ impl Ledger {
             SHORT_LOCK_LIMIT
         };
         let lock = Lock::acquire_async(&path, limit).await;
-        let lock = lock.map_err(|error| disk::failure("lock", &path, &error))?;
+        let lock = lock.map_err(|error| disk::Action::Lock.failed(&path, &error))?;
         let Some(mut card) = self.read(id) else {
             return Ok(None);
         };
@@ -268,7 +268,7 @@ impl Ledger {
     /// Takes on writing a card's ending. Fails while a live process has that duty.
     pub fn claim(&self, id: &str) -> Result<Claim, Failure> {
         let path = self.file(id, "lock");
-        let lock = Lock::try_acquire(&path).map_err(|e| disk::failure("lock", &path, &e))?;
+        let lock = Lock::try_acquire(&path).map_err(|e| disk::Action::Lock.failed(&path, &e))?;
         lock.map(Claim).ok_or_else(|| Lock::busy(&path))
     }
 

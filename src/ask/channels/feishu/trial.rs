@@ -70,7 +70,7 @@ pub async fn try_card(
     let ticket = Arc::new(Ticket::new(test_posting(&desk.env, timeout)?));
     let board = Board::in_data_dir(&desk.env.data_dir()?);
     let posted = ticket.post(&board);
-    posted.map_err(|error| disk::failure("write in", board.folder(), &error))?;
+    posted.map_err(|error| disk::Action::WriteIn.failed(board.folder(), &error))?;
     let bell = desk.bell(&board);
     let ending = async {
         tokio::select! {

@@ -1,0 +1,52 @@
+//! `justaskme uninstall`.
+
+sentences! {
+    other_data_folder(title, folder) =>
+        "{title} was set up with the data folder {folder}, so nothing was changed",
+        "{title} 安装时使用的数据目录是 {folder}，因此未作任何改动";
+    set_data_folder(variable, folder) =>
+        "Set {variable} to {folder}, then try again.",
+        "请把 {variable} 设为 {folder} 后重试。";
+    stranded_entry(key, path) =>
+        "{key} in {path} names the program, which goes. Delete that entry, or uninstall again.",
+        "{path} 中的 {key} 仍指向此次移除的程序。请删除该条目，或再卸载一次。";
+    stranded_rule(path) =>
+        "{path} keeps a copy of our rule that no install put there. Delete the marked block if you no longer want it.",
+        "{path} 中还留有一份 justaskme 的规则，它不是安装时写入的。如果不再需要，请删除带标记的规则块。";
+    starts_another(key, path) =>
+        "{key} in {path} stays: it now starts another server.",
+        "{path} 中的 {key} 已改为启动其他服务，因此予以保留。";
+    was_there_before(key, path) =>
+        "{key} in {path} stays: it was there before the install.",
+        "{path} 中的 {key} 在安装前就已存在，因此予以保留。";
+    edited(file) =>
+        "{file} stays: it holds changes of yours.",
+        "{file} 中有你的改动，因此予以保留。";
+    still_needed(users) =>
+        "the data folder is still needed by {users}, so nothing was changed",
+        "{users}仍在使用数据目录，因此未作任何改动";
+    uninstall_there() =>
+        "Uninstall there first, naming any other Codex home in CODEX_HOME, or leave out --purge.",
+        "请先在那里卸载（其他 Codex 主目录需用 CODEX_HOME 指定），或去掉 --purge。";
+    nothing_to_remove() => "nothing to remove", "没有需要移除的内容";
+    would_uninstall() => "justaskme would be uninstalled", "将卸载 justaskme";
+    uninstalled() => "justaskme is uninstalled", "justaskme 已卸载";
+    still_installed(users) =>
+        "Still installed in {users}.",
+        "以下智能体中仍装有 justaskme：{users}。";
+    data_stays(folder) =>
+        "Your settings and history in {folder} stay. `justaskme uninstall --purge` deletes them.",
+        "{folder} 中的设置和历史记录已保留。运行 `justaskme uninstall --purge` 可将其删除。";
+    data_deleted(folder) =>
+        "Your settings and history in {folder} were deleted.",
+        "{folder} 中的设置和历史记录已删除。";
+    would_delete_data(folder) =>
+        "Your settings and history in {folder} would be deleted.",
+        "将删除 {folder} 中的设置和历史记录。";
+    would_delete_lines(file) =>
+        "In {file}, only the lines that this justaskme can read would be deleted.",
+        "在 {file} 中，将只删除当前版本的 justaskme 能识别的行。";
+    folder_stays(folder) =>
+        "{folder} stays, with the files that justaskme cannot tell are its own.",
+        "{folder} 已保留，其中还有 justaskme 无法确认属于自己的文件。";
+}
