@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use console::{Term, style};
+use console::{Alignment, Term, pad_str, style};
 use serde_json::{Value, json};
+use textwrap::core::Word;
 use textwrap::{WordSeparator, WordSplitter};
 
 use super::changes::{abbreviate, host_parser, named_or_installed, short};
@@ -14,6 +15,7 @@ use crate::env::Env;
 use crate::error::Exit;
 use crate::hosts::{self, Support};
 use crate::setup::host::Host;
+use crate::wording::{Text, common, doctor_report as words, install};
 use crate::{VERSION, disk, text};
 
 #[derive(clap::Args)]
@@ -63,7 +65,7 @@ pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
     let mut report = json!({"ok": ok, "checks": Vec::from_iter(sections.iter().flat_map(as_json))});
     if args.fix {
         report["repaired"] = serde_json::to_value(&repairs.summaries)?;
-        report["notes"] = repairs.notes.clone().into();
+        report["notes"] = json!(repairs.notes);
     }
     output.report(&report, || say(verdict(&checks, args.fix)));
     Ok(if ok { Exit::Done } else { Exit::Failed })
@@ -96,35 +98,24 @@ fn as_json(section: &Section) -> impl Iterator<Item = Value> {
     })
 }
 
-fn verdict(checks: &[&Finding], has_repaired: bool) -> String {
-    let count =
-        |status, noun: &str| match checks.iter().filter(|check| check.status == status).count() {
-            0 => None,
-            1 => Some(format!("1 {noun}")),
-            count => Some(format!("{count} {noun}s")),
-        };
-    let mut verdict = match (
-        count(Severity::Fail, "problem"),
-        count(Severity::Warn, "warning"),
-    ) {
-        (None, None) => style("All is well.".to_owned()).green(),
-        (None, Some(warnings)) => style(format!("Nothing is broken; {warnings}.")).yellow(),
-        (Some(problems), None) => style(format!("{problems}.")).red(),
-        (Some(problems), Some(warnings)) => style(format!("{problems} and {warnings}.")).red(),
-    }
-    .bold()
-    .to_string();
-    let is_fault = |check: &&&Finding| matches!(check.status, Severity::Warn | Severity::Fail);
+fn verdict(checks: &[&Finding], has_repaired: bool) -> Text {
+    let count = |status| checks.iter().filter(|check| check.status == status).count();
+    let (failed, warned) = (count(Severity::Fail), count(Severity::Warn));
+    let (problems, warnings) = (words::problems(failed), words::warnings(warned));
+    let verdict = match (failed, warned) {
+        (0, 0) => style(words::all_is_well().shown()).green(),
+        (0, _) => style(words::found_warnings(warnings).shown()).yellow(),
+        (_, 0) => style(words::found_problems(problems).shown()).red(),
+        _ => style(words::found_both(problems, warnings).shown()).red(),
+    };
     let repairable = checks.iter().filter(|check| check.repair.is_some()).count();
-    if repairable > 0 && !has_repaired {
-        let fix = code("justaskme doctor --fix");
-        verdict += &match checks.iter().filter(is_fault).count() {
-            1 => format!(" `{fix}` repairs it."),
-            faults if faults == repairable => format!(" `{fix}` repairs them."),
-            _ => format!(" `{fix}` repairs {repairable} of them."),
-        };
-    }
-    verdict
+    let fix = code("justaskme doctor --fix");
+    let offer = match repairable == failed + warned {
+        true => words::repairs_all(repairable, fix),
+        false => words::repairs_some(fix, repairable),
+    };
+    let offer = (repairable > 0 && !has_repaired).then_some(offer);
+    common::paragraph(std::iter::once(Text::verbatim(verdict.bold())).chain(offer))
 }
 
 const TOPIC_COLUMNS: usize = 14;
@@ -151,11 +142,11 @@ impl Printer {
 
     fn repairs(&self, repairs: &Repairs) {
         for note in &repairs.notes {
-            say(format_args!("{}\n", text::printable(note)));
+            say(format_args!("{}\n", text::printable(&note.shown())));
         }
         let home = disk::resolve(&self.home).unwrap_or_default();
         for summary in repairs.summaries.iter().filter(|it| !it.changes.is_empty()) {
-            say(style(format!("Repaired {}", summary.title)).bold());
+            say(style(words::repaired(summary.title).shown()).bold());
             for change in &summary.changes {
                 let (path, role) = (
                     short(&change.path, &home),
@@ -164,10 +155,12 @@ impl Printer {
                 say(format_args!("  {path}  {}", style(role).dim()));
             }
             if let Some(backup) = &summary.backup {
-                say(format_args!("  Backup: {}", short(&backup.path, &home)));
+                say(install::backup(short(&backup.path, &home)));
             }
-            let title = summary.title;
-            say(format_args!("  Restart {title} to pick this up.\n"));
+            say(format_args!(
+                "  {}\n",
+                words::restart(summary.title).shown()
+            ));
         }
     }
 
@@ -183,7 +176,7 @@ impl Printer {
     }
 
     fn check(&self, check: &Finding) {
-        let topic = format!("{:TOPIC_COLUMNS$}", check.topic.0);
+        let topic = in_column(check.topic.1(), Alignment::Left);
         let label = match check.status {
             Severity::Ok => format!("{} {topic}", style("✓").green()),
             Severity::Warn => style(format!("! {topic}")).yellow().bold().to_string(),
@@ -191,10 +184,11 @@ impl Printer {
             Severity::Skip => style(format!("- {topic}")).dim().to_string(),
         };
         let is_quiet = matches!(check.status, Severity::Ok | Severity::Skip);
-        self.paragraph(&label, &abbreviate(&check.message, &self.home), is_quiet);
-        if let Some(fix) = &check.fix {
-            let label = if is_quiet { "tip" } else { "fix" };
-            let label = format!("{label:>TOPIC_COLUMNS$}  ");
+        let message = abbreviate(&check.message.shown(), &self.home);
+        self.paragraph(&label, &message, is_quiet);
+        if let Some(fix) = check.fix.as_ref().map(Text::shown) {
+            let label = if is_quiet { words::tip() } else { words::fix() };
+            let label = in_column(label, Alignment::Right) + "  ";
             // Lines to be copied keep their whole paths.
             let (words, lines) = fix.split_at(fix.find('\n').unwrap_or(fix.len()));
             let label = style(label).cyan().bold().to_string();
@@ -226,13 +220,29 @@ impl Printer {
         let glued = map_commands(line, |command| command.replace(' ', GLUE));
         let options = textwrap::Options::new(self.columns)
             .break_words(false)
-            .word_separator(WordSeparator::AsciiSpace)
+            .word_separator(WordSeparator::Custom(unbreakable_pieces))
             .word_splitter(WordSplitter::NoHyphenation);
         let lines = textwrap::wrap(&glued, options).into_iter();
         lines
             .map(|line| map_commands(&line, |command| code(&command.replace(GLUE, " "))))
             .collect()
     }
+}
+
+fn in_column(label: Text, alignment: Alignment) -> String {
+    pad_str(&label.shown(), TOPIC_COLUMNS, alignment, None).into()
+}
+
+/// Chinese has no spaces, so it breaks between characters, except in a path or a command.
+fn unbreakable_pieces(line: &str) -> Box<dyn Iterator<Item = Word<'_>> + '_> {
+    let pieces = line.split_inclusive([' ', '：', '，', '；', '。', '、']);
+    Box::new(pieces.flat_map(|piece| {
+        let separator = match piece.is_ascii() || piece.contains(['/', '\\', '`']) {
+            true => WordSeparator::AsciiSpace,
+            false => WordSeparator::UnicodeBreakProperties,
+        };
+        separator.find_words(piece)
+    }))
 }
 
 /// Changes what stands between backticks.
@@ -250,4 +260,26 @@ fn map_commands(line: &str, change: impl Fn(&str) -> String) -> String {
 
 fn code(text: &str) -> String {
     style(text).cyan().to_string()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn chinese_fits_a_narrow_terminal_with_its_paths_and_commands_whole() {
+        let (path, command) = (r"D:\我的项目\配置.toml:3", "`codex -p 日常工作`");
+        let line = format!("{path}：这一行写在了别的表里所以完全不起作用，请用 {command} 启动。");
+        for columns in 26..40 {
+            let home = PathBuf::new();
+            let lines = Printer { home, columns }.wrap(&line);
+            let lines = Vec::from_iter(lines.iter().map(|it| console::strip_ansi_codes(it)));
+            let fits = |line: &str| text::width(line) <= columns && !line.starts_with(['，', '。']);
+            assert!(lines.iter().all(|line| fits(line)), "{lines:?}");
+            for whole in [path, command] {
+                assert!(lines.iter().any(|line| line.contains(whole)), "{lines:?}");
+            }
+            assert_eq!(lines.concat().replace(' ', ""), line.replace(' ', ""));
+        }
+    }
 }

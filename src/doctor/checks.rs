@@ -4,6 +4,7 @@ use super::facts::Facts;
 use super::finding::Finding;
 use super::probe::Launch;
 use crate::setup::host::Site;
+use crate::wording::Text;
 
 pub trait Checks: Sync {
     /// Reads the host's files. Runs nothing.
@@ -13,7 +14,7 @@ pub trait Checks: Sync {
     fn exercise(&self, site: &Site, inspection: &Inspection, live: bool) -> Vec<Finding>;
 
     /// Why it may send cards back unseen, and the cure.
-    fn cure_for_rejections(&self) -> &'static str;
+    fn cure_for_rejections(&self) -> Text;
 }
 
 #[derive(Default)]

@@ -1,21 +1,30 @@
 //! What one check found.
 
+use std::fmt::Display;
+
 use serde::Serialize;
 
 use crate::error::Failure;
+use crate::wording::{Text, common, doctor as words, doctor_report as report};
 
-/// What a finding is about. It is the end of its id in `--json`. A host may add its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Topic(pub &'static str);
+/// What a finding is about: the end of its id in `--json`, and its label. A host may add its own.
+#[derive(Clone, Copy, Debug)]
+pub struct Topic(pub &'static str, pub fn() -> Text);
 
-pub const APPROVAL: Topic = Topic("approval");
-pub const CONFIG: Topic = Topic("config");
-pub const LIVE: Topic = Topic("live");
-pub const PROGRAM: Topic = Topic("program");
-pub const REGISTRATION: Topic = Topic("registration");
-pub const SERVER: Topic = Topic("server");
-pub const SKILLS: Topic = Topic("skills");
-pub const VARIABLES: Topic = Topic("variables");
+impl PartialEq for Topic {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+pub const APPROVAL: Topic = Topic("approval", report::approval);
+pub const CONFIG: Topic = Topic("config", report::config);
+pub const LIVE: Topic = Topic("live", report::live);
+pub const PROGRAM: Topic = Topic("program", report::program);
+pub const REGISTRATION: Topic = Topic("registration", report::registration);
+pub const SERVER: Topic = Topic("server", report::server);
+pub const SKILLS: Topic = Topic("skills", report::skills);
+pub const VARIABLES: Topic = Topic("variables", report::variables);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -45,13 +54,13 @@ pub enum Repair {
 pub struct Finding {
     pub topic: Topic,
     pub status: Severity,
-    pub message: String,
-    pub fix: Option<String>,
+    pub message: Text,
+    pub fix: Option<Text>,
     pub repair: Option<Repair>,
 }
 
 impl Topic {
-    fn finding(self, status: Severity, message: String, fix: Option<String>) -> Finding {
+    fn finding(self, status: Severity, message: Text, fix: Option<Text>) -> Finding {
         Finding {
             topic: self,
             status,
@@ -61,36 +70,41 @@ impl Topic {
         }
     }
 
-    pub fn ok(self, message: impl ToString) -> Finding {
-        self.finding(Severity::Ok, message.to_string(), None)
+    pub fn ok(self, message: Text) -> Finding {
+        self.finding(Severity::Ok, message, None)
     }
 
-    pub fn skip(self, message: impl Into<String>) -> Finding {
-        self.finding(Severity::Skip, message.into(), None)
+    /// All is well, and a path or a name says where.
+    pub fn found(self, place: impl Display) -> Finding {
+        self.ok(Text::verbatim(place))
     }
 
-    pub fn warn(self, message: impl Into<String>, fix: impl Into<String>) -> Finding {
-        self.finding(Severity::Warn, message.into(), Some(fix.into()))
+    pub fn skip(self, message: Text) -> Finding {
+        self.finding(Severity::Skip, message, None)
     }
 
-    pub fn fail(self, message: impl Into<String>, fix: impl Into<String>) -> Finding {
-        self.finding(Severity::Fail, message.into(), Some(fix.into()))
+    pub fn warn(self, message: Text, fix: Text) -> Finding {
+        self.finding(Severity::Warn, message, Some(fix))
+    }
+
+    pub fn fail(self, message: Text, fix: Text) -> Finding {
+        self.finding(Severity::Fail, message, Some(fix))
     }
 
     pub fn failed(self, failure: Failure) -> Finding {
-        self.fail(failure.message.english(), failure.fix.english())
+        self.fail(failure.message, failure.fix)
     }
 
     /// A failure that `--fix` repairs.
-    pub fn damaged(self, repair: Repair, message: impl Into<String>) -> Finding {
+    pub fn damaged(self, repair: Repair, message: Text) -> Finding {
         Finding {
             repair: Some(repair),
-            ..self.fail(message, "Run `justaskme doctor --fix`.")
+            ..self.fail(message, words::run_fix())
         }
     }
 
     /// A warning that `--fix` repairs.
-    pub fn drifted(self, repair: Repair, message: impl Into<String>) -> Finding {
+    pub fn drifted(self, repair: Repair, message: Text) -> Finding {
         self.damaged(repair, message).into_warning()
     }
 }
@@ -102,11 +116,8 @@ impl Finding {
     }
 
     /// Adds a second way out, or advice to a check that passed.
-    pub fn advising(mut self, advice: &str) -> Self {
-        self.fix = Some(match self.fix {
-            Some(fix) => format!("{fix} {advice}"),
-            None => advice.to_owned(),
-        });
+    pub fn advising(mut self, advice: Text) -> Self {
+        self.fix = Some(common::paragraph(self.fix.into_iter().chain([advice])));
         self
     }
 

@@ -6,27 +6,24 @@ use crate::disk::Node;
 use crate::edit::block;
 use crate::setup::claim::{Claim, ClaimKind, Role};
 use crate::setup::plan::Step;
+use crate::wording::{Text, doctor as words, doctor_report as report};
 
-const RULE: Topic = Topic("rule");
+const RULE: Topic = Topic("rule", report::rule);
 
 pub fn rules(facts: Facts) -> Vec<Finding> {
     if !facts.plan.choices.rules {
-        return vec![RULE.skip("left out, as you chose with --no-rules")];
+        return vec![RULE.skip(words::no_rules())];
     }
     let (mut problems, mut in_force) = (Vec::new(), None);
     for (claim, step) in facts.plan.steps(Role::Rule) {
         let path = claim.path.display();
         if let ClaimKind::Entry(entry) = &claim.kind {
-            let rule = &entry.value;
-            let message = format!("{path}: the rule {rule} is not listed, so it is not read");
-            problems.extend(
-                step.ok()
-                    .flatten()
-                    .map(|_| RULE.drifted(Repair::Install, message)),
-            );
+            let unlisted =
+                RULE.drifted(Repair::Install, words::rule_not_listed(path, &entry.value));
+            problems.extend(step.ok().flatten().map(|_| unlisted));
             continue;
         }
-        in_force = Some(RULE.ok(path));
+        in_force = Some(RULE.found(path));
         problems.extend(match (&claim.kind, step) {
             (_, Err(failure)) => Some(RULE.failed(failure.clone()).into_warning()),
             (ClaimKind::Block(_), Ok(step)) => step.map(|step| rule_block(facts, claim, step)),
@@ -38,10 +35,10 @@ pub fn rules(facts: Facts) -> Vec<Finding> {
 
 /// `rivals` is what the caller has found in the host's other folders of skills. `elsewhere` says
 /// where ours are if no claim is a skill; without it the host has none.
-pub fn skills(facts: Facts, rivals: Vec<Finding>, elsewhere: Option<&str>) -> Vec<Finding> {
+pub fn skills(facts: Facts, rivals: Vec<Finding>, elsewhere: Option<Text>) -> Vec<Finding> {
     let skills = || facts.plan.steps(Role::Skill);
     let folder = skills().find_map(|(claim, _)| claim.path.parent()?.to_str());
-    let Some(folder) = folder.or(elsewhere) else {
+    let Some(folder) = folder.map(Text::verbatim).or(elsewhere) else {
         return Vec::new();
     };
     let faults = skills().filter_map(|(claim, step)| offered(SKILLS, facts, claim, step.ok()?));
@@ -63,11 +60,9 @@ fn rule_block(facts: Facts, claim: &Claim, step: &Step) -> Finding {
     let hidden = usual.and_then(|(usual, _)| usual.path.file_name()?.to_str());
     let path = claim.path.display();
     let message = match (block::find(&String::from_utf8_lossy(before)), hidden) {
-        (Ok(Some(found)), _) => {
-            format!("{path}:{}: the rule is outdated or was edited", found.line)
-        }
-        (_, Some(hidden)) => format!("{path} hides {hidden}, and with it the rule on when to ask"),
-        _ => format!("{path}: the rule is missing, so the agent may not think to ask"),
+        (Ok(Some(found)), _) => words::rule_changed(path, found.line),
+        (_, Some(hidden)) => words::rule_hidden(path, hidden),
+        _ => words::rule_missing(path),
     };
     RULE.drifted(Repair::Install, message)
 }
@@ -75,13 +70,12 @@ fn rule_block(facts: Facts, claim: &Claim, step: &Step) -> Finding {
 /// The plan leaves a file that the user has edited, or had first, so that is no fault.
 fn offered(topic: Topic, facts: Facts, claim: &Claim, step: Option<&Step>) -> Option<Finding> {
     if claim.path.is_symlink() && !claim.path.exists() {
-        let message = format!("{} is a link that leads nowhere", claim.path.display());
-        let install = facts.site.command_to("install");
-        return Some(topic.warn(message, format!("Delete the link, then run {install}.")));
+        let fix = words::delete_link(facts.site.command_to("install"));
+        return Some(topic.warn(words::dead_link(claim.path.display()), fix));
     }
     let message = match Drift::at(&claim.path, step?.node_before(), step?.node_after()?)? {
-        Drift::Missing(path) => format!("{} is missing", path.display()),
-        Drift::Differs(path) => format!("{} is outdated", path.display()),
+        Drift::Missing(path) => words::missing(path.display()),
+        Drift::Differs(path) => words::outdated(path.display()),
     };
     Some(topic.drifted(Repair::Install, message))
 }

@@ -29,6 +29,7 @@ use crate::setup::receipt::Receipt;
 use crate::setup::summary::Summary;
 use crate::setup::{self, InstallOptions, Setup, Target};
 use crate::text;
+use crate::wording::{Text, common, doctor as words, doctor_report as report};
 use checks::{Checks, Inspection};
 use facts::Facts;
 use finding::{Finding, Repair, Topic};
@@ -58,7 +59,7 @@ fn inspect(site: &Site, checks: &dyn Checks) -> (Inspection, Choices) {
     let migrate = site.command_to("migrate");
     for finding in &mut inspection.findings {
         if !plan.old.is_empty() && finding.repair.take().is_some() {
-            finding.fix = Some(format!("Run {migrate}, which repairs this too."));
+            finding.fix = Some(words::migrate_repairs_too(&migrate));
         }
     }
     (inspection.after(damage), plan.choices)
@@ -77,26 +78,18 @@ fn rejections(site: &Site, checks: &dyn Checks) -> Option<Finding> {
     let mut recent = rejections::recent(&site.data_dir);
     recent.retain(|rejection| title.starts_with(&rejection.agent));
     let last = recent.first()?;
-    let age = text::rough_duration(Timestamp::now().duration_since(last.at).unsigned_abs());
-    let (project, ms) = (text::one_line(&last.project), last.after_ms);
-    let message = match recent.len() {
-        1 => format!(
-            "{title} sent back a card {age} ago in {project} after only {ms} ms, too fast for a \
-             person"
-        ),
-        count => format!(
-            "{title} sent back {count} cards, the last one {age} ago in {project} after only {ms} \
-             ms, too fast for a person"
-        ),
-    };
-    let warning = Topic("rejections").warn(message, checks.cure_for_rejections());
-    Some(warning.advising("This warning goes with the next card that you answer."))
+    let age = common::duration(Timestamp::now().duration_since(last.at).unsigned_abs());
+    let project = text::one_line(&last.project);
+    let message = words::sent_back(recent.len(), title, age, project, last.after_ms);
+    let warning =
+        Topic("rejections", report::rejections).warn(message, checks.cure_for_rejections());
+    Some(warning.advising(words::until_next_card()))
 }
 
 /// What `--fix` did.
 #[derive(Default)]
 pub struct Repairs {
-    pub notes: Vec<String>,
+    pub notes: Vec<Text>,
     pub summaries: Vec<Summary>,
     /// The hosts that could not be repaired.
     failures: Vec<(&'static Host, Failure)>,
@@ -105,8 +98,8 @@ pub struct Repairs {
 impl Repairs {
     pub fn failure_in(&self, host: &Host) -> Option<Finding> {
         let (_, failure) = self.failures.iter().find(|(failed, _)| *failed == host)?;
-        let message = format!("nothing was repaired: {}", failure.message.english());
-        Some(Topic("repair").fail(message, failure.fix.english()))
+        let message = words::nothing_repaired(&failure.message);
+        Some(Topic("repair", report::repair).fail(message, failure.fix.clone()))
     }
 }
 
@@ -139,10 +132,9 @@ pub fn repair(env: &Env, hosts: &[(Site, &dyn Checks)]) -> Result<Repairs, Failu
             None => {}
         }
     }
-    repairs.notes = Vec::from_iter(setup.notes.iter().map(|it| it.shown()));
+    repairs.notes = std::mem::take(&mut setup.notes);
     if was_interrupted && repairs.notes.is_empty() {
-        let note = "An earlier command was interrupted. Its clean-up is now done.";
-        repairs.notes.push(note.into());
+        repairs.notes.push(report::cleaned_up());
     }
     Ok(repairs)
 }

@@ -1,6 +1,6 @@
 //! Checks of justaskme's own settings and data folder.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::file::ConfigFile;
 use super::finding::{Finding, Repair, Topic, or_healthy};
@@ -8,11 +8,12 @@ use crate::disk::{self, Inventory};
 use crate::edit::{Format, KeyPath};
 use crate::env::Env;
 use crate::settings::{self, KEYS, Loaded, Source};
+use crate::wording::{common, doctor as words, doctor_report as report};
 use crate::{ask, setup};
 
-const DATA: Topic = Topic("data");
-const JOURNAL: Topic = Topic("journal");
-const SETTINGS: Topic = Topic("settings");
+const DATA: Topic = Topic("data", report::data);
+const JOURNAL: Topic = Topic("journal", report::journal);
+const SETTINGS: Topic = Topic("settings", report::settings);
 
 pub fn checks(env: &Env, data_dir: &Path) -> Vec<Finding> {
     let loaded = Loaded::read(env);
@@ -23,17 +24,13 @@ pub fn checks(env: &Env, data_dir: &Path) -> Vec<Finding> {
         if let Err(failure) = setup::check_journal(env, &journal) {
             return JOURNAL.failed(failure);
         }
-        let problem = format!(
-            "{}: a command was interrupted, and may have left its changes half made",
-            journal.display()
-        );
-        JOURNAL.damaged(Repair::Recover, problem)
+        JOURNAL.damaged(Repair::Recover, words::interrupted(journal.display()))
     }));
     #[cfg(feature = "feishu")]
     checks.extend(
         match crate::ask::channels::feishu::check(env, &loaded.settings.feishu) {
-            Ok(healthy) => healthy.map(|message| Topic("feishu").ok(message)),
-            Err(failure) => Some(Topic("feishu").failed(failure)),
+            Ok(healthy) => healthy.map(|message| Topic("feishu", report::feishu).found(message)),
+            Err(failure) => Some(Topic("feishu", report::feishu).failed(failure)),
         },
     );
     checks
@@ -46,17 +43,14 @@ fn settings(loaded: &Loaded, data_dir: &Path) -> Vec<Finding> {
     {
         problems.extend(loaded.unknown.iter().map(|name| {
             let at = file.at(&KeyPath::new(name.split('.')));
-            SETTINGS.warn(
-                format!("{at}: {name} is not a setting, so it has no effect"),
-                "Correct or delete that line. `justaskme config` lists the settings.",
-            )
+            SETTINGS.warn(words::unknown_setting(at, name), words::correct_setting())
         }));
     }
     let mut set = Vec::from_iter(KEYS.iter().map(|key| key.name));
     set.retain(|name| loaded.source(name) != Source::Default);
     let healthy = match set.is_empty() {
-        true => SETTINGS.ok("all at their defaults"),
-        false => SETTINGS.ok(format!("you have set {}", set.join(", "))),
+        true => SETTINGS.ok(words::all_defaults()),
+        false => SETTINGS.ok(words::you_have_set(common::list(set))),
     };
     or_healthy(problems, healthy)
 }
@@ -74,33 +68,25 @@ pub fn inventory(data_dir: &Path) -> Inventory {
 fn taken_names(found: &Inventory) -> Vec<Finding> {
     let avoided = found.avoided.iter().map(|path| {
         let spare = disk::spare_name(path);
-        let (path, spare) = (path.display(), disk::file_name(&spare));
-        DATA.warn(
-            format!("{path} holds something that justaskme did not write, so it uses {spare}"),
-            "Nothing is lost. To keep the files apart, set JUSTASKME_HOME to a folder of its own.",
-        )
+        let message = words::name_taken(path.display(), disk::file_name(&spare));
+        DATA.warn(message, words::keep_apart())
     });
-    let in_the_way = found.in_the_way.iter().map(|path| {
-        let path = path.display();
-        DATA.warn(
-            format!("{path} is not a folder, so justaskme cannot keep its files there"),
-            "Move it away, or set JUSTASKME_HOME to another folder.",
-        )
-    });
-    avoided.chain(in_the_way).collect()
+    let blocked =
+        |path: &PathBuf| DATA.warn(words::in_the_way(path.display()), words::move_or_set_home());
+    avoided
+        .chain(found.in_the_way.iter().map(blocked))
+        .collect()
 }
 
 fn data_folder(path: &Path) -> Option<Finding> {
     let metadata = std::fs::metadata(path).ok()?;
-    let (shown, loss) = (path.display(), "so there is no inbox and no history");
+    let shown = path.display();
     if !metadata.is_dir() {
-        let message = format!("{shown} is not a folder, {loss}");
-        return Some(DATA.fail(message, "Move it out of the way."));
+        return Some(DATA.fail(words::data_not_a_folder(shown), words::move_it()));
     }
     // Windows marks folders read-only for other reasons, and writes to them all the same.
     if cfg!(unix) && disk::check_writable(path).is_err() {
-        let message = format!("{shown} is read-only, {loss}");
-        return Some(DATA.warn(message, "Make it writable for your account."));
+        return Some(DATA.warn(words::data_read_only(shown), words::make_writable()));
     }
     None
 }

@@ -13,6 +13,7 @@ use super::finding::{Finding, SERVER};
 use crate::env::DATA_DIR_VARIABLE;
 use crate::error::Failure;
 use crate::setup::rpc::RpcClient;
+use crate::wording::{Text, doctor as words, transaction};
 use crate::{disk, settings};
 
 pub const ASK_TOOLS: [&str; 5] = [
@@ -89,8 +90,8 @@ impl Launch {
 }
 
 /// A data folder with no inbox, no Feishu and no notices. It is deleted when dropped.
-pub fn scratch_data_dir() -> Result<TempDir, String> {
-    let prepare = || {
+pub fn scratch_data_dir() -> Result<TempDir, Text> {
+    let prepare = || -> std::io::Result<_> {
         let folder = TempDir::with_prefix("justaskme-doctor-")?;
         disk::write_private(
             &folder.path().join(settings::FILE_NAME),
@@ -98,7 +99,7 @@ pub fn scratch_data_dir() -> Result<TempDir, String> {
         )?;
         Ok(folder)
     };
-    prepare().map_err(|error: std::io::Error| format!("cannot make a temporary folder: {error}"))
+    prepare().map_err(words::no_scratch_folder)
 }
 
 /// `command` starts the program with the variables that the host would pass on. `too_slow` is
@@ -118,18 +119,13 @@ pub fn ask(
         Ok(startup) => startup,
         Err(failure) => return SERVER.failed(failure),
     };
-    let ms = startup.as_millis();
-    let message = format!("started in {ms} ms and completed a test question");
-    too_slow(startup).unwrap_or(SERVER.ok(message))
+    too_slow(startup).unwrap_or(SERVER.ok(words::server_works(startup.as_millis())))
 }
 
 /// Returns how long the server took to list its tools.
 fn converse(command: Command) -> Result<Duration, Failure> {
     let program = command.get_program().to_string_lossy().into_owned();
-    let fault = |message: String| {
-        let fix = "Download or build justaskme again, then run `justaskme install`.";
-        Failure::new("probe", message, fix)
-    };
+    let fault = |message| Failure::new("probe", message, transaction::get_it_again());
     let started = Instant::now();
     let mut server = RpcClient::start(command)?;
     server.initialize("justaskme-doctor", json!({"elicitation": {"form": {}}}))?;
@@ -139,15 +135,14 @@ fn converse(command: Command) -> Result<Duration, Failure> {
     let tools = || listed["tools"].as_array().into_iter().flatten();
     let is_listed = |name: &str| tools().any(|tool| tool["name"] == name);
     if let Some(missing) = ASK_TOOLS.into_iter().find(|name| !is_listed(name)) {
-        return Err(fault(format!("{program} has no tool {missing}")));
+        return Err(fault(words::no_tool(program, missing)));
     }
     let call = json!({"name": TOOL, "arguments": question()});
     let answer = |frame: &Value| (frame["method"] == "elicitation/create").then(reply);
     let result = server.request("tools/call", call, answer)?;
     server.finish(GRACE);
     let result = &result["structuredContent"];
-    let status = &result["status"];
-    let lost = format!("{program} lost the answer to a test question (status {status})");
+    let lost = words::answer_lost(program, &result["status"]);
     (result["answer"] == ANSWER)
         .then_some(startup)
         .ok_or(fault(lost))

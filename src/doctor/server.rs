@@ -15,12 +15,10 @@ use super::program;
 use crate::edit::KeyPath;
 use crate::env::DATA_DIR_VARIABLE;
 use crate::settings::{KEYS, Key};
-use crate::text::rough_duration;
+use crate::wording::{Text, common, doctor as words, doctor_report as report};
 
-const TIMEOUT: Topic = Topic("timeout");
-const TOOLS: Topic = Topic("tools");
-const MISSES_INBOX: &str =
-    "the server has another data folder than this terminal, so its questions miss your inbox";
+const TIMEOUT: Topic = Topic("timeout", report::timeout);
+const TOOLS: Topic = Topic("tools", report::tools);
 
 /// What a host calls the keys of a server's entry.
 pub struct EntryKeys {
@@ -41,7 +39,7 @@ pub struct ServerEntry<'a> {
     /// What it takes to put back a value in it.
     pub repair: Repair,
     /// How to register with no path in the user's config, if the host has a way.
-    pub portable: Option<&'static str>,
+    pub portable: Option<Text>,
 }
 
 impl ServerEntry<'_> {
@@ -58,8 +56,8 @@ impl ServerEntry<'_> {
     /// `hidden` is what the caller has found, elsewhere, to hide the tools.
     pub fn inspect(&self, facts: Facts, mut hidden: Vec<Finding>) -> Inspection {
         let launch = Launch::of(&self.file.get(self.key).unwrap_or_default());
-        let program = program::check(facts, &self.at("command"), &launch.program, self.portable);
-        let mut findings = vec![program];
+        let (at, portable) = (self.at("command"), self.portable.clone());
+        let mut findings = vec![program::check(facts, &at, &launch.program, portable)];
         findings.extend(self.arguments(&launch));
         let can_start = !findings.iter().any(Finding::is_failure);
         findings.extend(self.data_folder(facts, &launch));
@@ -68,7 +66,7 @@ impl ServerEntry<'_> {
 
         hidden.extend(self.visibility(facts));
         hidden.extend(filters(self.file, self.key, self.keys));
-        findings.extend(or_healthy(hidden, TOOLS.ok("shown to the model")));
+        findings.extend(or_healthy(hidden, TOOLS.ok(words::tools_shown())));
         findings.extend(self.timeout(facts, &launch));
         Inspection {
             launch: can_start.then_some(launch),
@@ -78,11 +76,8 @@ impl ServerEntry<'_> {
 
     fn arguments(&self, launch: &Launch) -> Option<Finding> {
         let wanted = Launch::of(self.wanted).arguments;
-        (launch.arguments != wanted).then(|| {
-            let (at, wanted) = (self.at("args"), wanted.join(" "));
-            let message = format!("{at}: the program's only argument must be {wanted}");
-            PROGRAM.damaged(Repair::Install, message)
-        })
+        let message = words::wrong_arguments(self.at("args"), wanted.join(" "));
+        (launch.arguments != wanted).then(|| PROGRAM.damaged(Repair::Install, message))
     }
 
     fn data_folder(&self, facts: Facts, launch: &Launch) -> Option<Finding> {
@@ -90,7 +85,7 @@ impl ServerEntry<'_> {
         match launch.variable(DATA_DIR_VARIABLE) {
             Some(folder) => other_data_folder(facts, &at, folder),
             None => (facts.site.variables())
-                .map(|_| VARIABLES.drifted(self.repair, format!("{at}: {MISSES_INBOX}"))),
+                .map(|_| VARIABLES.drifted(self.repair, words::misses_inbox(at))),
         }
     }
 
@@ -99,10 +94,7 @@ impl ServerEntry<'_> {
             |name: &String| launch.forwarded.contains(name) || launch.variable(name).is_some();
         let wanted = Launch::of(self.wanted).forwarded;
         let lost = wanted.iter().find(|name| !is_passed(name))?;
-        let at = self.at("env_vars");
-        let message = format!(
-            "{at}: env_vars lacks {lost}, so the server may not find your desktop or your settings"
-        );
+        let message = words::lost_variable(self.at("env_vars"), lost);
         Some(VARIABLES.drifted(self.repair, message))
     }
 
@@ -123,9 +115,7 @@ impl ServerEntry<'_> {
         if found == *wanted || (wanted.is_array() && as_set(&found) == as_set(wanted)) {
             return None;
         }
-        let (at, title) = (self.at(name), facts.site.host.title);
-        let message =
-            format!("{at}: {name} is not {wanted}, so {title} hides tools from the model");
+        let message = words::tools_hidden(self.at(name), name, wanted, facts.site.host.title);
         Some(TOOLS.damaged(self.repair, message))
     }
 
@@ -137,20 +127,12 @@ impl ServerEntry<'_> {
             .and_then(|it| it.parse().ok());
         let wait = Duration::from_millis(in_entry.unwrap_or(facts.wait_ms));
         let limit = (self.get(name).as_f64()).map(|it| Duration::from_millis((it * unit) as u64));
-        let (at, title, waits) = (self.at(name), facts.site.host.title, rough_duration(wait));
+        let (at, title) = (self.at(name), facts.site.host.title);
+        let waits = common::duration(wait);
         let message = match limit {
-            Some(limit) if limit > wait => {
-                let message = format!("{title} outlasts the {waits} that a question may wait");
-                return Some(TIMEOUT.ok(message));
-            }
-            Some(limit) => format!(
-                "{at}: {name} makes {title} give up after {}, but a question may wait {waits}",
-                rough_duration(limit)
-            ),
-            None => format!(
-                "{at}: with no {name}, {title} gives up after its default limit, but a question \
-                 may wait {waits}"
-            ),
+            Some(limit) if limit > wait => return Some(TIMEOUT.ok(words::outlasts(title, waits))),
+            Some(limit) => words::gives_up(at, name, title, common::duration(limit), waits),
+            None => words::gives_up_by_default(at, name, title, waits),
         };
         Some(TIMEOUT.drifted(self.repair, message))
     }
@@ -158,15 +140,14 @@ impl ServerEntry<'_> {
 
 /// `at` is the file and line that give the variable `name` a value that `key` cannot hold.
 pub fn bad_variable(at: &str, name: &str, key: &Key) -> Finding {
-    let message = format!("{at}: {name} must be {}", key.expected().english());
-    VARIABLES.fail(message, format!("Correct or delete {name} there."))
+    let message = words::bad_variable(at, name, key.expected());
+    VARIABLES.fail(message, words::correct_variable(name))
 }
 
 /// `at` is the file and line that give the server `folder` for its data.
 pub fn other_data_folder(facts: Facts, at: &str, folder: &str) -> Option<Finding> {
-    let fix = format!("Set {DATA_DIR_VARIABLE} to {folder} in your shell, or delete it there.");
     (Path::new(folder) != facts.site.data_dir)
-        .then(|| VARIABLES.warn(format!("{at}: {MISSES_INBOX}"), fix))
+        .then(|| VARIABLES.warn(words::misses_inbox(at), words::match_data_folder(folder)))
 }
 
 /// The user's own lists, in the table at `key`, that keep tools from the model.
@@ -180,9 +161,8 @@ pub fn filters(file: &ConfigFile, key: &KeyPath, keys: &EntryKeys) -> Vec<Findin
             .into_iter()
             .filter(|tool| listed.contains(tool) != allows);
         let hidden: Vec<_> = hidden.collect();
-        let (at, tools) = (file.at(&key), hidden.join(", "));
-        let message = format!("{at}: {name} hides {tools} from the model");
-        let check = TOOLS.fail(message, format!("Delete {name} there."));
+        let message = words::tools_filtered(file.at(&key), name, common::list(&hidden));
+        let check = TOOLS.fail(message, words::delete_there(name));
         match hidden.len() {
             0 => None,
             count if count == ASK_TOOLS.len() => Some(check),

@@ -48,6 +48,9 @@ macro_rules! sentences {
 pub mod agents;
 pub mod backups;
 pub mod common;
+pub mod doctor;
+pub mod doctor_codex;
+pub mod doctor_report;
 pub mod files;
 pub mod help;
 pub mod install;

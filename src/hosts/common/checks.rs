@@ -14,6 +14,7 @@ use crate::setup::claim::{Role, command_of, starts_us};
 use crate::setup::draft::Draft;
 use crate::setup::host::Site;
 use crate::setup::{assets, skills};
+use crate::wording::{Text, doctor as words};
 use crate::{SERVER_KEY, process};
 
 /// What disables us is in the host's `warnings`, which `install` prints too.
@@ -63,7 +64,7 @@ impl Checks for UsualChecks {
         findings.extend(obstacles.into_iter().map(|it| REGISTRATION.failed(it)));
         findings.extend(self.project_entry(site, file, key));
         if findings.iter().all(|it| it.topic != REGISTRATION) {
-            findings.push(REGISTRATION.ok(file.at(key)));
+            findings.push(REGISTRATION.found(file.at(key)));
         }
         let server = ServerEntry {
             file,
@@ -75,28 +76,21 @@ impl Checks for UsualChecks {
         };
         let mut inspection = server.inspect(facts, Vec::new()).after(findings);
         inspection.is_switched_off = entry["enabled"] == false;
-        let title = site.host.title;
-        let tip = APPROVAL.ok(format!(
-            "{title} may ask for your approval before each question"
-        ));
+        let tip = APPROVAL.ok(words::may_ask_approval(site.host.title));
         (inspection.and(guidance::rules(facts)))
             .and(guidance::skills(facts, self.rival_skills(facts), None))
-            .and(
-                (site.host.approval_advice)(site, files)
-                    .map(|advice| tip.advising(advice.english())),
-            )
+            .and((site.host.approval_advice)(site, files).map(|advice| tip.advising(advice)))
     }
 
     fn exercise(&self, _: &Site, inspection: &Inspection, live: bool) -> Vec<Finding> {
         let launch = inspection.launch.iter();
         let asked = launch.map(|it| probe::ask(it, process::quiet_command(&it.program), |_| None));
-        let live = live.then(|| LIVE.skip("only Codex can be asked without a model"));
+        let live = live.then(|| LIVE.skip(words::only_codex_is_live()));
         asked.chain(live).collect()
     }
 
-    fn cure_for_rejections(&self) -> &'static str {
-        "Hosts do that when run without their interactive terminal. There, answer from \
-         `justaskme inbox`."
+    fn cure_for_rejections(&self) -> Text {
+        words::cure_for_rejections()
     }
 }
 
@@ -120,18 +114,17 @@ impl UsualChecks {
             let our_text = ours.get(name).and_then(|it| it.get("SKILL.md"));
             match skills::original_name(&text) {
                 _ if known.contains(&disk::resolve(&folder).ok()?) => None,
-                Some(_) => Some(SKILLS.warn(
-                    format!("{shown}: {title} also reads the original's skill {name}"),
-                    "Move that folder away.",
-                )),
+                Some(_) => {
+                    Some(SKILLS.warn(words::old_skill(shown, title, name), words::move_folder()))
+                }
                 None if our_text.and_then(Node::bytes)?
                     == text.replace("\r\n", "\n").as_bytes() =>
                 {
                     None
                 }
                 None => Some(SKILLS.warn(
-                    format!("{shown}: {title} also reads a second, different skill named {name}"),
-                    "Delete that folder, or give its skill another name.",
+                    words::second_skill(shown, title, name),
+                    words::rename_skill(),
                 )),
             }
         };
@@ -150,8 +143,7 @@ impl UsualChecks {
             let path = site.env.cwd().join(self.project_config?);
             rival(&ConfigFile::read(&path, Format::Jsonc).ok()?, key)
         })?;
-        let message =
-            format!("{at}: this {SERVER_KEY} takes the place of ours (in this project only)");
-        Some(REGISTRATION.fail(message, "Delete that entry, or give it another name."))
+        let message = words::in_this_project_only(words::rival_entry(at, SERVER_KEY));
+        Some(REGISTRATION.fail(message, words::rename_entry()))
     }
 }

@@ -11,11 +11,13 @@ use crate::doctor::checks::Inspection;
 use crate::doctor::finding::{APPROVAL, CONFIG, Finding, REGISTRATION, Topic};
 use crate::doctor::probe;
 use crate::env::Env;
+use crate::error::Failure;
 use crate::setup::claim::{command_of, starts_us};
 use crate::setup::host::Site;
+use crate::wording::{Text, doctor_codex as words, doctor_report as report};
 use crate::{SERVER_KEY, disk, process, text};
 
-pub const CLI: Topic = Topic("cli");
+pub const CLI: Topic = Topic("cli", report::cli);
 const TIMEOUT: Duration = Duration::from_secs(60);
 /// The desktop app keeps small launchers beside the real program.
 const SMALLEST_PROGRAM: u64 = 1 << 20;
@@ -43,13 +45,13 @@ pub fn cross_check(site: &Site, inspection: &Inspection, program: &Path) -> (Fin
     let codex = match version(program) {
         Ok(version) => format!("Codex {version}"),
         Err(problem) => {
-            let message = format!("{} does not run: {problem}", program.display());
-            return (CLI.warn(message, "Install Codex again."), false);
+            let message = words::does_not_run(program.display(), problem);
+            return (CLI.warn(message, words::install_again()), false);
         }
     };
     // Codex would create the folder, or refuse to run without it.
     if !site.folder.is_dir() {
-        return (CLI.ok(codex), false);
+        return (CLI.found(codex), false);
     }
     let explains = |it: &Finding| {
         it.is_failure() && [CONFIG, APPROVAL, REGISTRATION, PLUGIN].contains(&it.topic)
@@ -57,49 +59,47 @@ pub fn cross_check(site: &Site, inspection: &Inspection, program: &Path) -> (Fin
     match registered_server(program, &codex) {
         Ok(server) => {
             let examined = inspection.launch.as_ref().map(|launch| &*launch.program);
-            let message = format!("{codex} has justaskme as its {SERVER_KEY}");
+            let message = words::has_us(codex, SERVER_KEY);
             (CLI.ok(message), examined == command_of(&server))
         }
         Err(fault) if inspection.findings.iter().any(explains) => (CLI.skip(fault.message), false),
-        Err(fault) => (fault, false),
+        Err(fault) => (CLI.failed(fault), false),
     }
 }
 
-fn version(program: &Path) -> Result<String, String> {
+fn version(program: &Path) -> Result<String, Text> {
     // Even this leaves files in Codex's home.
     let scratch = probe::scratch_data_dir()?;
     let mut command = process::quiet_command(program);
     command.arg("--version").env("CODEX_HOME", scratch.path());
-    let said = run(command)?;
+    let said = run(command).map_err(Text::verbatim)?;
     Ok(text::one_line(said.trim_start_matches("codex-cli")))
 }
 
 /// How `codex`, which is its name and version, starts our server. This starts none.
-fn registered_server(program: &Path, codex: &str) -> Result<Value, Finding> {
+fn registered_server(program: &Path, codex: &str) -> Result<Value, Failure> {
+    let fault = |message, fix| Failure::new(CLI.0, message, fix);
     let mut command = process::quiet_command(program);
     command.args(["mcp", "get", SERVER_KEY, "--json"]);
     // Codex gives its causes only as text.
     let said = run(command).map_err(|said| match said.contains("No MCP server") {
-        true => CLI.fail(
-            format!("{codex} has no server {SERVER_KEY}"),
-            "Upgrade Codex, or run `justaskme install --direct`, which needs no plugin.",
+        true => fault(
+            words::has_no_server(codex, SERVER_KEY),
+            words::upgrade_or_direct(),
         ),
-        false => CLI.fail(
-            format!("{codex} says: {said}"),
-            "Correct the setting that it names, until `codex mcp list` runs.",
-        ),
+        false => fault(words::complains(codex, said), words::correct_config()),
     })?;
     let server: Value = serde_json::from_str(&said).unwrap_or_default();
-    let reason = server["disabled_reason"].as_str().unwrap_or("its config");
+    let disabled = match server["disabled_reason"].as_str() {
+        Some(reason) => words::disabled_by(codex, SERVER_KEY, reason),
+        None => words::disabled_by_config(codex, SERVER_KEY),
+    };
     match &server["transport"] {
-        _ if server["enabled"] == false => Err(CLI.fail(
-            format!("{codex} has {SERVER_KEY} disabled by {reason}"),
-            "Ask your administrator to allow it in Codex's requirements.toml.",
-        )),
+        _ if server["enabled"] == false => Err(fault(disabled, words::ask_administrator())),
         transport if starts_us(transport) => Ok(transport.clone()),
-        _ => Err(CLI.fail(
-            format!("{codex} has another program as its {SERVER_KEY}"),
-            "See which with `codex mcp get human_input`, and remove that entry.",
+        _ => Err(fault(
+            words::has_another(codex, SERVER_KEY),
+            words::remove_other(),
         )),
     }
 }

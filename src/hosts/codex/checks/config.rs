@@ -5,6 +5,7 @@ use crate::doctor::file;
 use crate::doctor::finding::{APPROVAL, CONFIG, Finding, or_healthy};
 use crate::edit::{Document, Format, KeyPath};
 use crate::hosts::codex::{approval, entry};
+use crate::wording::doctor_codex as words;
 
 pub fn checks(layers: &Layers) -> Vec<Finding> {
     let mut checks: Vec<_> = layers.unreadable.iter().map(unreadable).collect();
@@ -14,8 +15,8 @@ pub fn checks(layers: &Layers) -> Vec<Finding> {
     checks.extend(legacy_profile(layers));
     checks.extend(half_a_server(layers));
     let healthy = match config.path.exists() {
-        true => CONFIG.ok(config.path.display()),
-        false => CONFIG.ok(format!("{} does not exist yet", config.path.display())),
+        true => CONFIG.found(config.path.display()),
+        false => CONFIG.ok(words::no_config_yet(config.path.display())),
     };
     let mut checks = or_healthy(checks, healthy);
     checks.extend(policy(layers));
@@ -31,15 +32,12 @@ fn unreadable(layer: &Unreadable) -> Finding {
     let twice = policy_lines(&text).filter(|lines| line.is_some_and(|it| lines.contains(&it)));
     layer.scope.qualify(match twice {
         Some([spare, kept]) => CONFIG.fail(
-            format!(
-                "{path}:{spare}: approval_policy is also set on line {kept}, so Codex does not start"
-            ),
-            format!("Delete line {spare}."),
+            words::policy_twice(path, spare, kept),
+            words::delete_line(spare),
         ),
-        None if error.is_some_and(|error| error.is_bad_escape) => {
-            let advice = "A Windows path needs single quotes, as in 'C:\\Users\\me'.";
-            CONFIG.failed(failure.clone()).advising(advice)
-        }
+        None if error.is_some_and(|error| error.is_bad_escape) => CONFIG
+            .failed(failure.clone())
+            .advising(words::quote_windows_path()),
         None => CONFIG.failed(failure.clone()),
     })
 }
@@ -69,25 +67,17 @@ fn policy_lines(text: &str) -> Option<[usize; 2]> {
 
 fn legacy_profile(layers: &Layers) -> Option<Finding> {
     let (config, key) = (layers.user()?, KeyPath::new(["profile"]));
-    let name = config.get(&key)?;
-    let (name, at) = (name.as_str()?, config.at(&key));
-    let message = format!("{at}: Codex no longer starts with a top-level profile");
-    let fix = format!(
-        "Delete that line. Put the profile's settings in {name}.config.toml, and start \
-         `codex -p {name}`."
-    );
-    Some(CONFIG.fail(message, fix))
+    let fix = words::move_profile(config.get(&key)?.as_str()?);
+    Some(CONFIG.fail(words::legacy_profile(config.at(&key)), fix))
 }
 
 /// The original's README told people to write such a table for their variables.
 fn half_a_server(layers: &Layers) -> Option<Finding> {
     let (config, key) = (layers.user()?, entry::server_key());
     let has = |name| layers.get(&key.key(name)).is_some();
-    let at = config.at(&key);
-    let message = format!("{at}: {key} has no command, so Codex does not start");
-    let fix =
-        "Run `justaskme migrate`. It retires that table and keeps its HIM_* values as settings.";
-    (config.has(&key) && !has("command") && !has("url")).then(|| CONFIG.fail(message, fix))
+    let message = words::no_command(config.at(&key), &key);
+    (config.has(&key) && !has("command") && !has("url"))
+        .then(|| CONFIG.fail(message, words::migrate_table()))
 }
 
 fn policy(layers: &Layers) -> Vec<Finding> {
@@ -101,9 +91,10 @@ fn policy(layers: &Layers) -> Vec<Finding> {
         let is_certain = !is_merged || found.code == approval::DECLINES_CARDS;
         is_certain.then(|| layer.scope.qualify(APPROVAL.failed(found)))
     };
-    let policy = layers.get(&key);
-    let name = (policy.as_ref()).map_or("default", |it| it.as_str().unwrap_or("granular"));
-    let healthy = APPROVAL.ok(format!("the {name} policy lets cards through"));
+    let healthy = APPROVAL.ok(match layers.get(&key) {
+        Some(policy) => words::policy_passes(policy.as_str().unwrap_or("granular")),
+        None => words::default_policy_passes(),
+    });
     let obstacles = layers.deciding(&key).filter_map(obstacle);
     or_healthy(obstacles.collect(), healthy)
 }

@@ -7,6 +7,7 @@ use crate::doctor::finding::{Finding, VARIABLES};
 use crate::doctor::{file, server};
 use crate::env::DATA_DIR_VARIABLE;
 use crate::settings::KEYS;
+use crate::wording::doctor_codex as words;
 
 /// Also returns the wait that the server will have.
 pub fn inspect(facts: Facts) -> (Vec<Finding>, u64) {
@@ -32,8 +33,7 @@ pub fn inspect(facts: Facts) -> (Vec<Finding>, u64) {
         if let ("timeout_ms", Some(wait)) = (key.name, value.as_u64()) {
             wait_ms = wait;
         }
-        let message = format!("{at}: {name}={text} beats the setting {}", key.name);
-        findings.push(VARIABLES.ok(message));
+        findings.push(VARIABLES.ok(words::variable_wins(at, name, text, key.name)));
     }
     // A registration that names the data folder itself does not take it from here.
     if let (Some((at, folder)), None) = (find(DATA_DIR_VARIABLE), facts.site.variables()) {

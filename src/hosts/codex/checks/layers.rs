@@ -12,6 +12,7 @@ use crate::env::Env;
 use crate::error::Failure;
 use crate::hosts::codex::entry;
 use crate::setup::host::Site;
+use crate::wording::{doctor, doctor_codex as words};
 
 const PROFILE_SUFFIX: &str = ".config.toml";
 
@@ -125,10 +126,10 @@ impl LayerScope {
     pub fn qualify(&self, mut check: Finding) -> Finding {
         match self {
             Self::User => {}
-            Self::Project => check.message += " (in this project only)",
-            Self::System => check.message += " (changing that file takes an administrator)",
+            Self::Project => check.message = doctor::in_this_project_only(check.message),
+            Self::System => check.message = words::takes_an_administrator(check.message),
             Self::Profile(name) => {
-                check.message += &format!(" (with `codex -p {name}` only)");
+                check.message = words::with_profile_only(check.message, name);
                 return check.into_warning();
             }
         }

@@ -12,6 +12,7 @@ use crate::doctor::probe::{self, Launch};
 use crate::error::Failure;
 use crate::hosts::codex::approval::ONLY_CARDS;
 use crate::setup::rpc::RpcClient;
+use crate::wording::doctor_codex as words;
 use crate::{SERVER_KEY, VERSION, process};
 
 const PROVIDER: &str = "justaskme-doctor";
@@ -33,7 +34,7 @@ pub fn ask(codex: &Path, launch: &Launch) -> Finding {
     let nowhere = TcpListener::bind((Ipv4Addr::LOCALHOST, 0));
     let nowhere = nowhere.and_then(|listener| Ok((listener.local_addr()?, listener)));
     let Ok((address, _listener)) = nowhere else {
-        return LIVE.skip("cannot open a port on loopback");
+        return LIVE.skip(words::no_port());
     };
     let provider =
         json!({"name": PROVIDER, "base_url": format!("http://{address}"), "wire_api": "responses"});
@@ -44,10 +45,7 @@ pub fn ask(codex: &Path, launch: &Launch) -> Finding {
     });
     match try_question(codex, provider, server) {
         Ok(trial) => verdict(&trial),
-        Err(failure) => {
-            let fix = "Check that `codex` itself starts. If it is old, upgrade it.";
-            LIVE.fail(failure.message.english(), fix)
-        }
+        Err(failure) => LIVE.fail(failure.message, words::check_codex()),
     }
 }
 
@@ -100,18 +98,8 @@ fn verdict(trial: &Trial) -> Finding {
     let policy = trial.policy.as_str().unwrap_or("granular");
     let status = &trial.result["status"];
     match (trial.was_shown, trial.result["answer"] == probe::ANSWER) {
-        (true, true) => LIVE.ok("a card would reach you, and its answer came back"),
-        (true, false) => LIVE.fail(
-            format!("Codex showed the card, but its answer was lost (status {status})"),
-            "Upgrade justaskme and Codex, then run `justaskme install`.",
-        ),
-        (false, _) => LIVE.fail(
-            format!(
-                "a card would not reach you: under the {policy} policy, Codex declined it unseen"
-            ),
-            format!(
-                "Set this policy, which asks for no approvals but shows cards:\n    {ONLY_CARDS}"
-            ),
-        ),
+        (true, true) => LIVE.ok(words::card_arrives()),
+        (true, false) => LIVE.fail(words::answer_lost(status), words::upgrade_both()),
+        (false, _) => LIVE.fail(words::card_declined(policy), words::set_policy(ONLY_CARDS)),
     }
 }

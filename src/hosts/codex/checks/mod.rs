@@ -22,6 +22,7 @@ use crate::edit::KeyPath;
 use crate::process;
 use crate::setup::claim::{ConfigEntry, Role, starts_us};
 use crate::setup::host::Site;
+use crate::wording::{Text, common, doctor_codex as words};
 use layers::Layers;
 
 /// What Codex passes to a server unasked.
@@ -62,22 +63,21 @@ impl Checks for CodexChecks {
         let launch = inspection.launch.as_ref();
         let mut findings = Vec::from_iter(launch.map(|launch| ask(site, launch)));
         let Some(program) = cli::find(site.env) else {
-            findings.push(cli::CLI.skip("no `codex` on PATH to confirm this with"));
-            findings.extend(live.then(|| LIVE.skip("needs `codex` on PATH")));
+            findings.push(cli::CLI.skip(words::no_program()));
+            findings.extend(live.then(|| LIVE.skip(words::needs_program())));
             return findings;
         };
         let (finding, starts_ours) = cli::cross_check(site, inspection, &program);
         findings.push(finding);
         findings.extend(live.then(|| match launch.filter(|_| starts_ours) {
             Some(launch) => live::ask(&program, launch),
-            None => LIVE.skip("not tried until Codex can start justaskme"),
+            None => LIVE.skip(words::not_tried()),
         }));
         findings
     }
 
-    fn cure_for_rejections(&self) -> &'static str {
-        "Codex does that under `--yolo` and Full Access, whatever its config says. For full access \
-         with cards, start it as `codex -s danger-full-access -a on-request`."
+    fn cure_for_rejections(&self) -> Text {
+        words::cure_for_rejections()
     }
 }
 
@@ -85,7 +85,7 @@ fn inspect_install(facts: Facts, layers: &Layers, wanted: &ConfigEntry) -> Inspe
     let (key, is_direct) = (&wanted.key, facts.plan.choices.direct);
     let mut findings = Vec::from_iter(doctor::registration::old(facts));
     let Some(file) = layers.user() else {
-        findings.push(REGISTRATION.skip("not checked until the config can be read"));
+        findings.push(REGISTRATION.skip(words::config_unread()));
         let inspection = match facts.receipt {
             None => return findings.into(),
             Some(_) if is_direct => [program::installed_copy(facts)].into(),
@@ -108,7 +108,7 @@ fn inspect_install(facts: Facts, layers: &Layers, wanted: &ConfigEntry) -> Inspe
     }
     findings.extend(registration::obstacles(facts, layers, key));
     if findings.iter().all(|it| it.topic != REGISTRATION) {
-        findings.push(REGISTRATION.ok(format!("{}: {key}", file.at(key))));
+        findings.push(REGISTRATION.ok(common::labelled(file.at(key), key)));
     }
     findings.extend(registration::approval_prompts(layers, key));
     let direct = ServerEntry {
@@ -117,9 +117,7 @@ fn inspect_install(facts: Facts, layers: &Layers, wanted: &ConfigEntry) -> Inspe
         keys: &entry::KEYS,
         wanted: &wanted.value,
         repair: Repair::Reset,
-        portable: Some(
-            "To share one config between machines, use the plugin: its entry holds no path.",
-        ),
+        portable: Some(words::plugin_is_portable()),
     };
     let mut inspection = match is_direct {
         true => direct.inspect(facts, Vec::new()),
@@ -131,7 +129,7 @@ fn inspect_install(facts: Facts, layers: &Layers, wanted: &ConfigEntry) -> Inspe
 
 fn guidance(facts: Facts, layers: &Layers) -> Vec<Finding> {
     let duplicates = skills::duplicates(facts, layers);
-    let skills = guidance::skills(facts, duplicates, Some("in the plugin"));
+    let skills = guidance::skills(facts, duplicates, Some(words::in_the_plugin()));
     [guidance::rules(facts), skills].concat()
 }
 
@@ -148,14 +146,7 @@ fn ask(site: &Site, launch: &Launch) -> Finding {
         .unwrap_or(DEFAULT_STARTUP_GRACE_MS);
     probe::ask(launch, command, |startup| {
         let (ms, enough) = (startup.as_millis(), (startup.as_secs() + 1) * 3000);
-        let message = format!(
-            "started in {ms} ms and completed a test question; that is too slow for the first \
-             prompt, on which the model will lack the tools"
-        );
-        let fix = format!(
-            "Make Codex wait for it, with this at the top of {}:\n    {STARTUP_GRACE} = {enough}",
-            entry::config(site).display()
-        );
-        (startup > Duration::from_millis(grace)).then(|| SERVER.warn(message, fix))
+        let fix = words::wait_longer(entry::config(site).display(), STARTUP_GRACE, enough);
+        (startup > Duration::from_millis(grace)).then(|| SERVER.warn(words::too_slow(ms), fix))
     })
 }

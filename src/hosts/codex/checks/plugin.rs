@@ -22,9 +22,10 @@ use crate::setup::claim::{ClaimKind, Role, starts_us};
 use crate::setup::draft::Draft;
 use crate::setup::plan::Step;
 use crate::setup::receipt::RecordedKind;
+use crate::wording::{doctor, doctor_codex as words, doctor_report as report};
 
-pub const MARKETPLACE: Topic = Topic("marketplace");
-pub const PLUGIN: Topic = Topic("plugin");
+pub const MARKETPLACE: Topic = Topic("marketplace", report::marketplace);
+pub const PLUGIN: Topic = Topic("plugin", report::plugin);
 
 /// Codex accepts these in a plugin's table, and obeys none.
 const IGNORED_OVERRIDES: [&str; 6] = [
@@ -52,7 +53,7 @@ pub fn inspect(facts: Facts, layers: &Layers, registration: &KeyPath) -> Inspect
         Err(failure) => Some(MARKETPLACE.failed(failure.clone()).into_warning()),
     });
     problems.extend(missing_marketplaces(layers));
-    let listed = MARKETPLACE.ok(marketplace_file(facts.site).display());
+    let listed = MARKETPLACE.found(marketplace_file(facts.site).display());
     let mut findings = or_healthy(problems, listed);
 
     let (finding, servers) = cached_copy(&cache.path, cache_step, plugin);
@@ -87,8 +88,8 @@ fn listing(facts: Facts) -> Option<Finding> {
     let at = file.at(&wanted.key);
     let message = match file.get(&wanted.key) {
         Some(found) if found["source"]["path"] == wanted.value["source"]["path"] => return None,
-        Some(_) => format!("{at}: the plugin's listing leads to another folder"),
-        None => format!("{at}: the plugin is not listed, so `codex plugin` cannot manage it"),
+        Some(_) => words::listed_elsewhere(at),
+        None => words::not_listed(at),
     };
     Some(MARKETPLACE.drifted(Repair::Install, message))
 }
@@ -99,14 +100,8 @@ fn stale_source(folder: &Path, step: &Step) -> Option<Finding> {
         return None;
     }
     let message = match Drift::at(folder, step.node_before(), step.node_after()?)? {
-        Drift::Missing(path) => format!(
-            "{} is missing, and Codex refreshes the plugin from there",
-            path.display()
-        ),
-        Drift::Differs(path) => format!(
-            "{} is outdated or was edited, and Codex refreshes the plugin from there",
-            path.display()
-        ),
+        Drift::Missing(path) => words::source_missing(path.display()),
+        Drift::Differs(path) => words::source_changed(path.display()),
     };
     Some(MARKETPLACE.drifted(Repair::Install, message))
 }
@@ -119,13 +114,10 @@ fn cached_copy(
 ) -> (Finding, Option<ConfigFile>) {
     let broken = |message| (PLUGIN.damaged(Repair::Install, message), None);
     let Some(loaded) = loaded_version(cache) else {
-        let cache = cache.display();
-        let message = format!("{cache} is missing or empty, so Codex has no plugin to load");
-        return broken(message);
+        return broken(words::cache_empty(cache.display()));
     };
     if !is_ours(&loaded) && !disk::list(&loaded).is_empty() {
-        let loaded = loaded.display();
-        return broken(format!("Codex loads {loaded}, which is not justaskme"));
+        return broken(words::cache_not_ours(loaded.display()));
     }
     let path = loaded.join(SERVERS_FILE);
     let servers = ConfigFile::read(&path, Format::Json).ok().filter(|file| {
@@ -134,9 +126,7 @@ fn cached_copy(
         !has_bom && file.get(&server_key()).is_some_and(|it| starts_us(&it))
     });
     if servers.is_none() {
-        let path = path.display();
-        let message = format!("{path} is missing or damaged, so Codex does not start justaskme");
-        return broken(message);
+        return broken(words::servers_damaged(path.display()));
     }
     let step = match step {
         Ok(step) => step,
@@ -146,9 +136,9 @@ fn cached_copy(
     // Behind a link the plan does not look.
     let before = before.filter(|node| matches!(node, Node::Folder { .. }));
     let message = match before.and_then(|_| Drift::at(&loaded, before, wanted)) {
-        Some(Drift::Missing(path)) => format!("{} is missing", path.display()),
-        Some(Drift::Differs(path)) => format!("{} is outdated or was edited", path.display()),
-        None => return (PLUGIN.ok(cache.display()), servers),
+        Some(Drift::Missing(path)) => doctor::missing(path.display()),
+        Some(Drift::Differs(path)) => words::cache_changed(path.display()),
+        None => return (PLUGIN.found(cache.display()), servers),
     };
     (PLUGIN.drifted(Repair::Install, message), servers)
 }
@@ -172,13 +162,9 @@ fn missing_marketplaces(layers: &Layers) -> Vec<Finding> {
             .get(&key)
             .filter(|entry| entry["source_type"] == "local")?;
         let folder = entry["source"].as_str()?;
-        let at = config.at(&key);
-        let message = format!(
-            "{at}: {folder} is missing, which makes `codex plugin list` fail for every plugin"
-        );
-        let fix = format!("Put that folder back, or delete the table {key}.");
+        let message = words::marketplace_gone(config.at(&key), folder);
         let is_there = config.path.with_file_name("").join(folder).exists();
-        (!is_there).then(|| MARKETPLACE.warn(message, fix))
+        (!is_there).then(|| MARKETPLACE.warn(message, words::restore_marketplace(key)))
     };
     let names = config.document.keys(&marketplaces);
     names.into_iter().filter_map(check).collect()
@@ -186,10 +172,8 @@ fn missing_marketplaces(layers: &Layers) -> Vec<Finding> {
 
 fn ignored_override(config: &ConfigFile, table: &KeyPath) -> Option<Finding> {
     let name = (IGNORED_OVERRIDES.into_iter()).find(|name| config.has(&table.key(*name)))?;
-    let at = config.at(&table.key(name));
-    let message = format!("{at}: Codex ignores {name} for a plugin's server");
-    let fix = "Delete it. `justaskme config` shows and changes the server's settings.";
-    Some(PLUGIN.warn(message, fix))
+    let message = words::ignored_override(config.at(&table.key(name)), name);
+    Some(PLUGIN.warn(message, words::use_our_config()))
 }
 
 /// The plugin's id holds the marketplace's name, so after a renaming it is not where we look.
@@ -203,10 +187,7 @@ pub fn renamed_marketplace(facts: Facts, config: &ConfigFile) -> Option<Finding>
     let mut ids = config.document.keys(&plugins).into_iter();
     let (_, was) = ids.find(|id| plugins.key(*id) == *key)?.split_once('@')?;
     let now = marketplace_name(facts.site, &mut Draft::default()).ok()?;
-    let message = format!(
-        "{}: the marketplace in {} was renamed from {was} to {now}, and the plugin's id still has the old name",
-        config.at(key),
-        marketplace_file(facts.site).display()
-    );
-    Some(REGISTRATION.warn(message, "Run `justaskme install`."))
+    let path = marketplace_file(facts.site);
+    let message = words::marketplace_renamed(config.at(key), path.display(), was, now);
+    Some(REGISTRATION.warn(message, doctor::run(facts.site.command_to("install"))))
 }

@@ -9,8 +9,7 @@ use crate::doctor::finding::{APPROVAL, Finding, REGISTRATION};
 use crate::edit::{Format, KeyPath};
 use crate::hosts::codex::{entry, plugin, tables};
 use crate::setup::claim::starts_us;
-
-const NO_PLUGIN_NEEDED: &str = "Or run `justaskme install --direct`, which needs no plugin.";
+use crate::wording::{agents, doctor, doctor_codex as words};
 
 /// `ours` is the key of our entry in the user's config.
 pub fn obstacles(facts: Facts, layers: &Layers, ours: &KeyPath) -> Vec<Finding> {
@@ -19,7 +18,11 @@ pub fn obstacles(facts: Facts, layers: &Layers, ours: &KeyPath) -> Vec<Finding> 
         let server = tables::overrides(ours).key("enabled");
         problems.extend(switched_off(layers, &server));
         let plugins = switched_off(layers, &KeyPath::new(["features", "plugins"]));
-        problems.extend(plugins.into_iter().map(|it| it.advising(NO_PLUGIN_NEEDED)));
+        problems.extend(
+            plugins
+                .into_iter()
+                .map(|it| it.advising(words::or_install_direct())),
+        );
         problems.extend(requirements(facts));
         problems.extend(rival_plugin(facts, layers, ours));
     }
@@ -33,14 +36,8 @@ fn switched_off(layers: &Layers, key: &KeyPath) -> Vec<Finding> {
         let at = layer.file.at(key);
         let (message, fix) = match layer.file.get(key)?.as_bool() {
             Some(true) => return None,
-            Some(false) => (
-                format!("{at}: {key} is false, so Codex does not start justaskme"),
-                "Set it to true.",
-            ),
-            None => (
-                format!("{at}: {key} is not true or false, so Codex does not start"),
-                "Set it to true, with no quotes.",
-            ),
+            Some(false) => (agents::codex_switched_off(at, key), agents::set_true()),
+            None => (words::not_a_switch(at, key), words::set_true_unquoted()),
         };
         Some(layer.scope.qualify(REGISTRATION.fail(message, fix)))
     };
@@ -50,11 +47,8 @@ fn switched_off(layers: &Layers, key: &KeyPath) -> Vec<Finding> {
 /// A line that is appended to the config lands in its last table, which is often ours.
 fn stray_keys(config: &ConfigFile, ours: &KeyPath) -> Vec<Finding> {
     let check = |key: &KeyPath| {
-        let at = config.at(key);
-        REGISTRATION.warn(
-            format!("{at}: this line is inside our table, as {key}, so it has no effect"),
-            "If it is a setting of Codex's, move it above the first table of that file.",
-        )
+        let message = words::stray_line(config.at(key), key);
+        REGISTRATION.warn(message, words::move_stray_line())
     };
     let entry = config.get(ours).unwrap_or_default();
     tables::strays(ours, &entry).iter().map(check).collect()
@@ -65,12 +59,9 @@ pub fn approval_prompts(layers: &Layers, ours: &KeyPath) -> Vec<Finding> {
     const NAME: &str = "default_tools_approval_mode";
     let key = tables::server_table(ours).key(NAME);
     let check = |layer: &Layer| {
-        let at = layer.file.at(&key);
-        let message =
-            format!("{at}: {NAME} is \"prompt\", so Codex asks for approval before each question");
-        layer
-            .scope
-            .qualify(APPROVAL.warn(message, format!("Delete {NAME} there.")))
+        let message = words::prompts(layer.file.at(&key), NAME);
+        let finding = APPROVAL.warn(message, doctor::delete_there(NAME));
+        layer.scope.qualify(finding)
     };
     let prompts = |layer: &&Layer| layer.file.get(&key) == Some("prompt".into());
     layers.deciding(&key).filter(prompts).map(check).collect()
@@ -89,9 +80,7 @@ fn shadow(facts: Facts, layers: &Layers, layer: &Layer) -> Option<Finding> {
     if is_reported || (plan.choices.direct && (layer.scope == LayerScope::User || !decides)) {
         return None;
     }
-    let at = file.at(&key);
-    let message = format!("{at}: {key} takes the place of the server that we installed");
-    let fix = "Delete that entry, with any tables under it.";
+    let (message, fix) = (words::shadowed(file.at(&key), key), words::delete_entry());
     let finding = match starts_us(&entry) && entry["enabled"] != false {
         true => REGISTRATION.warn(message, fix),
         false => REGISTRATION.fail(message, fix),
@@ -112,11 +101,8 @@ fn rival_plugin(facts: Facts, layers: &Layers, ours: &KeyPath) -> Option<Finding
         let key = plugins.key(id);
         let is_off = layers.get(&key.key("enabled")) == Some(false.into());
         (!is_off && facts.plan.old.iter().all(|old| old.path != cache)).then(|| {
-            let at = config.at(&key);
-            let message = format!(
-                "{at}: the plugin {id} also has a server {SERVER_KEY}, which Codex prefers"
-            );
-            REGISTRATION.fail(message, format!("Run `codex plugin remove {id}`."))
+            let message = words::rival_plugin(config.at(&key), id, SERVER_KEY);
+            REGISTRATION.fail(message, words::remove_plugin(id))
         })
     })
 }
@@ -127,16 +113,11 @@ fn requirements(facts: Facts) -> Option<Finding> {
     let file = ConfigFile::read(&path, Format::Toml).ok()?;
     let plugins = KeyPath::new(["features", "plugins"]);
     let sources = KeyPath::new(["marketplaces", "restrict_to_allowed_sources"]);
-    let fix = "Run `justaskme install --direct` if your administrator allows other MCP servers.";
+    let fix = words::direct_if_allowed();
     let is = |key, value: bool| file.get(key) == Some(value.into());
     if is(&plugins, false) {
-        let at = file.at(&plugins);
-        let message = format!("{at}: your administrator has switched plugins off");
-        return Some(REGISTRATION.fail(message, fix));
+        return Some(REGISTRATION.fail(words::plugins_forbidden(file.at(&plugins)), fix));
     }
-    let at = file.at(&sources);
-    let message = format!(
-        "{at}: Codex loads plugins only from the marketplaces that your administrator allows"
-    );
+    let message = words::marketplaces_restricted(file.at(&sources));
     is(&sources, true).then(|| REGISTRATION.warn(message, fix))
 }

@@ -10,6 +10,7 @@ use crate::doctor::finding::{Finding, SKILLS};
 use crate::edit::KeyPath;
 use crate::hosts::codex::entry;
 use crate::setup::{assets, skills};
+use crate::wording::doctor_codex as words;
 
 const MAX_DEPTH: usize = 6;
 
@@ -36,18 +37,9 @@ pub fn duplicates(facts: Facts, layers: &Layers) -> Vec<Finding> {
         let text = skills::text(&folder)?;
         let name = skills::name(&text).filter(|name| ours.get(name).is_some())?;
         let file = folder.join("SKILL.md");
-        Some(SKILLS.warn(
-            format!(
-                "{}: Codex lists a second skill named {name}",
-                file.display()
-            ),
-            format!(
-                "Delete that folder or, if other agents need it, add this to the end of {}:\n    \
-                 [[skills.config]]\n    path = {}\n    enabled = false",
-                entry::config(site).display(),
-                toml_edit::Value::from(&*file.to_string_lossy()),
-            ),
-        ))
+        let quoted = toml_edit::Value::from(&*file.to_string_lossy());
+        let fix = words::disable_skill(entry::config(site).display(), quoted);
+        Some(SKILLS.warn(words::second_skill(file.display(), name), fix))
     };
     folders.into_iter().filter_map(check).collect()
 }
