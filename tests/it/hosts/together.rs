@@ -3,7 +3,7 @@
 use super::{HOSTS, install, program, uninstall, users_files};
 use crate::support::Home;
 use assert_fs::prelude::*;
-use predicates::path::{exists, missing};
+use predicates::path::missing;
 
 fn home_with_every_host() -> Home {
     let home = Home::new();
@@ -98,7 +98,8 @@ fn a_linked_rule_file_and_skills_folder_are_shared_until_the_last_host_goes() {
     install(&home, "qoder");
     uninstall(&home, "gemini");
     assert_eq!(home.read("dotfiles/AGENTS.md").matches(":start").count(), 1);
-    home.child("dotfiles/skills/ask-with-card").assert(exists());
+    home.child("dotfiles/skills/ask-with-card")
+        .assert(predicates::path::exists());
     uninstall(&home, "qoder");
     assert_eq!(users_files(&home), before);
 }
