@@ -9,6 +9,7 @@ use super::output::{Output, say};
 use crate::env::Env;
 use crate::error::{Exit, Failure};
 use crate::hosts;
+use crate::settings::Loaded;
 use crate::setup::host::Host;
 use crate::setup::receipt::Receipt;
 use crate::setup::summary::Summary;
@@ -60,6 +61,7 @@ fn install(args: Common, migrate: bool, env: &Env, output: Output) -> anyhow::Re
     let target = Target::Install(InstallOptions {
         direct: (args.direct || args.plugin).then_some(args.direct),
         rules: (args.rules || args.no_rules).then_some(args.rules),
+        language: Loaded::read(env).settings.language.explicit(),
         migrate,
         ..InstallOptions::default()
     });

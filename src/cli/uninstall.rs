@@ -6,11 +6,11 @@ use crate::ask::history::History;
 use crate::doctor;
 use crate::env::Env;
 use crate::error::{Exit, Failure};
-use crate::hosts;
 use crate::setup::host::{Host, Site};
 use crate::setup::summary::Summary;
 use crate::setup::{Target, installs, purge};
 use crate::wording::{Text, common, uninstall as words};
+use crate::{hosts, settings};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -96,6 +96,13 @@ fn settle_data(
                     .map(|file| words::would_delete_lines(report.short(file))),
             );
         }
+    }
+    if purge {
+        let kept = settings::kept_by_purge(&data_dir, &found);
+        lines.extend(
+            kept.iter()
+                .map(|file| words::settings_file_stays(report.short(file))),
+        );
     }
     if purge && !report.dry_run && report.setup.leaves_files_in(&data_dir) {
         lines.push(words::folder_stays(folder));

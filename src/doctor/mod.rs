@@ -111,6 +111,7 @@ fn remedy((site, checks): &(Site, &dyn Checks)) -> Option<Target> {
         repair: repairs.max()? == Repair::Reset,
         direct: Some(choices.direct),
         rules: Some(choices.rules),
+        language: Some(choices.language),
         skip: Vec::from_iter(inspection.is_switched_off.then_some(Role::Registration)),
         migrate: false,
     }))

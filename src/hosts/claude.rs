@@ -50,12 +50,15 @@ fn folder(env: &Env) -> Result<PathBuf, Failure> {
     common::folder(env, FOLDER_VARIABLE, ".claude")
 }
 
-fn claims(site: &Site, _: Choices, _: &mut Draft) -> Result<Vec<Claim>, Failure> {
+fn claims(site: &Site, choices: Choices, _: &mut Draft) -> Result<Vec<Claim>, Failure> {
     // Without `alwaysLoad` the model has to search for the tools.
     let extra = json!({"type": "stdio", "timeout": CALL_LIMIT_MS, "alwaysLoad": true});
     let mut claims = Claim::skills(&site.own_skills());
     claims.extend([
-        Claim::rule_file(site.folder.join("rules").join("justaskme.md"), RULE),
+        Claim::rule_file(
+            site.folder.join("rules").join("justaskme.md"),
+            choices.rule(),
+        ),
         common::registration(site, state_file(site.env)?, Format::Json, extra),
     ]);
     Ok(claims)

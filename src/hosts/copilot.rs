@@ -31,9 +31,9 @@ fn folder(env: &Env) -> Result<PathBuf, Failure> {
     common::folder(env, "COPILOT_HOME", ".copilot")
 }
 
-fn claims(site: &Site, _: Choices, _: &mut Draft) -> Result<Vec<Claim>, Failure> {
+fn claims(site: &Site, choices: Choices, _: &mut Draft) -> Result<Vec<Claim>, Failure> {
     // VS Code attaches only instructions that say where they apply.
-    let rule = format!("---\napplyTo: \"**\"\n---\n{RULE}");
+    let rule = format!("---\napplyTo: \"**\"\n---\n{}", choices.rule());
     let instructions = site.folder.join("instructions");
     let extra = json!({"type": "stdio", "tools": ["*"], "timeout": CALL_LIMIT_MS});
     let config = site.folder.join("mcp-config.json");

@@ -24,11 +24,11 @@ fn folder(env: &Env) -> Result<PathBuf, Failure> {
     Ok(home.join(".gemini"))
 }
 
-fn claims(site: &Site, _: Choices, files: &mut Draft) -> Result<Vec<Claim>, Failure> {
+fn claims(site: &Site, choices: Choices, files: &mut Draft) -> Result<Vec<Claim>, Failure> {
     let extra = json!({"timeout": CALL_LIMIT_MS});
     let mut claims = Claim::skills(&site.own_skills());
     claims.extend([
-        Claim::rule_block(context_file(site, files)),
+        Claim::rule_block(context_file(site, files), choices.rule()),
         common::registration(site, settings(site), Format::Jsonc, extra),
     ]);
     Ok(claims)

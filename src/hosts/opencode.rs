@@ -32,7 +32,7 @@ fn folder(env: &Env) -> Result<PathBuf, Failure> {
     }
 }
 
-fn claims(site: &Site, _: Choices, files: &mut Draft) -> Result<Vec<Claim>, Failure> {
+fn claims(site: &Site, choices: Choices, files: &mut Draft) -> Result<Vec<Claim>, Failure> {
     let command = [site.command(), "serve".into()];
     let mut server = json!({"type": "local", "command": command, "timeout": CALL_LIMIT_MS});
     if let Some(variables) = site.variables() {
@@ -40,7 +40,7 @@ fn claims(site: &Site, _: Choices, files: &mut Draft) -> Result<Vec<Claim>, Fail
     }
     let config = config_for(site, &server_key(), files);
     let mut claims = Claim::skills(&site.own_skills());
-    claims.extend(rule(site, files));
+    claims.extend(rule(site, choices.rule(), files));
     let entry = Claim::registration(config, Format::Jsonc, server_key(), server);
     claims.push(entry);
     Ok(claims)
@@ -93,7 +93,7 @@ fn server_key() -> KeyPath {
 
 /// A file of our own, named in `instructions`. An `AGENTS.md` here would hide the user's
 /// `~/.claude/CLAUDE.md` from opencode.
-fn rule(site: &Site, files: &mut Draft) -> [Claim; 2] {
+fn rule(site: &Site, text: &str, files: &mut Draft) -> [Claim; 2] {
     let file = site.folder.join("justaskme.md");
     let name = match file.strip_prefix(&site.home) {
         Ok(inside) => format!(
@@ -111,7 +111,7 @@ fn rule(site: &Site, files: &mut Draft) -> [Claim; 2] {
     };
     let config = config_for(site, &list, files);
     [
-        Claim::rule_file(file, RULE),
+        Claim::rule_file(file, text),
         Claim::new(Role::Rule, config, ClaimKind::Entry(entry)),
     ]
 }

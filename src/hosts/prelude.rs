@@ -13,7 +13,6 @@ pub use crate::doctor::server::EntryKeys;
 pub use crate::edit::{Format, KeyPath};
 pub use crate::env::Env;
 pub use crate::error::Failure;
-pub use crate::setup::assets::RULE;
 pub use crate::setup::claim::Claim;
 pub use crate::setup::draft::Draft;
 pub use crate::setup::host::{Choices, Host, Site};

@@ -28,11 +28,11 @@ fn folder(env: &Env) -> Result<PathBuf, Failure> {
     Ok(home.map_or_else(|| env.home(), Ok)?.join(".qoder"))
 }
 
-fn claims(site: &Site, _: Choices, _: &mut Draft) -> Result<Vec<Claim>, Failure> {
+fn claims(site: &Site, choices: Choices, _: &mut Draft) -> Result<Vec<Claim>, Failure> {
     let extra = json!({"timeout": CALL_LIMIT_MS});
     let mut claims = Claim::skills(&site.own_skills());
     claims.extend([
-        Claim::rule_block(site.folder.join("AGENTS.md")),
+        Claim::rule_block(site.folder.join("AGENTS.md"), choices.rule()),
         common::registration(site, settings(site), Format::Jsonc, extra),
     ]);
     Ok(claims)

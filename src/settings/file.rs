@@ -109,6 +109,20 @@ pub fn take_stock(folder: &Path, found: &mut Inventory) {
     (found.ours).extend(files.filter(|path| disk::is_temporary(path, is_ours)));
 }
 
+/// The files that may hold settings of ours, a secret too, and that are not wholly ours to delete.
+pub fn kept_by_purge(folder: &Path, found: &Inventory) -> Vec<PathBuf> {
+    let may_hold_ours = |file: SettingsFile| {
+        let has_our_version = file.document.get(&version_path()) == Some(FORMAT_VERSION.into());
+        !file.document.text().trim().is_empty() && (has_our_version || !file.is_foreign())
+    };
+    let usual = [FILE_NAME, CREDENTIALS_FILE_NAME].map(|name| folder.join(name));
+    let paths = usual
+        .into_iter()
+        .flat_map(|path| [disk::spare_name(&path), path]);
+    let staying = paths.filter(|path| path.is_file() && !found.ours.contains(path));
+    Vec::from_iter(staying.filter(|path| SettingsFile::read(path).map_or(true, may_hold_ours)))
+}
+
 fn version_path() -> KeyPath {
     KeyPath::new(["version"])
 }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use include_dir::{Dir, DirEntry, include_dir};
 
 use crate::disk::{self, Node};
+use crate::wording::Language;
 
-pub const RULE: &str = include_str!("../../plugin/rule.md");
 pub const PLUGIN_MANIFEST: &str = include_str!("../../plugin/.codex-plugin/plugin.json");
 
 /// In the heading of every version of our rule, and of no version of the original's.
@@ -29,6 +29,20 @@ fn node(folder: &Dir) -> Node {
             DirEntry::File(file) => (name, Node::file(file.contents())),
         }
     }))
+}
+
+pub fn rule(language: Language) -> &'static str {
+    match language {
+        Language::English => include_str!("../../plugin/rule.md"),
+        Language::Chinese => include_str!("../../plugin/rule.zh.md"),
+    }
+}
+
+/// By its heading, whatever the user has written below that.
+pub fn language_of_our_rule(body: &str) -> Option<Language> {
+    body.lines()
+        .find(|line| is_our_rule(line))
+        .map(Language::of)
 }
 
 pub fn is_our_rule(body: &str) -> bool {
@@ -74,13 +88,27 @@ pub fn added_to_plugin(found: &Node) -> Vec<(PathBuf, Node)> {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
     use super::*;
     use crate::edit::block;
 
     #[test]
-    fn the_rule_is_recognisable_and_fits_in_a_kilobyte() {
-        assert!(is_our_rule(RULE));
-        assert!(block::set("", RULE).unwrap().len() <= 1024);
+    fn each_rule_is_recognisable_has_every_trigger_and_tool_and_fits_in_a_kilobyte() {
+        let names = |rule: &'static str| BTreeSet::from_iter(rule.split('`').skip(1).step_by(2));
+        for language in [Language::English, Language::Chinese] {
+            let text = rule(language);
+            assert_eq!(language_of_our_rule(text), Some(language));
+            assert!(block::set("", text).unwrap().len() <= 1024);
+            assert_eq!(names(text), names(rule(Language::English)));
+            let english = ["discussion mode", "discuss with me"];
+            for phrase in english
+                .iter()
+                .chain(&["讨论模式", "边做边讨论", "重要选择先问我"])
+            {
+                assert!(text.contains(phrase), "{language:?} lacks {phrase}");
+            }
+        }
     }
 
     #[test]

@@ -107,12 +107,8 @@ impl Claim {
     }
 
     /// The rule, as a block in a file of the user's.
-    pub fn rule_block(path: impl Into<PathBuf>) -> Self {
-        Self::new(
-            Role::Rule,
-            path,
-            ClaimKind::Block(super::assets::RULE.into()),
-        )
+    pub fn rule_block(path: impl Into<PathBuf>, text: &str) -> Self {
+        Self::new(Role::Rule, path, ClaimKind::Block(text.into()))
     }
 
     /// The rule, as a file of its own.

@@ -8,12 +8,12 @@ use serde_json::{Map, Value};
 use super::claim::{Claim, ClaimKind, Role, starts_us};
 use super::draft::Draft;
 use super::old::OldRegistration;
-use super::skills;
+use super::{assets, skills};
 use crate::disk;
 use crate::edit::KeyPath;
 use crate::env::{DATA_DIR_VARIABLE, Env};
 use crate::error::Failure;
-use crate::wording::{Text, install as words};
+use crate::wording::{Language, Text, install as words};
 
 /// In each host's config folder.
 pub const BACKUPS: &str = "just-ask-me-backups";
@@ -130,6 +130,19 @@ pub struct Choices {
     /// A server entry rather than a plugin, where the host has both.
     pub direct: bool,
     pub rules: bool,
+    /// Of the rule. English goes unsaid, as in the receipts from before there was a choice.
+    #[serde(default, skip_serializing_if = "is_english")]
+    pub language: Language,
+}
+
+fn is_english(language: &Language) -> bool {
+    *language == Language::English
+}
+
+impl Choices {
+    pub fn rule(self) -> &'static str {
+        assets::rule(self.language)
+    }
 }
 
 impl Default for Choices {
@@ -137,6 +150,7 @@ impl Default for Choices {
         Self {
             direct: false,
             rules: true,
+            language: Language::English,
         }
     }
 }

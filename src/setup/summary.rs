@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::claim::Role;
-use super::host::{Choices, Site};
+use super::host::Site;
 use super::old::OldRegistration;
 use super::plan::{ChangeKind, Plan, Step};
 use crate::error::Failure;
@@ -18,7 +18,7 @@ pub struct Summary {
     pub title: &'static str,
     pub folder: PathBuf,
     /// How justaskme is installed afterwards, if it is.
-    pub choices: Option<Choices>,
+    pub choices: Option<Flags>,
     /// The version that was installed before, if it was another.
     pub upgraded_from: Option<String>,
     /// An install found no usable receipt, and writes one even if nothing else changes.
@@ -32,6 +32,12 @@ pub struct Summary {
     pub warnings: Vec<Failure>,
     #[serde(skip)]
     pub plan: Plan,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Flags {
+    pub direct: bool,
+    pub rules: bool,
 }
 
 #[derive(Debug, Serialize)]

@@ -40,5 +40,5 @@ sentences! {
         "{path} 中的规则块后来被改动过，因此保持不变。加上 --force 可还原整个文件。";
     settings_stay(users) =>
         "The settings that were carried over stay, for {users}.",
-        "迁移过来的设置已保留，供 {users} 继续使用。";
+        "迁移过来的设置已保留，供 {users}继续使用。";
 }

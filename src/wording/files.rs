@@ -105,7 +105,7 @@ sentences! {
     damaged(path, cause) => "{path} is damaged: {cause}", "{path} 已损坏：{cause}";
     newer_format(path, format, version) =>
         "{path} has format {format}, from a justaskme newer than this {version}",
-        "{path} 的格式版本为 {format}，由比当前 {version} 更新的 justaskme 写入";
+        "{path} 的格式版本为 {format}，由更新版本的 justaskme 写入，而当前版本是 {version}";
     run_newer() => "Run the newer justaskme instead.", "请改用较新的 justaskme。";
     waiting_for_lock(path, seconds) =>
         "Another process holds {path}. Waiting up to {seconds} seconds for it.",

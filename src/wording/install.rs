@@ -3,7 +3,7 @@
 sentences! {
     up_to_date(version) =>
         "justaskme {version} is already installed; nothing to do",
-        "justaskme {version} 已是安装好的状态，无需改动";
+        "justaskme {version} 此前已安装，无需改动";
     would_record(version) =>
         "justaskme {version} is already installed; its receipt would be written again",
         "justaskme {version} 此前已安装，将重新写入安装记录";

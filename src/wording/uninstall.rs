@@ -42,10 +42,13 @@ sentences! {
         "{folder} 中的设置和历史记录已删除。";
     would_delete_data(folder) =>
         "Your settings and history in {folder} would be deleted.",
-        "将删除 {folder} 中的设置和历史记录。";
+        "将删除 {folder} 中的设置和历史记录：";
     would_delete_lines(file) =>
         "In {file}, only the lines that this justaskme can read would be deleted.",
         "在 {file} 中，将只删除当前版本的 justaskme 能识别的行。";
+    settings_file_stays(file) =>
+        "{file} stays, since justaskme cannot tell that all of it is its own. It may hold a secret: check it, and delete it yourself.",
+        "justaskme 无法确认 {file} 的内容都属于自己，因此不会删除它。其中可能含有密钥，请检查后自行删除。";
     folder_stays(folder) =>
         "{folder} stays, with the files that justaskme cannot tell are its own.",
         "{folder} 已保留，其中还有 justaskme 无法确认属于自己的文件。";

@@ -38,9 +38,10 @@ fn folder(env: &Env) -> Result<PathBuf, Failure> {
 }
 
 fn claims(site: &Site, choices: Choices, files: &mut Draft) -> Result<Vec<Claim>, Failure> {
-    let mut claims = vec![Claim::rule_block(site.folder.join("AGENTS.md"))];
+    let rule = |path| Claim::rule_block(path, choices.rule());
+    let mut claims = vec![rule(site.folder.join("AGENTS.md"))];
     if choices.rules {
-        claims.extend(override_file(site).map(Claim::rule_block));
+        claims.extend(override_file(site).map(rule));
     }
     if choices.direct {
         claims.extend(Claim::skills(&site.own_skills()));

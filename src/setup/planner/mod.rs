@@ -2,6 +2,7 @@
 
 mod apply;
 mod fields;
+mod language;
 mod migrate;
 pub mod preview;
 mod recognise;
@@ -23,7 +24,7 @@ use super::claim::{Claim, Role};
 use super::host::{Choices, Site};
 use super::plan::{Owner, Plan, Step};
 use super::receipt::{self, Receipt, Recorded};
-use super::summary::{BackupMade, Summary};
+use super::summary::{BackupMade, Flags, Summary};
 use crate::disk;
 use crate::error::Failure;
 use crate::wording::install as words;
@@ -52,10 +53,15 @@ impl Planner<'_> {
             Some(previous) => previous.choices,
             None => self.adopt(),
         };
-        let choices = Choices {
+        let mut choices = Choices {
             direct: options.direct.unwrap_or(earlier.direct),
             rules: options.rules.unwrap_or(earlier.rules),
+            ..Choices::default()
         };
+        if choices.rules {
+            choices.language =
+                (options.language).unwrap_or_else(|| self.rule_language(options.migrate));
+        }
         if !has_receipt && !choices.rules && options.rules.is_none() {
             self.note(words::found_without_rule());
         }
@@ -132,7 +138,10 @@ impl Planner<'_> {
         if plan.steps.iter().any(|step| step.after.is_some()) {
             self.summary.warnings.extend(foreign_home(&self.site.home));
         }
-        self.summary.choices = next.map(|receipt| receipt.choices);
+        self.summary.choices = next.map(|Receipt { choices, .. }| Flags {
+            direct: choices.direct,
+            rules: choices.rules,
+        });
         Ok(self.summary.with_plan(plan))
     }
 

@@ -28,6 +28,7 @@ impl Preview {
         } else if let Ok(Some(found)) = planner.recognise(false) {
             preview.choices = found.choices;
         }
+        preview.choices.language = planner.rule_language(false);
         match site.claims(preview.choices, &mut planner.draft) {
             Ok(claims) => preview.claims = claims,
             Err(failure) => preview.blocker = Some(failure),

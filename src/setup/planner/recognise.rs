@@ -150,12 +150,15 @@ impl Planner<'_> {
     /// A receipt for what is there. Only a `strict` search fails on a file that it cannot read.
     pub(super) fn recognise(&mut self, strict: bool) -> Result<Option<Receipt>, Failure> {
         let mut found = Receipt::new(self.site, Choices::default());
+        let language = self.rule_language(false);
+        found.choices.language = language;
         let old = self.old_locations();
         let mut unreadable = None;
         for direct in [false, true] {
             let choices = Choices {
                 direct,
                 rules: true,
+                language,
             };
             let claims = self.site.claims(choices, &mut self.draft);
             unreadable = unreadable.or(claims.as_ref().err().cloned());

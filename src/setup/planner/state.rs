@@ -15,7 +15,7 @@ use crate::setup::host::Site;
 use crate::setup::plan::Step;
 use crate::setup::receipt::{Receipt, Recorded};
 use crate::setup::summary::Summary;
-use crate::wording::{Text, install as words};
+use crate::wording::{Language, Text, install as words};
 
 /// The state that a command wants a host to be in.
 #[derive(Clone, Debug)]
@@ -30,6 +30,7 @@ pub struct InstallOptions {
     /// `None` keeps the choice of the last install.
     pub direct: Option<bool>,
     pub rules: Option<bool>,
+    pub language: Option<Language>,
     pub migrate: bool,
     /// Claims with these roles stay as they are, present or not.
     pub skip: Vec<Role>,

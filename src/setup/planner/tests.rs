@@ -23,11 +23,11 @@ const TWO: &Host = &Host::new("two", "Two", |env| Ok(env.home()?.join("two")), c
 const CONFIG: &str = "one/config.toml";
 const RULES: &str = "RULES.md";
 
-fn claims(site: &Site, _: Choices, _: &mut Draft) -> Result<Vec<Claim>, Failure> {
+fn claims(site: &Site, choices: Choices, _: &mut Draft) -> Result<Vec<Claim>, Failure> {
     let (config, key) = (site.folder.join("config.toml"), KeyPath::new(["server"]));
     let server = json!({"command": site.command(), "timeout": 60, "enabled": true});
     Ok(vec![
-        Claim::rule_block(site.home.join(RULES)),
+        Claim::rule_block(site.home.join(RULES), choices.rule()),
         Claim::rule_file(site.folder.join("rule.md"), "Ask."),
         Claim::registration(config, Format::Toml, key, server),
     ])

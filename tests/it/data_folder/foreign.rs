@@ -19,6 +19,43 @@ fn a_purge_leaves_the_users_folders_whatever_the_data_folder_is_called() {
 }
 
 #[test]
+fn a_purge_names_each_settings_file_that_it_keeps_and_no_other_programs() {
+    for (file, text, is_named) in [
+        (
+            "credentials.toml",
+            "feishu.app_secret = 'hunter2'\nmine = 1\n",
+            true,
+        ),
+        ("credentials.toml", "feishu.app_secret = 'hunter2 '\n", true),
+        ("credentials.toml", "feishu.app_secret = hunter2\n", true),
+        (
+            "credentials.toml",
+            "version = 1\nchat.token = 'hunter2'\n",
+            true,
+        ),
+        ("justaskme-config.toml", "version = 2\n", true),
+        ("config.toml", "notify = false\nlog = 'loud'\n", true),
+        ("config.toml", "model = 'gpt-5.5'\n", false),
+    ] {
+        let home = home_with("work");
+        home.write(&format!("work/{file}"), text);
+        for command in [
+            &["uninstall", "--purge", "--dry-run"][..],
+            &["uninstall", "--purge"],
+        ] {
+            let said = home.run(command).succeeds().stdout;
+            assert_eq!(
+                said.contains(&format!("{file} stays")),
+                is_named,
+                "{text}{said}"
+            );
+            assert!(!said.contains("hunter2"), "{said}");
+        }
+        assert_eq!(home.read(&format!("work/{file}")), text);
+    }
+}
+
+#[test]
 fn a_dry_run_lists_exactly_what_a_purge_of_a_released_folder_deletes() {
     let home = home_with("work");
     let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");

@@ -17,7 +17,7 @@ fn lay(home: &Home, fixture: &str) {
     }
 }
 
-fn installed() -> Home {
+pub fn installed() -> Home {
     let home = Home::new();
     lay(&home, "installed");
     home

@@ -7,6 +7,7 @@ mod displaced;
 mod faults;
 mod formats;
 mod install;
+mod language;
 mod migrate;
 pub mod original;
 mod properties;
@@ -187,7 +188,7 @@ pub fn backed_up(home: &Home, arguments: &[&str]) -> String {
 pub fn make_older(home: &Home) {
     let version = concat!("\"justaskme\":\"", env!("CARGO_PKG_VERSION"));
     replace_in(home, &receipt(home), version, "\"justaskme\":\"0.0.1");
-    replace_in(home, AGENTS, "Never ask twice.", "An older sentence.");
+    replace_in(home, AGENTS, "`next_step`", "An older sentence.");
     home.write(".justaskme/plugin/skills/ask-with-card/SKILL.md", "older");
     home.write(
         ".justaskme/plugin/skills/dropped/SKILL.md",

@@ -167,7 +167,7 @@ fn the_original_s_block_returns_to_its_place_in_a_file_edited_since() {
     let before = home.read(AGENTS);
     let id = backed_up(&home, &["migrate"]);
     replace_in(&home, AGENTS, "tabs", "spaces");
-    replace_in(&home, AGENTS, "Never ask twice.", "A later version.");
+    replace_in(&home, AGENTS, "`next_step`", "A later version.");
     home.run(&["restore", &id]).succeeds();
     assert_eq!(home.read(AGENTS), before.replace("tabs", "spaces"));
 }

@@ -26,7 +26,7 @@ fn every_command_explains_itself() {
 
 #[test]
 fn settings_are_shown_changed_and_refused() {
-    pin("config", |transcript| {
+    pin_in(&["en", "zh"], "config", |transcript| {
         let mut home = Home::new();
         for arguments in [
             "config",

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::pin;
+use super::pin_in;
 use crate::doctor::{append, prepend, receipt, replace};
 use crate::setup::{backed_up, lived_in, make_older, original};
 use crate::support::Home;
@@ -13,7 +13,7 @@ const MARKETPLACE: &str = ".agents/plugins/marketplace.json";
 
 #[test]
 fn install_says_what_it_changes_and_what_comes_next() {
-    pin("install", |transcript| {
+    pin_in(&["en", "zh"], "install", |transcript| {
         let home = lived_in();
         home.write(".claude.json", "{}");
         transcript.heading("Someone who uses Codex and Claude Code");
@@ -53,8 +53,10 @@ fn install_says_what_it_changes_and_what_comes_next() {
 
 #[test]
 fn migrate_names_what_it_retires_and_carries_over() {
-    pin("migrate", |transcript| {
-        let home = original::everywhere();
+    pin_in(&["en", "zh"], "migrate", |transcript| {
+        let mut home = original::everywhere();
+        // Otherwise the original's Chinese rule decides the language of ours.
+        home.set_var("JUSTASKME_LANG", transcript.language);
         transcript.heading("Someone who has tried every version of the original");
         transcript.run(&home, "install");
         transcript.run(&home, "migrate --dry-run");
@@ -70,7 +72,7 @@ fn migrate_names_what_it_retires_and_carries_over() {
 
 #[test]
 fn uninstall_says_what_goes_and_what_stays() {
-    pin("uninstall", |transcript| {
+    pin_in(&["en", "zh"], "uninstall", |transcript| {
         let home = lived_in();
         transcript.heading("Nothing is installed");
         transcript.run(&home, "uninstall");
@@ -94,7 +96,7 @@ fn uninstall_says_what_goes_and_what_stays() {
 
 #[test]
 fn backups_are_listed_and_restored() {
-    pin("backups", |transcript| {
+    pin_in(&["en", "zh"], "backups", |transcript| {
         let home = lived_in();
         transcript.run(&home, "backups");
         let id = backed_up(&home, &["install"]);
@@ -107,6 +109,7 @@ fn backups_are_listed_and_restored() {
 
         transcript.heading("A migration that another Codex home shares, with edits since");
         let mut home = original::everywhere();
+        home.set_var("JUSTASKME_LANG", transcript.language);
         let id = backed_up(&home, &["migrate"]);
         home.set_var("CODEX_HOME", home.path("work"));
         home.run(&["install"]).succeeds();
@@ -118,7 +121,7 @@ fn backups_are_listed_and_restored() {
 
 #[test]
 fn a_refusal_gives_its_cause_and_the_next_step() {
-    pin("errors", |transcript| {
+    pin_in(&["en", "zh"], "errors", |transcript| {
         let start = b"<!-- just-ask-me:ask-with-card:start -->\n";
         let files: [(&str, &str, &[u8]); 10] = [
             ("A config with a syntax error", CONFIG, b"a = 1\n[tui\n"),
