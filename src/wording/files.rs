@@ -154,3 +154,25 @@ pub fn cause(error: &io::Error) -> Text {
         chinese.to_owned() + &code.unwrap_or_default(),
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::wording::{Language, Part};
+
+    #[test]
+    fn a_cause_keeps_its_english_and_is_translated_where_it_is_known() {
+        for (error, chinese) in [
+            (io::Error::other(Cause(named_pipe())), "它是命名管道"),
+            (io::ErrorKind::StorageFull.into(), "磁盘空间不足"),
+            (
+                io::Error::from_raw_os_error(2),
+                "文件或目录不存在（系统错误 2）",
+            ),
+            (io::Error::other("odd"), "odd"),
+        ] {
+            assert_eq!(cause(&error).english(), error.to_string());
+            assert_eq!(cause(&error).to(Language::Chinese), chinese);
+        }
+    }
+}
