@@ -103,3 +103,35 @@ fn a_failed_build_names_the_rust_that_it_needs() {
 fn the_script_alone_says_what_is_missing() {
     install(&download(), &[]).exits(1).says("whole archive");
 }
+
+#[test]
+fn it_speaks_the_language_that_justaskme_would() {
+    let mut home = download();
+    home.set_var("LANG", "zh_CN.UTF-8");
+    install(&home, &[]).exits(1).says("完整解压");
+    home.set_var("LC_ALL", "C");
+    install(&home, &[]).exits(1).says("whole archive");
+    home.run(&["config", "set", "language", "zh"]).succeeds();
+    install(&home, &[]).exits(1).says("完整解压");
+    home.write(MANIFEST, include_str!("../../../Cargo.toml"));
+    install(&home, &[]).exits(1).says("没有找到 cargo");
+    add_cargo(&home, "false");
+    let needed = concat!("Rust ", env!("CARGO_PKG_RUST_VERSION"), " 或更高");
+    install(&home, &[]).exits(1).says(needed);
+    home.set_var("JUSTASKME_LANG", "en");
+    install(&home, &[]).exits(1).says("or later");
+}
+
+/// An editor that saves it as UTF-8 would leave a Chinese console with nonsense.
+#[test]
+fn the_windows_script_is_ascii_until_its_chinese_lines_which_are_gbk() {
+    let script = include_bytes!("../../../scripts/Install.cmd");
+    let find = |bytes: &[u8]| script.windows(bytes.len()).position(|it| it == bytes);
+    assert!(script[..find(b"\n:zh_").unwrap()].is_ascii());
+    let error_in_gbk = b"echo \xb4\xed\xce\xf3";
+    assert!(find(error_in_gbk).is_some());
+
+    let text = String::from_utf8_lossy(script);
+    let labels = |start| Vec::from_iter(text.lines().filter_map(|it| it.strip_prefix(start)));
+    assert_eq!(labels(":en_"), labels(":zh_"));
+}
