@@ -9,6 +9,7 @@ use super::output::{Output, note};
 use crate::error::{Exit, Failure};
 use crate::text;
 use crate::wording::help::Page;
+use crate::wording::output::error_label;
 use crate::wording::usage::{self, chinese};
 use crate::wording::{Language, Part, Text};
 
@@ -140,7 +141,7 @@ fn print_in_chinese(error: &clap::Error) {
         let _ = help.as_ref().unwrap_or(error).print();
         return;
     }
-    let label = style(chinese::ERROR).for_stderr().red().bold();
+    let label = style(error_label().shown()).for_stderr().red().bold();
     let cause = text::one_line(&usage::cause_in_chinese(error));
     note(format_args!("{label}{cause}"));
     for tip in usage::tips_in_chinese(error) {

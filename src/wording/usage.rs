@@ -33,7 +33,6 @@ impl std::error::Error for BadValue {}
 
 /// The words that clap adds to help and errors.
 pub mod chinese {
-    pub const ERROR: &str = "错误：";
     pub const USAGE: &str = "用法：";
     pub const COMMANDS: &str = "命令";
     pub const ARGUMENTS: &str = "参数：";
