@@ -43,16 +43,16 @@ pub struct Failure {
 }
 
 impl Failure {
-    pub fn new(code: &'static str, message: impl Into<Text>, fix: impl Into<Text>) -> Self {
+    pub fn new(code: &'static str, message: Text, fix: Text) -> Self {
         Self {
             code,
-            message: message.into(),
-            fix: fix.into(),
+            message,
+            fix,
             exit: Exit::Failed,
         }
     }
 
-    pub fn usage(message: impl Into<Text>, fix: impl Into<Text>) -> Self {
+    pub fn usage(message: Text, fix: Text) -> Self {
         Self::new("usage", message, fix).with_exit(Exit::Usage)
     }
 

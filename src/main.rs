@@ -4,6 +4,7 @@
 
 mod acp;
 mod ask;
+mod channels;
 mod cli;
 mod disk;
 mod doctor;
@@ -21,7 +22,6 @@ mod setup;
 mod text;
 #[cfg(windows)]
 mod windows;
-#[allow(dead_code, unused_imports)]
 mod wording;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");

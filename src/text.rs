@@ -56,19 +56,6 @@ pub fn wrap(text: &str, columns: usize) -> Vec<String> {
     lines.into_iter().map(Into::into).collect()
 }
 
-/// A rough length of time for a person: `45s`, `12m`, `3h 5m`, `2d`.
-pub fn rough_duration(duration: std::time::Duration) -> String {
-    let seconds = duration.as_secs();
-    let (minutes, hours) = (seconds / 60, seconds / 3600);
-    match hours {
-        0 if minutes == 0 => format!("{seconds}s"),
-        0 => format!("{minutes}m"),
-        1..48 if minutes.is_multiple_of(60) => format!("{hours}h"),
-        1..48 => format!("{hours}h {}m", minutes % 60),
-        _ => format!("{}d", hours / 24),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -11,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 use super::form::{Form, cancel, is_agents_own};
 use super::to_agent::ToAgent;
 use crate::ask::board::{Board, State as OnBoard};
-use crate::ask::{Asker, Desk, Race};
+use crate::ask::{AskContext, Asker, Race};
 use crate::process::lock;
 use crate::question::{Outcome, Status};
 
@@ -41,8 +41,8 @@ impl Scope {
     }
 }
 
-pub struct Held {
-    desk: Arc<Desk>,
+pub struct HeldForms {
+    asking: Arc<AskContext>,
     closed: CancellationToken,
     state: Mutex<State>,
 }
@@ -72,10 +72,10 @@ impl Drop for Open {
     }
 }
 
-impl Held {
-    pub fn new(desk: Arc<Desk>, to_agent: ToAgent) -> Arc<Self> {
+impl HeldForms {
+    pub fn new(asking: Arc<AskContext>, to_agent: ToAgent) -> Arc<Self> {
         Arc::new(Self {
-            desk,
+            asking,
             closed: CancellationToken::new(),
             state: Mutex::new(State {
                 to_agent: Some(to_agent),
@@ -134,7 +134,11 @@ impl Held {
         }
         let form = Form::read(params)?;
         let timeout = asker.timeout.min(form.time_limit.unwrap_or(Duration::MAX));
-        let race = Race::start(&self.desk, form.request.clone(), Asker { timeout, ..asker });
+        let race = Race::start(
+            &self.asking,
+            form.request.clone(),
+            Asker { timeout, ..asker },
+        );
         let started = race.map_err(|error| error.to_string())?;
         started.fall_back(true);
         let race = Some(started.clone());
@@ -153,7 +157,7 @@ impl Held {
     /// A card of our own MCP server stands for a question that is on the board already. The
     /// server is told to offer it as it would with no form, and the card waits until that is over.
     fn hand_back(&self, params: &Value) -> Option<(Board, String)> {
-        let board = self.desk.board().filter(|_| !is_agents_own(params))?;
+        let board = self.asking.board().filter(|_| !is_agents_own(params))?;
         let question = board.report_unseen(params["message"].as_str()?)?;
         Some((board, question))
     }

@@ -17,7 +17,7 @@ use tokio::io::{AsyncWriteExt, BufReader, BufWriter};
 use tokio::process::ChildStdout;
 use tokio_util::sync::CancellationToken;
 
-use crate::ask::Desk;
+use crate::ask::AskContext;
 use crate::error::Failure;
 use crate::json_lines::{is_cut, read_piece};
 use agent::Agent;
@@ -32,15 +32,15 @@ const LAST_WORDS: Duration = Duration::from_secs(1);
 
 /// Runs the agent until it or the editor is done. Its exit code, unless 0, is in the failure.
 pub async fn bridge(
-    desk: Arc<Desk>,
+    asking: Arc<AskContext>,
     command: &[OsString],
     routing: Routing,
 ) -> Result<(), Failure> {
     let stop = cancelled_on_signal();
-    let (mut agent, input, output) = Agent::start(&desk.env, command)?;
+    let (mut agent, input, output) = Agent::start(&asking.env, command)?;
     let name = agent.name();
     let (to_agent, backlog) = ToAgent::start(input);
-    let relay = Arc::new(Relay::new(desk.clone(), name.clone(), routing, to_agent));
+    let relay = Arc::new(Relay::new(asking.clone(), name.clone(), routing, to_agent));
     let agent_gone = CancellationToken::new();
     let from_editor = tokio::spawn(read_editor(relay.clone(), backlog.clone()));
     let from_agent = tokio::spawn(read_agent(relay.clone(), output, agent_gone.clone()));
@@ -66,7 +66,7 @@ pub async fn bridge(
         stop.run_until_cancelled(from_agent).await;
         result
     };
-    tokio::join!(ending, desk.close()).0
+    tokio::join!(ending, asking.close()).0
 }
 
 async fn grace_runs_out(backlog: &Backlog) {
@@ -113,7 +113,7 @@ async fn copy_to_editor(
 ) -> std::io::Result<()> {
     let (mut output, mut editor) = (BufReader::new(output), BufWriter::new(tokio::io::stdout()));
     // Shared by all lines, or a process that keeps writing would keep us alive.
-    let mut patience = LAST_WORDS;
+    let mut time_left = LAST_WORDS;
     let mut is_mid_line = false;
     loop {
         let (mut line, mut waiting_since) = (Vec::new(), None);
@@ -123,10 +123,11 @@ async fn copy_to_editor(
             () = async {
                 agent_gone.cancelled().await;
                 waiting_since = Some(Instant::now());
-                tokio::time::sleep(patience).await;
+                tokio::time::sleep(time_left).await;
             } => {}
         }
-        patience = patience.saturating_sub(waiting_since.map_or(Duration::ZERO, |it| it.elapsed()));
+        time_left =
+            time_left.saturating_sub(waiting_since.map_or(Duration::ZERO, |it| it.elapsed()));
         if is_mid_line || is_cut(&line) || relay.agent_sent(&line) == Route::ToEditor {
             editor.write_all(&line).await?;
         }

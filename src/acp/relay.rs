@@ -8,9 +8,9 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::held::{Held, Scope};
+use super::held::{HeldForms, Scope};
 use super::to_agent::ToAgent;
-use crate::ask::{Asker, Desk};
+use crate::ask::{AskContext, Asker};
 use crate::json_lines::{self, LONGEST_ID, PARSE_ERROR};
 use crate::process::lock;
 use crate::text;
@@ -32,9 +32,9 @@ pub enum Route {
 }
 
 pub struct Relay {
-    desk: Arc<Desk>,
+    asking: Arc<AskContext>,
     routing: Routing,
-    held: Arc<Held>,
+    held: Arc<HeldForms>,
     state: Mutex<State>,
 }
 
@@ -101,10 +101,15 @@ fn params(line: &[u8]) -> Value {
 }
 
 impl Relay {
-    pub fn new(desk: Arc<Desk>, agent_name: String, routing: Routing, to_agent: ToAgent) -> Self {
+    pub fn new(
+        asking: Arc<AskContext>,
+        agent_name: String,
+        routing: Routing,
+        to_agent: ToAgent,
+    ) -> Self {
         Self {
-            held: Held::new(desk.clone(), to_agent),
-            desk,
+            held: HeldForms::new(asking.clone(), to_agent),
+            asking,
             routing,
             state: Mutex::new(State {
                 agent_name,
@@ -231,8 +236,8 @@ impl Relay {
         let folder = state.folders.get(&params["sessionId"]).cloned();
         let asker = Asker {
             agent: state.agent_name.clone(),
-            folder: folder.unwrap_or_else(|| self.desk.env.cwd().into()),
-            timeout: Duration::from_millis(self.desk.settings.timeout_ms),
+            folder: folder.unwrap_or_else(|| self.asking.env.cwd().into()),
+            timeout: Duration::from_millis(self.asking.settings.timeout_ms),
         };
         self.held.take(id, params, asker);
         Route::Kept

@@ -1,8 +1,8 @@
 //! Getting a request to a person: the board, the race between channels, and the history.
 
 pub mod board;
-pub mod channels;
-mod desk;
+mod channel;
+mod context;
 pub mod history;
 mod inventory;
 mod race;
@@ -10,8 +10,8 @@ pub mod rejections;
 mod report;
 mod ticket;
 
-pub use desk::Desk;
-pub use inventory::take_stock;
+pub use channel::{Channel, Channels, Checked, Occasion, Offer};
+pub use context::AskContext;
 pub use race::{Asker, Race};
 pub use report::Report;
 pub use ticket::Ticket;

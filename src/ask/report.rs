@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::question::{Answer, Kind, Outcome, Question, Request, Status, Tool, Via};
 use crate::settings::Fallback;
+use crate::wording::{Language, Part};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Report {
@@ -75,7 +76,7 @@ impl Report {
         Self {
             tool,
             status: Status::Error,
-            via: Via::None,
+            via: Via::NONE,
             question: question.to_owned(),
             message,
             next_step: advice(Status::Error).into(),
@@ -146,7 +147,9 @@ fn sentence(question: &Question, answer: &Answer) -> String {
 fn whole(question: &Question) -> String {
     let mut lines = Vec::from_iter(question.header.clone());
     lines.push(question.text.clone());
-    lines.extend(question.pick_hint());
+    // The model will say it in chat, and no setting may change what it reads.
+    let language = Language::of(&question.text);
+    lines.extend(question.pick_hint().map(|hint| hint.to(language)));
     match &question.kind {
         Kind::Confirm { word: Some(word) } => {
             lines.push(format!("A yes counts only if the user types: {word}"));
@@ -171,7 +174,7 @@ fn whole(question: &Question) -> String {
     }
     for (option, number) in question.options.iter().zip(1..) {
         let description = option.description.as_ref().map(|text| format!(": {text}"));
-        let label = question.marked_label(option);
+        let label = question.marked_label(option).to(language);
         lines.push(format!(
             "{number}. {label}{}",
             description.unwrap_or_default()

@@ -4,7 +4,7 @@ use std::sync::{Mutex, MutexGuard};
 
 use tokio::sync::watch;
 
-use super::board::{Board, Entry, Posting, Progress};
+use super::board::{Board, BoardEntry, Posting, Progress};
 use crate::process::lock;
 use crate::question::{Outcome, Request, Status, Via};
 
@@ -17,8 +17,9 @@ pub struct Ticket {
 #[derive(Default)]
 struct State {
     /// Without one, the request is settled in memory alone.
-    entry: Option<Entry>,
+    entry: Option<BoardEntry>,
     progress: Vec<Progress>,
+    page: Option<String>,
 }
 
 impl Ticket {
@@ -79,7 +80,7 @@ impl Ticket {
 
     fn furthest(&self) -> Option<Progress> {
         let state = self.state();
-        let on_board = state.entry.iter().flat_map(Entry::progress);
+        let on_board = state.entry.iter().flat_map(BoardEntry::progress);
         let saved = state.progress.iter().cloned().chain(on_board);
         saved.filter(|p| p.count() > 0).max_by_key(Progress::count)
     }
@@ -92,13 +93,13 @@ impl Ticket {
     }
 
     /// Ends it with no reply, keeping the answers of the channel that got furthest.
-    pub(super) fn end(&self, status: Status, detail: Option<String>) {
+    pub fn end(&self, status: Status, detail: Option<String>) {
         let (via, given) = self
             .furthest()
-            .map_or((Via::None, vec![]), |p| (p.via, p.answers));
+            .map_or((Via::NONE, vec![]), |p| (p.via, p.answers));
         // The asker withdrew it, which must not read as a person's cancel in that channel.
         let via = if status == Status::Cancelled {
-            Via::None
+            Via::NONE
         } else {
             via
         };
@@ -115,28 +116,34 @@ impl Ticket {
             .entry
             .as_ref()
             .filter(|e| !e.settle(&outcome).unwrap_or(false));
-        let rival = lost.and_then(Entry::outcome);
+        let rival = lost.and_then(BoardEntry::outcome);
         let won = rival.is_none();
         self.outcome.send_replace(Some(rival.unwrap_or(outcome)));
         won
     }
 
-    pub(super) fn post(&self, board: &Board) -> std::io::Result<()> {
+    pub fn post(&self, board: &Board) -> std::io::Result<()> {
         let mut state = self.state();
         if state.entry.is_none() && self.outcome.borrow().is_none() {
-            state.entry = Some(Entry::post(board, &self.posting)?);
+            state.entry = Some(BoardEntry::post(board, &self.posting)?);
         }
         Ok(())
     }
 
-    pub(super) fn is_posted(&self) -> bool {
+    pub fn is_posted(&self) -> bool {
         self.state().entry.is_some()
     }
 
-    pub(super) fn show_page(&self, address: &str) {
-        if let Some(entry) = &self.state().entry {
+    pub fn show_page(&self, address: &str) {
+        let mut state = self.state();
+        state.page = Some(address.to_owned());
+        if let Some(entry) = &state.entry {
             let _ = entry.show_page(address.to_owned());
         }
+    }
+
+    pub fn page_address(&self) -> Option<String> {
+        self.state().page.clone()
     }
 
     /// Call it before a card goes to the host. Should the card end up at an ACP bridge, that
@@ -148,16 +155,16 @@ impl Ticket {
     }
 
     /// Takes up an outcome that another process has published.
-    pub(super) fn check_board(&self) {
+    pub fn check_board(&self) {
         let state = self.state();
         if self.outcome.borrow().is_none()
-            && let Some(outcome) = state.entry.as_ref().and_then(Entry::outcome)
+            && let Some(outcome) = state.entry.as_ref().and_then(BoardEntry::outcome)
         {
             self.outcome.send_replace(Some(outcome));
         }
     }
 
-    pub(super) fn take_down(&self) {
+    pub fn take_down(&self) {
         self.state().entry = None;
     }
 

@@ -3,7 +3,8 @@
 use std::ffi::OsString;
 
 use crate::acp::{self, Routing};
-use crate::ask::Desk;
+use crate::ask::AskContext;
+use crate::channels::CHANNELS;
 use crate::env::Env;
 use crate::error::Exit;
 use crate::settings::Loaded;
@@ -28,7 +29,7 @@ pub fn run(args: Args, env: &Env) -> anyhow::Result<Exit> {
     } else {
         Routing::WhenEditorHasNoForms
     };
-    let desk = Desk::new(env.clone(), loaded.settings);
-    crate::process::block_on(acp::bridge(desk, &args.agent, routing))??;
+    let asking = AskContext::new(env.clone(), loaded.settings, CHANNELS);
+    crate::process::block_on(acp::bridge(asking, &args.agent, routing))??;
     Ok(Exit::Done)
 }

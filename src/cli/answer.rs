@@ -5,13 +5,15 @@ use serde_json::json;
 use super::output::{Output, say};
 use crate::ask::board::{Board, Posting, State};
 use crate::ask::history::History;
+use crate::channels::{self, terminal};
 use crate::disk;
 use crate::env::Env;
 use crate::error::{Exit, Failure};
 use crate::question::{
-    Answer, Invalid, Kind, Language, Outcome, Question, Reply, Request, Verdict, Via,
+    Answer, Invalid, Kind, Outcome, Question, Reply, Request, Row, Verdict, Via,
 };
 use crate::text::one_line;
+use crate::wording::{asking as words, common};
 
 /// Stands for a skipped question in a batch.
 const SKIP: &str = "-";
@@ -44,7 +46,7 @@ pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
         return Err(too_late(&id, &board.state(&id)).into());
     };
     let posting = listing.posting;
-    let outcome = Outcome::replied(Via::Inbox, args.answers(&posting.request)?);
+    let outcome = Outcome::replied(Via::INBOX, args.answers(&posting.request)?);
     let settled = board.settle(&id, &outcome);
     if !settled.map_err(|error| disk::Action::WriteIn.failed(board.folder(), &error))? {
         return Err(too_late(&id, &board.state(&id)).into());
@@ -66,8 +68,8 @@ fn full_id(board: &Board, prefix: &str) -> Result<Option<String>, Failure> {
         [] | [_] => Ok(ids.pop()),
         _ => Err(Failure::new(
             "ambiguous_id",
-            format!("{prefix:?} could mean {}", ids.join(" or ")),
-            "Give more of the id.",
+            words::ambiguous_id(format!("{prefix:?}"), common::alternatives(ids)),
+            words::give_more_of_id(),
         )),
     }
 }
@@ -80,18 +82,18 @@ fn not_on_board(history: &History, prefix: &str) -> Failure {
         [only] if !prefix.is_empty() => too_late(&only.id, &State::Settled(only.outcome())),
         _ => Failure::new(
             "no_such_question",
-            format!("no open question has an id that starts with {prefix:?}"),
-            "Run `justaskme inbox --list` to see the open questions.",
+            words::no_such_question(format!("{prefix:?}")),
+            words::list_questions(),
         ),
     }
 }
 
 fn too_late(id: &str, state: &State) -> Failure {
-    let ending = super::inbox::ending(state, Language::English);
+    let ending = channels::ending_on_board(state);
     Failure::new(
         "too_late",
-        format!("question {id} is over ({ending}), so this answer was not sent"),
-        "If it still matters, tell the agent in its chat.",
+        words::too_late(id, ending),
+        words::tell_the_agent(),
     )
 }
 
@@ -101,17 +103,17 @@ impl Args {
             return self.batch_answers(request.questions());
         };
         let checked = (self.reply(question)).and_then(|reply| question.check(&reply));
-        Ok(vec![checked.map_err(|why| refusal("", question, &why))?])
+        Ok(vec![checked.map_err(|why| refusal(None, question, &why))?])
     }
 
     fn reply(&self, question: &Question) -> Result<Reply, Invalid> {
         let note = self.note.join("\n");
         let reply = match self.answer.as_slice() {
             [] if self.decline => Reply::skip(),
-            [] if self.none => Reply::pick([]),
-            [] if self.end => Reply::end(),
-            [] => return Ok(Reply::text(note)),
-            words => read_words(question, words)?,
+            [] if self.none => return Ok(question.reply(&[Row::NoneOfThem], &note)),
+            [] if self.end => return Ok(question.reply(&[Row::End], &note)),
+            [] => return Ok(question.reply(&[Row::Custom], &note)),
+            typed => read_words(question, typed)?,
         };
         Ok(reply.with_note(note))
     }
@@ -121,11 +123,8 @@ impl Args {
         if !self.decline && self.answer.len() != count {
             return Err(Failure::new(
                 "invalid_answer",
-                format!(
-                    "this batch takes {count} answers, not {}",
-                    self.answer.len()
-                ),
-                "Give one argument for each question: 1,3 for several picks, - to skip.",
+                words::wrong_count(count, self.answer.len()),
+                words::one_argument_each(),
             ));
         }
         let each = questions.iter().zip(self.batch_notes(count)?).enumerate();
@@ -135,7 +134,7 @@ impl Args {
                 Some(word) => read_batch_word(question, word, note),
             };
             let checked = reply.and_then(|reply| question.check(&reply));
-            checked.map_err(|why| refusal(&format!("question {}: ", index + 1), question, &why))
+            checked.map_err(|why| refusal(Some(index + 1), question, &why))
         })
         .collect()
     }
@@ -150,8 +149,8 @@ impl Args {
             let slot = notes.get_mut(number.wrapping_sub(1)).ok_or_else(|| {
                 Failure::new(
                     "invalid_answer",
-                    format!("this batch has no question {number}"),
-                    format!("Write --note N=TEXT, with N from 1 to {count}."),
+                    words::no_such_number(number),
+                    words::number_the_note(count),
                 )
             })?;
             slot.push(text);
@@ -160,18 +159,18 @@ impl Args {
     }
 }
 
-fn read_words(question: &Question, words: &[String]) -> Result<Reply, Invalid> {
-    let whole = words.join(" ");
+fn read_words(question: &Question, typed: &[String]) -> Result<Reply, Invalid> {
+    let whole = typed.join(" ");
     match &question.kind {
         Kind::Text(_) => Ok(Reply::text(whole)),
         Kind::Multi { .. } => {
-            let picks = words.iter().map(|name| question.option_named(name));
+            let picks = typed.iter().map(|name| question.option_named(name));
             Ok(Reply::pick(picks.collect::<Result<Vec<_>, _>>()?))
         }
         Kind::Confirm { word: Some(word) } => match question.option_named(&whole) {
             Ok(pick) => Ok(Reply::pick([pick]).with_word(whole)),
             Err(_) if whole.trim() == word => Ok(Reply::say(Verdict::Yes).with_word(whole)),
-            Err(unknown) => match words.split_first() {
+            Err(unknown) => match typed.split_first() {
                 Some((first, rest))
                     if question
                         .option_named(first)
@@ -197,30 +196,30 @@ fn read_batch_word(question: &Question, word: &str, note: String) -> Result<Repl
     Ok(reply.with_note(note))
 }
 
-fn refusal(place: &str, question: &Question, why: &Invalid) -> Failure {
+/// `number` is the question's, in a batch.
+fn refusal(number: Option<usize>, question: &Question, why: &Invalid) -> Failure {
     let options = question.options.iter().zip(1..);
-    let options = options.map(|(option, number)| format!("{number} {}", one_line(&option.label)));
-    let options = Vec::from_iter(options).join(", ");
-    let advice = match why {
-        Invalid::WrongWord(word) => format!("Answer with: yes {word}"),
-        _ if options.is_empty() => "Answer with text.".to_owned(),
-        _ if question.custom_reply => {
-            format!("Give a label or its number ({options}), or your own words with --note.")
-        }
-        _ => format!("Give a label or its number ({options})."),
+    let options =
+        common::list(options.map(|(it, number)| format!("{number} {}", one_line(&it.label))));
+    let fix = match why {
+        Invalid::WrongWord(word) => words::answer_with_word(word),
+        _ if question.options.is_empty() => words::answer_with_text(),
+        _ if question.custom_reply => words::answer_with_label_or_note(options),
+        _ => words::answer_with_label(options),
     };
-    let message = format!("{place}{}", why.explain(Language::English));
-    let fix = format!("The question is still open. {advice}");
+    let message = number.map_or(why.explain(), |number| {
+        words::in_question(number, why.explain())
+    });
     Failure::new("invalid_answer", message, fix)
 }
 
 fn print_receipt(posting: &Posting, outcome: &Outcome) {
     let (agent, project) = (one_line(&posting.agent), one_line(&posting.project()));
-    say(format_args!("Sent to {agent} in {project}:"));
+    say(words::sent_to(agent, project));
     for (question, answer) in posting.request.questions().iter().zip(&outcome.answers) {
         let said = answer.in_words(question);
-        let said = said.unwrap_or_else(|| answer.status.to_string());
-        let asked = super::tui::gist(&question.text, 60);
+        let said = said.unwrap_or_else(|| words::was_declined().shown());
+        let asked = terminal::gist(&question.text, 60);
         say(format_args!("  {asked} → {}", one_line(&said)));
     }
 }

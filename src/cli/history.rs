@@ -17,6 +17,7 @@ use crate::error::{Exit, Failure};
 use crate::question::{Status, Tool, Via};
 use crate::settings::Loaded;
 use crate::text::{one_line, shorten, width};
+use crate::wording::{Text, history as words, question};
 
 const DEFAULT_LIMIT: usize = 20;
 
@@ -39,8 +40,9 @@ pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
     let history = History::in_data_dir(&env.data_dir()?);
     if let Some(Action::Clear) = args.action {
         if args.project.is_some() || args.limit.is_some() {
-            let message = "`history clear` forgets every project, and takes no filter";
-            return Err(Failure::usage(message, "Run it with no options.").into());
+            return Err(
+                Failure::usage(words::takes_no_filter(), words::run_without_options()).into(),
+            );
         }
         return clear(&history, output);
     }
@@ -64,13 +66,9 @@ fn clear(history: &History, output: Output) -> anyhow::Result<Exit> {
     let cleared = history.clear()?;
     let count: usize = cleared.entries.iter().map(|e| e.questions.len()).sum();
     output.report(&json!({"cleared": count, "newer": cleared.newer}), || {
-        say(format_args!("Forgot {}.", counted(count, "question")));
+        say(words::forgot(count));
         if cleared.newer > 0 {
-            let (kept, path) = (counted(cleared.newer, "record"), history.path());
-            say(format_args!(
-                "Kept {kept} from a newer justaskme. Clear with that version, or delete {}.",
-                path.display()
-            ));
+            say(words::kept_newer(cleared.newer, history.path().display()));
         }
     });
     Ok(Exit::Done)
@@ -132,7 +130,7 @@ impl<'a> Report<'a> {
     fn print(&self, entries: &[Entry]) {
         let (shown, older) = entries.split_at(self.items.len());
         if entries.is_empty() {
-            say("No past questions.");
+            say(words::none());
         }
         for (index, project) in self.projects.iter().enumerate() {
             let own = Vec::from_iter(shown.iter().filter(|e| e.folder == project.folder));
@@ -142,20 +140,17 @@ impl<'a> Report<'a> {
             project.print(&own);
         }
         if !older.is_empty() {
-            let (older, all) = (older.len(), entries.len());
-            say(style(format!(
-                "\n{older} older not shown. See them with -n {all}."
-            ))
-            .dim());
+            say("");
+            say(style(words::older(older.len(), entries.len()).shown()).dim());
         }
         if !self.enabled {
-            note("History is off. Turn it on with `justaskme config set history true`.");
+            note(words::is_off());
         }
-        for (count, why) in [(self.damaged, "damaged"), (self.newer, "newer")] {
-            if count > 0 {
-                let records = counted(count, &format!("{why} record"));
-                note(format_args!("Skipped {records}."));
-            }
+        if self.damaged > 0 {
+            note(words::skipped_damaged(self.damaged));
+        }
+        if self.newer > 0 {
+            note(words::skipped_newer(self.newer));
         }
     }
 }
@@ -190,10 +185,9 @@ impl<'a> Project<'a> {
 
     fn print(&self, entries: &[&Entry]) {
         say(format_args!(
-            "{}  {} asked, {} answered  {}",
+            "{}  {}  {}",
             style(one_line(&self.project)).bold(),
-            self.asked,
-            self.answered,
+            words::counts(self.asked, self.answered).shown(),
             style(one_line(&self.folder.to_string_lossy())).dim(),
         ));
         // A conversation stands where its latest round would; any other entry stands alone.
@@ -205,8 +199,8 @@ impl<'a> Project<'a> {
                 group.iter().for_each(|entry| print_entry(entry, "  "));
                 continue;
             };
-            let (name, rounds) = (one_line(conversation), counted(group.len(), "round"));
-            say(format_args!("  Conversation {name}, {rounds}"));
+            let heading = words::conversation(group.len(), one_line(conversation));
+            say(format_args!("  {}", heading.shown()));
             for round in group.iter().rev() {
                 print_entry(round, "    ");
             }
@@ -242,34 +236,44 @@ fn print_entry(entry: &Entry, indent: &str) {
             style(&when).dim(),
             fit(&past.question)
         ));
-        let result = style(fit(&format!("→ {}", result(entry, past))));
+        let result = style(fit(&format!("→ {}", result(entry, past).shown())));
         let result = match past.is_answered() && entry.delivered {
             true => result.green(),
             false => result.yellow(),
         };
         say(format_args!("{margin}{result}"));
         if let Some(note) = &past.note {
-            say(format_args!("{margin}{}", fit(&format!("Note: {note}"))));
+            say(format_args!(
+                "{margin}{}",
+                fit(&question::note(note).shown())
+            ));
         }
     }
     if !entry.delivered {
-        let warning = style("This was not delivered: the agent never came back for it.");
+        let warning = style(words::not_delivered().shown());
         say(format_args!("{margin}{}", warning.yellow()));
     }
 }
 
-fn result<'a>(entry: &Entry, past: &'a Exchange) -> &'a str {
+fn result(entry: &Entry, past: &Exchange) -> Text {
     match (past.status, past.answer.as_deref()) {
-        (_, Some("")) => "(none of the options)",
-        (_, Some(answer)) => answer,
-        (Status::Answered, None) => "(ended the conversation)",
-        (Status::Declined, _) => "(declined)",
-        (Status::Cancelled, _) if entry.via == Via::None => "(withdrawn)",
-        (Status::Cancelled, _) => "(cancelled)",
-        (Status::Timeout, _) => "(timed out)",
-        (Status::NeedsUserInput, _) => "(handed back, to be asked in chat)",
-        (Status::InvalidResponse, _) => "(the reply did not fit)",
-        _ => "(could not be asked)",
+        (_, Some("")) => words::picked_none(),
+        (Status::Answered, Some(said @ ("yes" | "no"))) if entry.tool == Tool::AskConfirm => {
+            if said == "yes" {
+                words::said_yes()
+            } else {
+                words::said_no()
+            }
+        }
+        (_, Some(answer)) => Text::verbatim(answer),
+        (Status::Answered, None) => words::ended(),
+        (Status::Declined, _) => words::declined(),
+        (Status::Cancelled, _) if entry.via == Via::NONE => words::withdrawn(),
+        (Status::Cancelled, _) => words::cancelled(),
+        (Status::Timeout, _) => words::timed_out(),
+        (Status::NeedsUserInput, _) => words::handed_back(),
+        (Status::InvalidResponse, _) => words::did_not_fit(),
+        _ => words::not_asked(),
     }
 }
 
@@ -288,8 +292,4 @@ fn grouped<'a, K: Eq + Hash>(
         groups[position].push(entry);
     }
     groups
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

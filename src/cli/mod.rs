@@ -19,7 +19,6 @@ mod restore;
 mod serve;
 #[cfg(test)]
 mod tests;
-mod tui;
 mod uninstall;
 
 use clap::{FromArgMatches, Parser, Subcommand};

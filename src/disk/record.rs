@@ -8,6 +8,11 @@ use serde::{Deserialize, Serialize};
 
 pub trait Record: Serialize + DeserializeOwned {
     const VERSION: u32;
+
+    /// Turns a record of an older `version` into the next version. Raising `VERSION` needs it.
+    fn migrate(_version: u32, record: serde_json::Value) -> serde_json::Value {
+        record
+    }
 }
 
 #[derive(Debug)]
@@ -46,7 +51,11 @@ pub fn decode<T: Record>(bytes: &[u8]) -> Stored<T> {
     }
     let record = match serde_json::from_slice(bytes) {
         Ok(Header { version }) if version > T::VERSION => return Stored::Newer(version),
-        Ok(_) => serde_json::from_slice(bytes),
+        Ok(Header { version }) if version == T::VERSION => serde_json::from_slice(bytes),
+        Ok(Header { version }) => serde_json::from_slice(bytes).and_then(|old| {
+            let steps = version..T::VERSION;
+            serde_json::from_value(steps.fold(old, |record, from| T::migrate(from, record)))
+        }),
         Err(error) => Err(error),
     };
     record.map_or_else(|error| Stored::Damaged(error.to_string()), Stored::Found)
@@ -86,4 +95,31 @@ pub fn assert_opens_whole<T: Record>(fixture: &str) {
     let stored = std::fs::read_to_string(folder.join(fixture)).unwrap();
     let record = decode::<T>(stored.as_bytes()).found().expect(fixture);
     assert_eq!(String::from_utf8(encode(&record).unwrap()).unwrap(), stored);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[derive(Serialize, Deserialize)]
+    struct Trail {
+        steps: String,
+    }
+
+    impl Record for Trail {
+        const VERSION: u32 = 3;
+
+        fn migrate(version: u32, record: serde_json::Value) -> serde_json::Value {
+            serde_json::json!({"steps": format!("{}{version}", record["steps"].as_str().unwrap())})
+        }
+    }
+
+    #[test]
+    fn an_old_record_passes_through_each_later_version() {
+        let read =
+            |version| decode::<Trail>(format!(r#"{{"version":{version},"steps":""}}"#).as_bytes());
+        assert_eq!(read(1).found().unwrap().steps, "12");
+        assert_eq!(read(3).found().unwrap().steps, "");
+        assert!(matches!(read(4), Stored::Newer(4)));
+    }
 }

@@ -4,12 +4,14 @@ use std::path::{Path, PathBuf};
 
 use super::file::ConfigFile;
 use super::finding::{Finding, Repair, Topic, or_healthy};
+use crate::ask::Checked;
+use crate::channels::CHANNELS;
 use crate::disk::{self, Inventory};
 use crate::edit::{Format, KeyPath};
 use crate::env::Env;
 use crate::settings::{self, KEYS, Loaded, Source};
+use crate::setup;
 use crate::wording::{common, doctor as words, doctor_report as report};
-use crate::{ask, setup};
 
 const DATA: Topic = Topic("data", report::data);
 const JOURNAL: Topic = Topic("journal", report::journal);
@@ -26,13 +28,12 @@ pub fn checks(env: &Env, data_dir: &Path) -> Vec<Finding> {
         }
         JOURNAL.damaged(Repair::Recover, words::interrupted(journal.display()))
     }));
-    #[cfg(feature = "feishu")]
-    checks.extend(
-        match crate::ask::channels::feishu::check(env, &loaded.settings.feishu) {
-            Ok(healthy) => healthy.map(|message| Topic("feishu", report::feishu).found(message)),
-            Err(failure) => Some(Topic("feishu", report::feishu).failed(failure)),
-        },
-    );
+    for channel in CHANNELS.all {
+        checks.extend(channel.check(env).map(|Checked { label, result }| {
+            let topic = Topic(channel.id(), label);
+            result.map_or_else(|failure| topic.failed(failure), |message| topic.ok(message))
+        }));
+    }
     checks
 }
 
@@ -59,7 +60,7 @@ fn settings(loaded: &Loaded, data_dir: &Path) -> Vec<Finding> {
 pub fn inventory(data_dir: &Path) -> Inventory {
     let mut found = Inventory::default();
     setup::purge::take_stock(data_dir, &mut found);
-    ask::take_stock(data_dir, &mut found);
+    CHANNELS.take_stock(data_dir, &mut found);
     found.ours.sort();
     found.ours.dedup();
     found

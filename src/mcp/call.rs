@@ -9,10 +9,11 @@ use rmcp::service::RequestContext;
 use serde_json::{Map, Value};
 use tokio::sync::watch;
 
-use super::cards::{Card, Flow, Step};
-use super::host::Host;
+use super::caller::Caller;
+use super::cards::{Advance, Card, Flow};
 use super::results::tool_result;
-use crate::ask::{Desk, Race, rejections};
+use crate::ask::{AskContext, Race, rejections};
+use crate::channels::page;
 use crate::hosts::forms::CallLimit;
 use crate::process::lock;
 use crate::question::{Outcome, Request, Status, Tool, Via};
@@ -37,9 +38,9 @@ impl PartialEq for Identity {
 
 pub struct Call {
     pub identity: Identity,
-    pub host: Host,
+    pub host: Caller,
     pub race: Arc<Race>,
-    pub desk: Arc<Desk>,
+    pub asking: Arc<AskContext>,
     has_form: watch::Sender<bool>,
     no_form: Mutex<Option<NoForm>>,
 }
@@ -50,27 +51,27 @@ struct NoForm {
 }
 
 impl Call {
-    pub fn new(identity: Identity, host: Host, race: Arc<Race>, desk: Arc<Desk>) -> Self {
+    pub fn new(identity: Identity, host: Caller, race: Arc<Race>, asking: Arc<AskContext>) -> Self {
         Self {
             has_form: watch::Sender::new(host.shows_forms()),
             identity,
             host,
             race,
-            desk,
+            asking,
             no_form: Mutex::default(),
         }
     }
 
     /// How long a host may take to refuse a form by itself, as far as it is worth waiting for.
     pub fn grace(&self) -> Duration {
-        Duration::from_millis(self.desk.settings.auto_reject_ms.min(2_000))
+        Duration::from_millis(self.asking.settings.auto_reject_ms.min(2_000))
     }
 
     pub fn flow(&self) -> Flow {
         Flow::new(
             self.race.ticket.request().clone(),
             &self.host,
-            &self.desk.settings,
+            &self.asking.settings,
         )
     }
 
@@ -78,7 +79,7 @@ impl Call {
         // A form under MCP 2026-07-28 is not on the board, so only the page can show the rest.
         flow.card(|has_room| {
             (
-                has_room.then(|| self.race.page_for_reference()).flatten(),
+                has_room.then(|| page::for_reference(&self.race)).flatten(),
                 !self.host.uses_rounds,
             )
         })
@@ -87,17 +88,17 @@ impl Call {
     /// Acts on the host's reply to a card. True if another card follows.
     pub fn advance(&self, flow: &mut Flow, card: &Card, reply: &Value, after: Duration) -> bool {
         let step = flow.advance(card, reply, after);
-        if !matches!(step, Step::Rejected(_))
-            && let Some(folder) = self.desk.data_dir()
+        if !matches!(step, Advance::Rejected(_))
+            && let Some(folder) = self.asking.data_dir()
         {
             rejections::clear(&folder, &self.host.name);
         }
         self.race.ticket.save_progress(flow.progress());
         match step {
-            Step::NextCard => return true,
-            Step::Settled(outcome) => drop(self.race.ticket.settle(outcome)),
-            Step::Invalid(outcome) => self.race.form_failed(outcome),
-            Step::Rejected(action) => self.suspect_rejection(action, after),
+            Advance::NextCard => return true,
+            Advance::Settled(outcome) => drop(self.race.ticket.settle(outcome)),
+            Advance::Invalid(outcome) => self.race.form_failed(outcome),
+            Advance::Rejected(action) => self.suspect_rejection(action, after),
         }
         self.has_form.send_replace(false);
         false
@@ -113,7 +114,7 @@ impl Call {
     fn suspect_rejection(&self, action: &str, after: Duration) {
         let reason = self.host.why_rejected(action, after);
         log::info!("{reason}");
-        if let Some(folder) = self.desk.data_dir() {
+        if let Some(folder) = self.asking.data_dir() {
             let rejection = rejections::Rejection {
                 at: jiff::Timestamp::now(),
                 agent: self.host.name.clone(),
@@ -144,17 +145,17 @@ impl Call {
                 Some(self.race.collect().await)
             }
             outcome = self.race.collect() => Some(outcome),
-            () = self.patience_runs_out() => None,
-            () = send_progress(context, self.desk.long_wait(PROGRESS_INTERVAL)) => None,
+            () = self.call_limit_passes() => None,
+            () = send_progress(context, self.asking.long_wait(PROGRESS_INTERVAL)) => None,
         }
     }
 
-    async fn patience_runs_out(&self) {
+    async fn call_limit_passes(&self) {
         match self.host.client.call_limit {
             CallLimit::Unlimited => std::future::pending().await,
-            CallLimit::Always(limit) => tokio::time::sleep(self.desk.long_wait(limit)).await,
+            CallLimit::Always(limit) => tokio::time::sleep(self.asking.long_wait(limit)).await,
             CallLimit::OutsideForms(limit) => {
-                tokio::time::sleep(self.desk.long_wait(limit)).await;
+                tokio::time::sleep(self.asking.long_wait(limit)).await;
                 let _ = self.has_form.subscribe().wait_for(|open| !open).await;
             }
         }
@@ -165,7 +166,7 @@ impl Call {
         self.result(&Outcome::cut_short(
             request,
             Status::Pending,
-            Via::None,
+            Via::NONE,
             &[],
         ))
     }
@@ -175,7 +176,7 @@ impl Call {
         report.client_elicitation = self.host.declares_forms;
         if let Some(no_form) = &*lock(&self.no_form) {
             report.auto_reject_suspected = no_form.is_suspected_rejection;
-            if outcome.via == Via::None && report.status != Status::Pending {
+            if outcome.via == Via::NONE && report.status != Status::Pending {
                 report.message = format!("{}\n\n{}", report.message, no_form.reason);
             }
         }

@@ -16,14 +16,16 @@ use tokio::sync::Mutex;
 
 use super::call::Call;
 use super::cards::{Card, Flow};
+use crate::channels;
 use crate::question::Outcome;
+use crate::wording::Part;
 
 const FIRST_COPY_AFTER: Duration = Duration::from_secs(8);
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 
 /// Codex's one place for a card.
 #[derive(Default)]
-pub struct Screen(Mutex<Option<DeadCard>>);
+pub struct CardQueue(Mutex<Option<DeadCard>>);
 
 struct DeadCard {
     turn: Option<String>,
@@ -31,8 +33,8 @@ struct DeadCard {
     outcome: Outcome,
 }
 
-pub async fn show(call: Arc<Call>, peer: Peer<RoleServer>, screen: Arc<Screen>) {
-    let mut dealer = Dealer {
+pub async fn show(call: Arc<Call>, peer: Peer<RoleServer>, queue: Arc<CardQueue>) {
+    let mut sender = CardSender {
         flow: call.flow(),
         call: &call,
         peer,
@@ -40,22 +42,22 @@ pub async fn show(call: Arc<Call>, peer: Peer<RoleServer>, screen: Arc<Screen>) 
         is_behind_dead_card: false,
     };
     if !call.host.client.keeps_dead_cards {
-        return dealer.deal().await;
+        return sender.run().await;
     }
     let mut dead_card = tokio::select! {
         biased;
         _ = call.race.ticket.settled() => return,
-        dead_card = screen.0.lock() => dead_card,
+        dead_card = queue.0.lock() => dead_card,
     };
     let turn = call.host.turn_id().map(str::to_owned);
     if let Some(last) = dead_card.take().filter(|last| last.turn == turn) {
-        dealer.flow.follow(&last.question, &last.outcome);
-        dealer.is_behind_dead_card = true;
+        sender.flow.follow(&last.question, &last.outcome);
+        sender.is_behind_dead_card = true;
     }
-    dealer.deal().await;
+    sender.run().await;
     let outcome = call.race.ticket.outcome();
     *dead_card = outcome
-        .filter(|_| dealer.is_behind_dead_card)
+        .filter(|_| sender.is_behind_dead_card)
         .map(|outcome| DeadCard {
             turn,
             question: call.race.ticket.request().first().text.clone(),
@@ -63,7 +65,7 @@ pub async fn show(call: Arc<Call>, peer: Peer<RoleServer>, screen: Arc<Screen>) 
         });
 }
 
-struct Dealer<'a> {
+struct CardSender<'a> {
     call: &'a Call,
     peer: Peer<RoleServer>,
     flow: Flow,
@@ -72,8 +74,8 @@ struct Dealer<'a> {
     is_behind_dead_card: bool,
 }
 
-impl Dealer<'_> {
-    async fn deal(&mut self) {
+impl CardSender<'_> {
+    async fn run(&mut self) {
         let call = self.call;
         while call.race.ticket.outcome().is_none() {
             let replied = tokio::select! {
@@ -135,7 +137,7 @@ impl Dealer<'_> {
         let ticket = &self.call.race.ticket;
         let reason = ticket
             .outcome()
-            .map(|outcome| outcome.ending(ticket.request().language()));
+            .map(|outcome| channels::ending(&outcome).to(ticket.request().language()));
         for (.., handle) in self.open.drain(..) {
             let _ = handle.cancel(reason.clone()).await;
         }

@@ -1,10 +1,10 @@
 //! The MCP server: its tools, their results, and each host's way of drawing a question.
 
 mod call;
+mod caller;
 mod cards;
 mod classic;
-mod host;
-mod parking;
+mod open_calls;
 mod results;
 mod server;
 mod status;
@@ -14,7 +14,8 @@ mod tools;
 use rmcp::ServiceExt;
 use tokio_util::sync::CancellationToken;
 
-use crate::ask::Desk;
+use crate::ask::AskContext;
+use crate::channels::CHANNELS;
 use crate::env::Env;
 use crate::settings::Loaded;
 
@@ -24,11 +25,11 @@ const LAST_REPLIES: std::time::Duration = std::time::Duration::from_millis(200);
 /// Serves on stdio until the host hangs up or a signal comes, then withdraws what is open.
 pub async fn serve(env: Env, loaded: Loaded) {
     let stop = crate::process::stop_signal();
-    let desk = Desk::new(env, loaded.settings.clone());
+    let asking = AskContext::new(env, loaded.settings.clone(), CHANNELS);
     let hung_up = CancellationToken::new();
     let serving =
-        server::Server::new(desk.clone(), loaded).serve(stdio::Stdio::new(hung_up.clone()));
-    // A task of its own, so that it can still tell the host while the desk closes.
+        server::Server::new(asking.clone(), loaded).serve(stdio::Stdio::new(hung_up.clone()));
+    // A task of its own, so that it can still tell the host while the questions close.
     let mut session = tokio::spawn(async {
         match serving.await {
             Ok(running) => drop(running.waiting().await),
@@ -40,7 +41,7 @@ pub async fn serve(env: Env, loaded: Loaded) {
         () = hung_up.cancelled() => {}
         () = stop => {}
     }
-    desk.close().await;
+    asking.close().await;
     if hung_up.is_cancelled() && !session.is_finished() {
         let _ = tokio::time::timeout(LAST_REPLIES, session).await;
     }

@@ -13,11 +13,11 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::Value;
 
 use super::call::{Call, Identity};
+use super::caller::Caller;
 use super::cards::{Card, Flow};
-use super::host::Host;
-use super::parking::Parking;
+use super::open_calls::OpenCalls;
 use super::{classic, results, status, tools};
-use crate::ask::{Asker, Desk, Race, Report, Ticket, random_hex};
+use crate::ask::{AskContext, Asker, Race, Report, Ticket, random_hex};
 use crate::process::lock;
 use crate::question::{BadArgument, Request, Tool, read_timeout};
 use crate::settings::{Loaded, MAX_TIMEOUT_MS, Source};
@@ -31,12 +31,12 @@ const FORM_KEY: &str = "card";
 type Context = RequestContext<RoleServer>;
 
 pub struct Server {
-    desk: Arc<Desk>,
+    asking: Arc<AskContext>,
     has_own_timeout: bool,
     open: Mutex<Vec<Arc<Ticket>>>,
-    screen: Arc<classic::Screen>,
-    pending: Parking<Arc<Call>>,
-    rounds: Parking<Round>,
+    queue: Arc<classic::CardQueue>,
+    pending: OpenCalls<Arc<Call>>,
+    rounds: OpenCalls<Round>,
 }
 
 /// A card that went out as `input_required`, under MCP 2026-07-28.
@@ -56,7 +56,7 @@ impl ServerHandler for Server {
     }
 
     async fn discover(&self, context: Context) -> Result<DiscoverResult, ErrorData> {
-        if Host::of(&context).client.falls_back_to_initialize {
+        if Caller::of(&context).client.falls_back_to_initialize {
             let older = ProtocolVersion::known_up_to(&ProtocolVersion::V_2025_11_25);
             let offered = ProtocolVersion::V_2026_07_28;
             return Err(ErrorData::unsupported_protocol_version(offered, older));
@@ -71,7 +71,7 @@ impl ServerHandler for Server {
         _: Context,
     ) -> Result<ListToolsResult, ErrorData> {
         Ok(ListToolsResult::with_all_items(tools::list(
-            &self.desk.settings,
+            &self.asking.settings,
         )))
     }
 
@@ -83,10 +83,10 @@ impl ServerHandler for Server {
         let arguments = params.arguments.unwrap_or_default();
         if params.name == tools::STATUS_TOOL {
             let verbose = arguments.get("verbose") == Some(&Value::Bool(true));
-            let report = status::report(&self.desk, &context, verbose);
+            let report = status::report(&self.asking, &context, verbose);
             return Ok(CallToolResult::structured(report).into());
         }
-        let host = Host::of(&context);
+        let host = Caller::of(&context);
         let identity = Identity {
             thread: host.thread.clone(),
             tool: self.tool_named(&params.name)?,
@@ -106,19 +106,19 @@ impl ServerHandler for Server {
 }
 
 impl Server {
-    pub fn new(desk: Arc<Desk>, loaded: Loaded) -> Self {
+    pub fn new(asking: Arc<AskContext>, loaded: Loaded) -> Self {
         Self {
-            desk,
+            asking,
             has_own_timeout: loaded.source("timeout_ms") != Source::Default,
             open: Mutex::default(),
-            screen: Arc::default(),
-            pending: Parking::new(),
-            rounds: Parking::new(),
+            queue: Arc::default(),
+            pending: OpenCalls::new(),
+            rounds: OpenCalls::new(),
         }
     }
 
     fn tool_named(&self, name: &str) -> Result<Tool, ErrorData> {
-        let mut offered = tools::offered(&self.desk.settings).into_iter();
+        let mut offered = tools::offered(&self.asking.settings).into_iter();
         offered.find(|tool| tool.to_string() == name).ok_or_else(|| {
             let message = if name == Tool::HumanInteraction.to_string() {
                 format!("{name} is off. Run `justaskme config set {name} true` and restart the agent.")
@@ -132,14 +132,14 @@ impl Server {
     async fn ask(
         &self,
         identity: &Identity,
-        host: &Host,
+        host: &Caller,
         context: &Context,
     ) -> Result<CallToolResponse, String> {
         if let Some(call) = self.pending.take(|call| call.identity == *identity) {
             return Ok(self.wait(call, context).await);
         }
         let race = self.start_race(identity, host)?;
-        let call = Call::new(identity.clone(), host.clone(), race, self.desk.clone());
+        let call = Call::new(identity.clone(), host.clone(), race, self.asking.clone());
         let call = Arc::new(call);
         if !host.shows_forms() {
             call.go_on_without_form(host.why_no_form());
@@ -148,18 +148,18 @@ impl Server {
             return self.send_round(call.flow(), call);
         } else {
             call.race.offer_beside_form(call.grace());
-            let (peer, screen) = (context.peer.clone(), self.screen.clone());
-            self.desk.spawn(classic::show(call.clone(), peer, screen));
+            let (peer, queue) = (context.peer.clone(), self.queue.clone());
+            self.asking.spawn(classic::show(call.clone(), peer, queue));
         }
         Ok(self.wait(call, context).await)
     }
 
-    fn start_race(&self, identity: &Identity, host: &Host) -> Result<Arc<Race>, String> {
-        let explain = |BadArgument(problem)| problem;
+    fn start_race(&self, identity: &Identity, host: &Caller) -> Result<Arc<Race>, String> {
+        let explain = |bad: BadArgument| bad.to_string();
         let request =
             Request::from_arguments(identity.tool, &identity.arguments).map_err(explain)?;
         let asked_for = read_timeout(&identity.arguments).map_err(explain)?;
-        let settings = &self.desk.settings;
+        let settings = &self.asking.settings;
         let timeout = match asked_for {
             Some(timeout) => timeout.max(Duration::from_millis(settings.min_timeout_ms)),
             None if identity.tool == Tool::HumanInteraction && !self.has_own_timeout => {
@@ -176,10 +176,10 @@ impl Server {
         }
         let asker = Asker {
             agent: host.name.clone(),
-            folder: self.desk.env.cwd().to_owned(),
+            folder: self.asking.env.cwd().to_owned(),
             timeout,
         };
-        let race = Race::start(&self.desk, request, asker).map_err(|error| error.to_string())?;
+        let race = Race::start(&self.asking, request, asker).map_err(|error| error.to_string())?;
         open.push(race.ticket.clone());
         Ok(race)
     }
@@ -189,7 +189,7 @@ impl Server {
             return call.result(&outcome).into();
         }
         let result = call.pending();
-        let expiry = tokio::time::sleep(self.desk.long_wait(TIME_TO_RETURN));
+        let expiry = tokio::time::sleep(self.asking.long_wait(TIME_TO_RETURN));
         self.pending.park(call, expiry, |call| call.race.withdraw());
         result.into()
     }
@@ -204,7 +204,7 @@ impl Server {
         let state = random_hex(16).map_err(|error| error.to_string())?;
         let result = InputRequiredResult::new(Some(forms.into()), Some(state.clone()));
         let ticket = call.race.ticket.clone();
-        let time_to_return = self.desk.long_wait(TIME_TO_RETURN);
+        let time_to_return = self.asking.long_wait(TIME_TO_RETURN);
         let expiry = async move {
             ticket.settled().await;
             tokio::time::sleep(time_to_return).await;
@@ -250,7 +250,7 @@ impl Server {
         Ok(self.wait(call, context).await)
     }
 
-    fn refuse(&self, identity: &Identity, host: &Host, problem: String) -> CallToolResult {
+    fn refuse(&self, identity: &Identity, host: &Caller, problem: String) -> CallToolResult {
         let question = identity.arguments.get("question").and_then(Value::as_str);
         let question = crate::text::shorten(question.unwrap_or_default(), 4_000);
         let report = Report {
@@ -259,7 +259,7 @@ impl Server {
                 identity.tool,
                 &question,
                 problem,
-                self.desk.settings.fallback,
+                self.asking.settings.fallback,
             )
         };
         results::tool_result(&report, &identity.arguments, &[])

@@ -4,20 +4,20 @@ use rmcp::RoleServer;
 use rmcp::service::RequestContext;
 use serde_json::{Value, json};
 
-use super::host::Host;
+use super::caller::Caller;
 use super::tools;
-use crate::ask::{Desk, history, rejections};
+use crate::ask::{AskContext, Occasion, history, rejections};
 use crate::question::Via;
 use crate::settings::Fallback;
 
-pub fn report(desk: &Desk, context: &RequestContext<RoleServer>, verbose: bool) -> Value {
-    let (host, settings) = (Host::of(context), &desk.settings);
+pub fn report(asking: &AskContext, context: &RequestContext<RoleServer>, verbose: bool) -> Value {
+    let (host, settings) = (Caller::of(context), &asking.settings);
     let mut names: Vec<_> = tools::offered(settings)
         .iter()
         .map(ToString::to_string)
         .collect();
     names.push(tools::STATUS_TOOL.into());
-    let rejections = desk.data_dir().map(|folder| rejections::recent(&folder));
+    let rejections = asking.data_dir().map(|folder| rejections::recent(&folder));
     let mut report = json!({
         "server": "justaskme",
         "version": crate::VERSION,
@@ -29,31 +29,29 @@ pub fn report(desk: &Desk, context: &RequestContext<RoleServer>, verbose: bool) 
         "multi_select_mode": settings.multiselect_mode,
         "auto_reject_threshold_ms": settings.auto_reject_ms,
         "tools": names,
-        "channels": usable_channels(desk, &host),
+        "channels": usable_channels(asking, &host),
         "recent_auto_rejections": rejections.unwrap_or_default(),
     });
     if verbose {
         report["client_capabilities"] = json!(context.client_capabilities());
         report["effective_config"] = json!(settings);
-        report["recent_decisions"] = history::recent_decisions(desk, desk.env.cwd()).into();
+        report["recent_decisions"] = history::recent_decisions(asking, asking.env.cwd()).into();
     }
     report
 }
 
-fn usable_channels(desk: &Desk, host: &Host) -> Vec<Via> {
-    let never_waits = matches!(desk.settings.fallback, Fallback::Return | Fallback::Off);
-    let is_raced = !never_waits || (host.shows_forms() && !host.uses_rounds);
-    let channels = [
-        (Via::Elicitation, host.shows_forms()),
-        (
-            Via::HttpForm,
-            desk.falls_back_to_page(host.has_person_without_form()),
-        ),
-        (Via::Inbox, is_raced && desk.has_inbox()),
-        (Via::Feishu, is_raced && desk.settings.feishu.is_set_up()),
-    ];
-    channels
+fn usable_channels(asking: &AskContext, host: &Caller) -> Vec<Via> {
+    let waits = matches!(asking.settings.fallback, Fallback::Auto | Fallback::Http);
+    let is_at_desktop = host.has_person_without_form();
+    let occasion = match waits {
+        true => Some(Occasion::NoForm { is_at_desktop }),
+        false => (host.shows_forms() && !host.uses_rounds).then_some(Occasion::BesideForm),
+    };
+    let channels = asking.channels.all.iter();
+    let usable = channels.filter(|it| occasion.is_some_and(|now| it.is_usable(asking, now)));
+    let own_form = host.shows_forms().then_some(Via::HOST_FORM);
+    own_form
         .into_iter()
-        .filter_map(|(via, usable)| usable.then_some(via))
+        .chain(usable.map(|it| it.via()))
         .collect()
 }

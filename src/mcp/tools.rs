@@ -8,7 +8,8 @@ use std::sync::Arc;
 use rmcp::model::{MetaObject, ToolAnnotations};
 use serde_json::{Map, Value, json};
 
-use crate::question::Tool;
+use crate::channels::CHANNELS;
+use crate::question::{Tool, Via};
 use crate::settings::Settings;
 
 pub const STATUS_TOOL: &str = "human_input_status";
@@ -166,9 +167,16 @@ fn output_schema(tool: Tool) -> Schema {
             "continue": switch, "status": status, "message": text, "next_step": text,
         }));
     }
+    let channels = CHANNELS.all.iter().map(|channel| channel.via());
+    let vias = Vec::from_iter(
+        [Via::HOST_FORM]
+            .into_iter()
+            .chain(channels)
+            .chain([Via::NONE]),
+    );
     let mut properties = json!({
         "tool": text, "status": status,
-        "via": {"type": "string", "enum": ["elicitation", "http_form", "inbox", "feishu", "none"]},
+        "via": {"type": "string", "enum": vias},
         "question": text, "message": text, "next_step": text, "answer": maybe_text,
         "free_text": maybe_text, "selected": labels, "confirmed": {"type": ["boolean", "null"]},
         "client_elicitation": switch, "fallback": text, "auto_reject_suspected": switch,

@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 
 use super::{Choice, Kind, Question, Request, TextField};
 use crate::settings::{MAX_TIMEOUT_MS, MIN_TIMEOUT_MS};
+use crate::wording::{Part, Text, question as words};
 
 /// Lengths are in characters.
 pub mod limits {
@@ -32,9 +33,48 @@ pub enum Tool {
     HumanInteraction,
 }
 
-/// A sentence that starts with the name of the field.
 #[derive(Debug, PartialEq, Eq)]
-pub struct BadArgument(pub String);
+pub struct BadArgument {
+    /// Where it stands, as in `questions[2].header`.
+    pub field: String,
+    pub problem: Problem,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Problem {
+    Missing,
+    Blank,
+    LongerThan(usize),
+    NotBetween(u64, u64),
+    Repeats(String),
+    NotALabel(String),
+    NotOneLine,
+    /// Holds the right shape, for the model.
+    Shape(String),
+}
+
+/// For the model.
+impl std::fmt::Display for BadArgument {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let sentence = self.problem.explain(format!("`{}`", self.field));
+        formatter.write_str(sentence.english())
+    }
+}
+
+impl Problem {
+    pub fn explain(&self, field: impl Part) -> Text {
+        match self {
+            Self::Missing => words::is_required(field),
+            Self::Blank => words::is_blank(field),
+            Self::LongerThan(limit) => words::is_too_long(field, limit),
+            Self::NotBetween(min, max) => words::is_out_of_range(field, min, max),
+            Self::Repeats(label) => words::repeats(field, format!("{label:?}")),
+            Self::NotALabel(label) => words::is_no_label(field, format!("{label:?}")),
+            Self::NotOneLine => words::is_not_one_line(field),
+            Self::Shape(shape) => words::has_wrong_shape(field, shape),
+        }
+    }
+}
 
 type Parsed<T> = Result<T, BadArgument>;
 
@@ -84,13 +124,14 @@ impl<'a> Fields<'a> {
     fn inner(&self, name: &str, value: &'a Value, shape: &str) -> Parsed<Self> {
         let object = value.as_object();
         Ok(Self {
-            object: object.ok_or_else(|| self.bad(name, format!("must be {shape}")))?,
+            object: object.ok_or_else(|| self.bad(name, Problem::Shape(shape.into())))?,
             prefix: format!("{}{name}.", self.prefix),
         })
     }
 
-    fn bad(&self, name: &str, problem: impl std::fmt::Display) -> BadArgument {
-        BadArgument(format!("`{}{name}` {problem}.", self.prefix))
+    fn bad(&self, name: &str, problem: Problem) -> BadArgument {
+        let field = format!("{}{name}", self.prefix);
+        BadArgument { field, problem }
     }
 
     fn get(&self, name: &str) -> Option<&'a Value> {
@@ -101,9 +142,9 @@ impl<'a> Fields<'a> {
     fn string(&self, name: &str, value: Option<&Value>, limit: usize) -> Parsed<Option<String>> {
         let Some(value) = value else { return Ok(None) };
         let text = value.as_str();
-        let text = text.ok_or_else(|| self.bad(name, "must be a string"))?;
+        let text = text.ok_or_else(|| self.bad(name, Problem::Shape("a string".into())))?;
         if text.chars().count() > limit {
-            return Err(self.bad(name, format!("must be at most {limit} characters")));
+            return Err(self.bad(name, Problem::LongerThan(limit)));
         }
         Ok((!text.trim().is_empty()).then(|| text.to_owned()))
     }
@@ -114,14 +155,14 @@ impl<'a> Fields<'a> {
 
     fn required(&self, name: &str, limit: usize) -> Parsed<String> {
         let text = self.optional(name, limit)?;
-        text.ok_or_else(|| self.bad(name, "is required and must not be blank"))
+        text.ok_or_else(|| self.bad(name, Problem::Missing))
     }
 
     fn switch(&self, name: &str) -> Parsed<Option<bool>> {
         let read = |value: &Value| {
             value
                 .as_bool()
-                .ok_or_else(|| self.bad(name, "must be true or false"))
+                .ok_or_else(|| self.bad(name, Problem::Shape("true or false".into())))
         };
         self.get(name).map(read).transpose()
     }
@@ -131,9 +172,7 @@ impl<'a> Fields<'a> {
         let read = |value: &Value| {
             let whole = value.as_f64().filter(|n| n.fract() == 0.0 && *n >= 0.0);
             let number = whole.map(|n| n as u64).filter(|n| range.contains(n));
-            number.ok_or_else(|| {
-                self.bad(name, format!("must be a whole number from {min} to {max}"))
-            })
+            number.ok_or_else(|| self.bad(name, Problem::NotBetween(*min, *max)))
         };
         self.get(name).map(read).transpose()
     }
@@ -141,7 +180,12 @@ impl<'a> Fields<'a> {
     fn list(&self, name: &str, min: usize, max: usize) -> Parsed<&'a [Value]> {
         let items = self.get(name).and_then(Value::as_array);
         let fitting = items.filter(|items| (min..=max).contains(&items.len()));
-        let problem = || self.bad(name, format!("must be an array of {min} to {max} items"));
+        let problem = || {
+            self.bad(
+                name,
+                Problem::Shape(format!("an array of {min} to {max} items")),
+            )
+        };
         fitting.map(Vec::as_slice).ok_or_else(problem)
     }
 
@@ -151,7 +195,7 @@ impl<'a> Fields<'a> {
             let name = format!("{name}[{index}]");
             let option = if item.is_string() {
                 let label = self.string(&name, Some(item), label_limit)?;
-                Choice::labelled(label.ok_or_else(|| self.bad(&name, "must not be blank"))?)
+                Choice::labelled(label.ok_or_else(|| self.bad(&name, Problem::Blank))?)
             } else {
                 let fields = self.inner(&name, item, "a label or {label, description}")?;
                 Choice {
@@ -164,7 +208,7 @@ impl<'a> Fields<'a> {
                 .iter()
                 .any(|seen| seen.label.trim() == option.label.trim())
             {
-                return Err(self.bad(&name, format!("repeats the label {:?}", option.label)));
+                return Err(self.bad(&name, Problem::Repeats(option.label)));
             }
             options.push(option);
         }
@@ -183,8 +227,7 @@ impl<'a> Fields<'a> {
         for default in defaults {
             let label = self.string("default", Some(default), limits::QUESTION)?;
             if let Some(label) = label.filter(|label| !question.recommend(label)) {
-                let problem = format!("must be exactly one of the labels, and {label:?} is not");
-                return Err(self.bad("default", problem));
+                return Err(self.bad("default", Problem::NotALabel(label)));
             }
         }
         Ok(question)
@@ -216,10 +259,7 @@ impl<'a> Fields<'a> {
             .as_ref()
             .is_some_and(|word| word.contains(char::is_control))
         {
-            return Err(self.bad(
-                "confirm_word",
-                "must be text that a person can type on one line",
-            ));
+            return Err(self.bad("confirm_word", Problem::NotOneLine));
         }
         Ok(Question::confirm(text, self.switch("default")?, word))
     }
@@ -264,8 +304,11 @@ impl<'a> Fields<'a> {
             |s: &&Vec<Value>| s.len() <= limits::OPTIONS && s.iter().all(Value::is_string);
         let steps = steps.as_array().filter(is_list).ok_or_else(|| {
             let example = r#"["Run the tests", "Write the docs"]"#;
-            let shape = format!("must be a JSON array of up to {} strings", limits::OPTIONS);
-            self.bad("nextOptions", format!("{shape}, such as {example}"))
+            let shape = format!("a JSON array of up to {} strings", limits::OPTIONS);
+            self.bad(
+                "nextOptions",
+                Problem::Shape(format!("{shape}, such as {example}")),
+            )
         })?;
         let options = Fields::top(self.object).options("nextOptions", steps, limits::LABEL)?;
         Ok(Question::new(summary, kind, options))

@@ -1,32 +1,31 @@
 //! What is asked, what a person may reply, and the one validator between them. No I/O.
 
 mod arguments;
-mod language;
 mod names;
 mod outcome;
 mod reply;
 mod rows;
+mod stored;
 #[cfg(test)]
 mod tests;
-
-use serde::{Deserialize, Serialize};
+mod via;
 
 pub use arguments::{BadArgument, Tool, limits, read_timeout};
-pub use language::Language;
 pub use names::SEPARATORS;
-pub use outcome::{Answer, Outcome, Status, Via};
+pub use outcome::{Answer, Outcome, Status};
 pub use reply::{Invalid, Reply};
 pub use rows::Row;
+pub use via::Via;
+
+use crate::wording::{Language, Part, Text, question as words};
 
 /// One interruption: one or more questions with one deadline and one outcome.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Request {
     pub tool: Tool,
     /// Never empty.
-    #[serde(deserialize_with = "at_least_one")]
     questions: Vec<Question>,
     /// The answers are secret, whatever their kind.
-    #[serde(skip)]
     pub confidential: bool,
 }
 
@@ -53,7 +52,7 @@ impl Request {
     }
 
     pub fn language(&self) -> Language {
-        Language::of(&self.first().text)
+        self.first().language()
     }
 
     /// Such a request is shown on the page alone, and never stored.
@@ -63,21 +62,7 @@ impl Request {
     }
 }
 
-fn at_least_one<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Vec<Question>, D::Error> {
-    let mut questions = Vec::<Question>::deserialize(from)?;
-    if questions.is_empty() {
-        return Err(serde::de::Error::invalid_length(0, &"a question"));
-    }
-    // The stored form has only labels, in either order.
-    for question in questions.iter_mut().filter(|it| it.is_confirmation()) {
-        for option in &mut question.options {
-            option.verdict = Verdict::named(&option.label);
-        }
-    }
-    Ok(questions)
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Question {
     pub header: Option<String>,
     pub text: String,
@@ -92,8 +77,7 @@ pub struct Question {
     pub last_time: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "type", rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
     Choice,
     Multi {
@@ -113,7 +97,7 @@ pub enum Kind {
     },
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct TextField {
     pub placeholder: Option<String>,
     /// Offered visibly; it is an answer only if the person submits it.
@@ -125,14 +109,14 @@ pub struct TextField {
     pub max_length: Option<usize>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct NumberRange {
     pub whole: bool,
     pub min: Option<f64>,
     pub max: Option<f64>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Choice {
     pub label: String,
     pub description: Option<String>,
@@ -140,7 +124,6 @@ pub struct Choice {
     pub preview: Option<String>,
     pub recommended: bool,
     /// What picking it says, at a confirmation.
-    #[serde(skip)]
     pub verdict: Option<Verdict>,
 }
 
@@ -148,6 +131,15 @@ pub struct Choice {
 pub enum Verdict {
     No,
     Yes,
+}
+
+impl Verdict {
+    pub fn label(self) -> Text {
+        match self {
+            Self::No => words::no(),
+            Self::Yes => words::yes(),
+        }
+    }
 }
 
 impl From<bool> for Verdict {
@@ -183,13 +175,14 @@ impl Question {
         let options = [false, true].map(|yes| Choice {
             recommended: recommended == Some(yes),
             verdict: Some(yes.into()),
-            ..Choice::labelled(language.yes_or_no(yes))
+            ..Choice::labelled(Verdict::from(yes).label().to(language))
         });
         Self::new(text, Kind::Confirm { word }, options.into())
     }
 
+    /// That of our own words beside it.
     pub fn language(&self) -> Language {
-        Language::of(&self.text)
+        Language::beside(&self.text)
     }
 
     pub fn is_confirmation(&self) -> bool {
@@ -219,44 +212,5 @@ impl Question {
             self.options.sort_by_key(|option| !option.recommended);
         }
         true
-    }
-
-    /// "recommended" and "last time", as they apply to this option.
-    pub fn marks(&self, option: &Choice) -> Vec<&'static str> {
-        let language = self.language();
-        let marks = [
-            (option.recommended, language.pick("recommended", "推荐")),
-            (self.last_time.contains(&option.label), language.last_time()),
-        ];
-        let applying = marks.into_iter().filter(|(applies, _)| *applies);
-        applying.map(|(_, mark)| mark).collect()
-    }
-
-    /// The label with its marks, as in `pnpm (recommended)`.
-    pub fn marked_label(&self, option: &Choice) -> String {
-        let (label, marks) = (&option.label, self.marks(option));
-        match self.language() {
-            _ if marks.is_empty() => label.clone(),
-            Language::English => format!("{label} ({})", marks.join(", ")),
-            Language::Chinese => format!("{label}（{}）", marks.join("，")),
-        }
-    }
-
-    /// How many options a multi-select takes, in words.
-    pub fn pick_hint(&self) -> Option<String> {
-        let Kind::Multi { min, max } = self.kind else {
-            return None;
-        };
-        let (english, chinese) = match (min, max >= self.options.len()) {
-            _ if min == max => (format!("Pick {min}"), format!("选 {min} 项")),
-            (0, true) => ("Pick any, or none".into(), "可多选，也可不选".into()),
-            (_, true) => (format!("Pick at least {min}"), format!("至少选 {min} 项")),
-            (0, false) => (format!("Pick up to {max}"), format!("最多选 {max} 项")),
-            _ => (
-                format!("Pick {min} to {max}"),
-                format!("选 {min} 到 {max} 项"),
-            ),
-        };
-        Some(self.language().pick(english, chinese))
     }
 }

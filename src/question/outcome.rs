@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Kind, Language, Question, Request};
+use super::{Kind, Question, Request, Row, Via};
+use crate::wording::Part;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -19,18 +20,6 @@ pub enum Status {
     Error,
 }
 
-/// The channel in which a person replied.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Via {
-    Elicitation,
-    HttpForm,
-    /// Any terminal: `inbox`, `answer`, or the prompt of `ask`.
-    Inbox,
-    Feishu,
-    None,
-}
-
 macro_rules! display_as_serialised {
     ($($name:ty),+) => {$(
         impl std::fmt::Display for $name {
@@ -40,10 +29,10 @@ macro_rules! display_as_serialised {
         }
     )+};
 }
-display_as_serialised!(Status, Via, super::Tool);
+display_as_serialised!(Status, super::Tool);
 
 /// What became of one question. Only `Question::check` makes one that holds a decision.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Answer {
     pub status: Status,
     /// The label, `yes` or `no`, the text, or the labels joined by commas.
@@ -67,18 +56,19 @@ impl Answer {
 
     /// What the person said, for showing back to them; `None` if they said nothing.
     pub fn in_words(&self, question: &Question) -> Option<String> {
-        let language = question.language();
-        let said = match (&question.kind, self.confirmed, self.answer.as_deref()) {
-            (_, Some(yes), _) => language.yes_or_no(yes),
-            (Kind::Text(field), _, Some(_)) if field.secret => crate::text::MASK,
-            (Kind::Multi { .. }, _, Some("")) => language.pick("None of them", "都不选"),
-            (_, _, Some(answer)) => answer,
-            (Kind::CheckIn { .. }, ..) if self.status == Status::Answered => {
-                language.end_conversation()
+        let row = match (&question.kind, self.confirmed, self.answer.as_deref()) {
+            (_, Some(yes), _) => {
+                return Some(super::Verdict::from(yes).label().to(question.language()));
             }
+            (Kind::Text(field), _, Some(_)) if field.secret => {
+                return Some(crate::text::MASK.into());
+            }
+            (Kind::Multi { .. }, _, Some("")) => Row::NoneOfThem,
+            (_, _, Some(answer)) => return Some(answer.to_owned()),
+            (Kind::CheckIn { .. }, ..) if self.status == Status::Answered => Row::End,
             _ => return None,
         };
-        Some(said.to_owned())
+        Some(question.row_label(row))
     }
 
     /// Free text given beside the answer, not as the answer.
@@ -88,7 +78,7 @@ impl Answer {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Outcome {
     pub via: Via,
     /// One for each question, in order.
@@ -143,9 +133,7 @@ impl Outcome {
 
     /// Whether a person answered, or declined, any of the questions.
     pub fn has_reply(&self) -> bool {
-        use Status::{Answered, Declined, Discussion};
-        (self.answers.iter())
-            .any(|answer| matches!(answer.status, Answered | Discussion | Declined))
+        self.has(Status::Answered) || self.has(Status::Discussion) || self.has(Status::Declined)
     }
 
     /// The same ending with nothing of what was said.
@@ -154,30 +142,7 @@ impl Outcome {
         Self::replied(self.via, statuses.map(Answer::none).collect())
     }
 
-    /// How it ended, for a person who was looking at another channel: "answered in Feishu".
-    pub fn ending(&self, language: Language) -> String {
-        let (place, place_in_chinese) = match self.via {
-            Via::Elicitation => (" in the agent", "在对话中"),
-            Via::HttpForm => (" on the page", "在网页上"),
-            Via::Inbox => (" in a terminal", "在终端里"),
-            Via::Feishu => (" in Feishu", "在飞书里"),
-            Via::None => ("", ""),
-        };
-        let has = |status| self.answers.iter().any(|answer| answer.status == status);
-        let (verb, verb_in_chinese) = if has(Status::Timeout) {
-            return language.pick("timed out", "已超时").into();
-        } else if has(Status::Cancelled) && self.via != Via::None {
-            ("cancelled", "取消")
-        } else if has(Status::Answered) || has(Status::Discussion) {
-            ("answered", "回答")
-        } else if has(Status::Declined) {
-            ("declined", "拒绝")
-        } else {
-            return language.pick("withdrawn", "已撤回").into();
-        };
-        language.pick(
-            format!("{verb}{place}"),
-            format!("已{place_in_chinese}{verb_in_chinese}"),
-        )
+    pub fn has(&self, status: Status) -> bool {
+        self.answers.iter().any(|answer| answer.status == status)
     }
 }

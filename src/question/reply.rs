@@ -1,17 +1,18 @@
 //! The validator: every reply, from every channel, passes through `Question::check`.
 
-use super::{Answer, Kind, Language, NumberRange, Question, Status, TextField, Verdict, limits};
+use super::{Answer, Kind, NumberRange, Question, Status, TextField, Verdict, limits};
+use crate::wording::{Text, question as words};
 
 /// What a person entered for one question, unchecked.
 #[derive(Clone, Debug)]
 pub struct Reply {
-    action: Action,
+    input: Input,
     note: String,
     word: String,
 }
 
 #[derive(Clone, Debug)]
-enum Action {
+enum Input {
     Pick(Vec<usize>),
     Say(Verdict),
     Type(String),
@@ -22,27 +23,27 @@ enum Action {
 impl Reply {
     /// Positions in `Question::options`.
     pub fn pick(picks: impl IntoIterator<Item = usize>) -> Self {
-        Self::of(Action::Pick(picks.into_iter().collect()))
+        Self::of(Input::Pick(picks.into_iter().collect()))
     }
 
     /// Yes or no, at a confirmation.
     pub fn say(verdict: Verdict) -> Self {
-        Self::of(Action::Say(verdict))
+        Self::of(Input::Say(verdict))
     }
 
     /// A text answer, a custom reply or a check-in's instruction.
     pub fn text(text: impl Into<String>) -> Self {
-        Self::of(Action::Type(text.into()))
+        Self::of(Input::Type(text.into()))
     }
 
     /// Ends the conversation at a check-in.
     pub fn end() -> Self {
-        Self::of(Action::End)
+        Self::of(Input::End)
     }
 
     /// Declines this one question.
     pub fn skip() -> Self {
-        Self::of(Action::Skip)
+        Self::of(Input::Skip)
     }
 
     /// A blank note is no note.
@@ -57,9 +58,9 @@ impl Reply {
         Self { word, ..self }
     }
 
-    fn of(action: Action) -> Self {
+    fn of(input: Input) -> Self {
         Self {
-            action,
+            input,
             note: String::new(),
             word: String::new(),
         }
@@ -86,68 +87,37 @@ pub enum Invalid {
 
 impl Invalid {
     /// A sentence that tells the person what to change.
-    pub fn explain(&self, language: Language) -> String {
-        let fixed = |english: &str, chinese: &str| (english.to_owned(), chinese.to_owned());
-        let (english, chinese) = match self {
-            Self::Blank => fixed("The answer is blank.", "回答不能为空。"),
-            Self::TooLong => return Self::LongerThan(limits::ANSWER).explain(language),
-            Self::LongerThan(max) => (
-                format!("Keep it to {max} characters."),
-                format!("最多 {max} 个字符。"),
-            ),
-            Self::ShorterThan(min) => (
-                format!("Type at least {min} characters."),
-                format!("至少 {min} 个字符。"),
-            ),
-            Self::PickOne => fixed("Pick one option.", "请选择一项。"),
-            Self::TooFew(min) => (
-                format!("Pick at least {min}."),
-                format!("请至少选 {min} 项。"),
-            ),
-            Self::TooMany(max) => (format!("Pick at most {max}."), format!("最多选 {max} 项。")),
-            Self::UnknownOption(name) => (
-                format!("\"{name}\" is not one of the options."),
-                format!("没有“{name}”这个选项。"),
-            ),
-            Self::AmbiguousOption(name) => (
-                format!("\"{name}\" matches more than one option."),
-                format!("“{name}”对应多个选项。"),
-            ),
-            Self::NoCustomReply => fixed(
-                "This question takes only its own options.",
-                "这个问题只能从选项中选择。",
-            ),
-            Self::NoNote => fixed("This question cannot take a note.", "这个问题不能加备注。"),
-            Self::WrongWord(word) => (
-                format!("To say yes, type \"{word}\" exactly."),
-                format!("要确认，请准确输入“{word}”。"),
-            ),
-            Self::NotANumber(range) => return range.explain(language),
-        };
-        language.pick(english, chinese)
+    pub fn explain(&self) -> Text {
+        match self {
+            Self::Blank => words::blank(),
+            Self::TooLong => words::too_long(limits::ANSWER),
+            Self::LongerThan(max) => words::too_long(max),
+            Self::ShorterThan(min) => words::too_short(min),
+            Self::PickOne => words::pick_one(),
+            Self::TooFew(min) => words::too_few(min),
+            Self::TooMany(max) => words::too_many(max),
+            Self::UnknownOption(name) => words::unknown_option(name),
+            Self::AmbiguousOption(name) => words::ambiguous_option(name),
+            Self::NoCustomReply => words::no_custom_reply(),
+            Self::NoNote => words::no_note(),
+            Self::WrongWord(word) => words::wrong_word(word),
+            Self::NotANumber(range) => range.explain(),
+        }
     }
 }
 
 impl NumberRange {
-    pub fn explain(&self, language: Language) -> String {
-        let (english, chinese) = match (self.min, self.max) {
-            (Some(min), Some(max)) => (
-                format!(" from {min} to {max}"),
-                format!(" {min} 到 {max} 之间的"),
-            ),
-            (Some(min), None) => (format!(" of at least {min}"), format!("不小于 {min} 的")),
-            (None, Some(max)) => (format!(" of at most {max}"), format!("不大于 {max} 的")),
-            (None, None) => Default::default(),
-        };
-        let (noun, noun_in_chinese) = if self.whole {
-            ("whole number", "整数")
-        } else {
-            ("number", "数字")
-        };
-        language.pick(
-            format!("Type a {noun}{english}."),
-            format!("请输入{chinese}{noun_in_chinese}。"),
-        )
+    pub fn explain(&self) -> Text {
+        match (self.whole, self.min, self.max) {
+            (true, Some(min), Some(max)) => words::whole_between(min, max),
+            (true, Some(min), None) => words::whole_from(min),
+            (true, None, Some(max)) => words::whole_up_to(max),
+            (true, None, None) => words::any_whole(),
+            (false, Some(min), Some(max)) => words::number_between(min, max),
+            (false, Some(min), None) => words::number_from(min),
+            (false, None, Some(max)) => words::number_up_to(max),
+            (false, None, None) => words::any_number(),
+        }
     }
 
     fn admits(&self, text: &str) -> bool {
@@ -178,15 +148,15 @@ impl Question {
         if note.is_some() && !self.takes_note {
             return Err(Invalid::NoNote);
         }
-        let mut answer = match (&reply.action, &self.kind) {
-            (Action::Skip, _) => Answer::none(Status::Declined),
-            (Action::End, Kind::CheckIn { .. }) => Answer::none(Status::Answered),
-            (Action::End, _) => return Err(Invalid::PickOne),
-            (Action::Pick(picks), _) => self.check_picks(picks, &reply.word)?,
-            (Action::Say(verdict), _) => {
+        let mut answer = match (&reply.input, &self.kind) {
+            (Input::Skip, _) => Answer::none(Status::Declined),
+            (Input::End, Kind::CheckIn { .. }) => Answer::none(Status::Answered),
+            (Input::End, _) => return Err(Invalid::PickOne),
+            (Input::Pick(picks), _) => self.check_picks(picks, &reply.word)?,
+            (Input::Say(verdict), _) => {
                 self.check_picks(self.option_saying(*verdict).as_slice(), &reply.word)?
             }
-            (Action::Type(text), _) => self.check_text(tidy(text)?.ok_or(Invalid::Blank)?)?,
+            (Input::Type(text), _) => self.check_text(tidy(text)?.ok_or(Invalid::Blank)?)?,
         };
         answer.free_text = match (answer.free_text, note) {
             (Some(text), Some(note)) => {

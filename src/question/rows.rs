@@ -1,6 +1,7 @@
-//! The rows that a question offers: its options, and ours.
+//! The rows that a question offers, what they are called, and what picking them says.
 
-use super::{Kind, Question};
+use super::{Choice, Kind, Question, Reply};
+use crate::wording::{Part, Text, question as words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Row {
@@ -28,5 +29,75 @@ impl Question {
             (Row::Custom, Kind::Text(_)) | (Row::NoneOfThem | Row::End, _) => false,
             (Row::Custom, _) => self.custom_reply,
         }
+    }
+
+    /// Words beside a pick are its note, and alone they are the reply.
+    pub fn reply(&self, rows: &[Row], words: &str) -> Reply {
+        let picks = Vec::from_iter(rows.iter().filter_map(|row| match row {
+            Row::Option(at) => Some(*at),
+            _ => None,
+        }));
+        // Where "none" is an answer, words beside it are a note unless marked as a reply.
+        let are_words_alone = rows.is_empty()
+            && !words.trim().is_empty()
+            && self.has(Row::Custom)
+            && !self.has(Row::NoneOfThem);
+        match picks.as_slice() {
+            [] if rows.contains(&Row::End) => Reply::end().with_note(words),
+            [] if rows.contains(&Row::Custom) || are_words_alone => Reply::text(words),
+            _ => Reply::pick(picks).with_note(words),
+        }
+    }
+
+    pub fn row_label(&self, row: Row) -> String {
+        let label = match row {
+            Row::Option(at) => self.options[at].title(),
+            Row::NoneOfThem => words::none_of_them(),
+            Row::Custom if self.has(Row::End) => words::type_an_instruction(),
+            Row::Custom => words::custom_reply(),
+            Row::End => words::end_conversation(),
+        };
+        label.to(self.language())
+    }
+
+    /// "recommended" and "last time", as they apply to this option.
+    pub fn marks(&self, option: &Choice) -> Vec<Text> {
+        let recommended = option.recommended.then(words::recommended);
+        let last_time = self
+            .last_time
+            .contains(&option.label)
+            .then(words::picked_last_time);
+        recommended.into_iter().chain(last_time).collect()
+    }
+
+    /// The label with its marks, as in `pnpm (recommended)`.
+    pub fn marked_label(&self, option: &Choice) -> Text {
+        match self.marks(option).as_slice() {
+            [one] => words::marked(option.title(), one),
+            [one, other] => words::marked_twice(option.title(), one, other),
+            _ => option.title(),
+        }
+    }
+
+    /// How many options a multi-select takes.
+    pub fn pick_hint(&self) -> Option<Text> {
+        let Kind::Multi { min, max } = self.kind else {
+            return None;
+        };
+        Some(match (min, max >= self.options.len()) {
+            _ if min == max => words::pick_exactly(min),
+            (0, true) => words::pick_any(),
+            (_, true) => words::pick_at_least(min),
+            (0, false) => words::pick_up_to(max),
+            _ => words::pick_between(min, max),
+        })
+    }
+}
+
+impl Choice {
+    /// Its label for a person. Yes and No are ours, and so follow the reader's language.
+    fn title(&self) -> Text {
+        self.verdict
+            .map_or_else(|| Text::verbatim(&self.label), |verdict| verdict.label())
     }
 }

@@ -116,15 +116,8 @@ fn lengths_count_characters() {
 fn a_request_cut_short_never_reads_as_answered() {
     let request = read(Tool::AskText, json!({"question": "Name?"})).unwrap();
     let unsent = request.first().check(&Reply::text("draft")).ok();
-    let outcome = Outcome::cut_short(&request, Status::Timeout, Via::Inbox, &[unsent]);
+    let outcome = Outcome::cut_short(&request, Status::Timeout, Via::INBOX, &[unsent]);
     assert_eq!(outcome.answers, [Answer::none(Status::Timeout)]);
-}
-
-#[test]
-fn our_words_are_chinese_only_for_chinese() {
-    assert_eq!(Language::of("用 pnpm 吗？"), Language::Chinese);
-    assert_eq!(Language::of("削除しますか"), Language::English);
-    assert_eq!(Language::of("Use pnpm?"), Language::English);
 }
 
 #[test]

@@ -24,6 +24,9 @@ pub struct Loaded {
     /// Keys in the settings file that this version does not read: typos, or a newer one's.
     pub unknown: Vec<String>,
     sources: BTreeMap<&'static str, Source>,
+    /// For each key that could not be read, its place in `problems`.
+    #[cfg_attr(not(feature = "feishu"), expect(dead_code))]
+    unread: BTreeMap<&'static str, usize>,
 }
 
 impl Loaded {
@@ -36,12 +39,15 @@ impl Loaded {
         let (config, credentials) = (open(FILE_NAME), open(CREDENTIALS_FILE_NAME));
 
         let mut values = serde_json::to_value(Settings::default()).unwrap_or_default();
-        let mut sources = BTreeMap::new();
+        let (mut sources, mut unread) = (BTreeMap::new(), BTreeMap::new());
         for key in KEYS {
             let file = match key.kind {
                 Kind::Secret => &credentials,
                 _ => &config,
             };
+            if file.is_none() {
+                unread.insert(key.name, 0);
+            }
             let in_file = file.as_ref().and_then(|file| from_file(key, file));
             for found in [in_file, from_variable(key, env)].into_iter().flatten() {
                 match (found, values.pointer_mut(&key.pointer())) {
@@ -50,7 +56,10 @@ impl Loaded {
                         sources.insert(key.name, source);
                     }
                     (Ok(_), None) => {}
-                    (Err(problem), _) => problems.push(problem),
+                    (Err(problem), _) => {
+                        unread.insert(key.name, problems.len());
+                        problems.push(problem);
+                    }
                 }
             }
         }
@@ -63,7 +72,14 @@ impl Loaded {
                 .map(SettingsFile::unknown_keys)
                 .unwrap_or_default(),
             sources,
+            unread,
         }
+    }
+
+    /// Why this key, or its file, could not be read.
+    #[cfg(feature = "feishu")]
+    pub fn problem_with(&self, key: &str) -> Option<&Failure> {
+        self.problems.get(*self.unread.get(key)?)
     }
 
     pub fn source(&self, key: &str) -> Source {

@@ -33,6 +33,11 @@ pub fn list(items: impl IntoIterator<Item = impl Part>) -> Text {
     joined(items, ", ", "、")
 }
 
+/// `a or b`
+pub fn alternatives(items: impl IntoIterator<Item = impl Part>) -> Text {
+    joined(items, " or ", " 或 ")
+}
+
 /// Whole sentences, one after another.
 pub fn paragraph(sentences: impl IntoIterator<Item = impl Part>) -> Text {
     joined(sentences, " ", "")

@@ -6,7 +6,6 @@ sentences! {
     cli() => "cli", "命令行";
     config() => "config", "配置";
     data() => "data", "数据目录";
-    feishu() => "feishu", "飞书";
     journal() => "journal", "操作日志";
     live() => "live", "实测";
     marketplace() => "marketplace", "插件市场";

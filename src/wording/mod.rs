@@ -60,3 +60,15 @@ pub mod settings;
 pub mod transaction;
 pub mod uninstall;
 pub mod usage;
+
+pub mod asking;
+pub mod card;
+#[cfg(feature = "feishu")]
+pub mod chat;
+#[cfg(feature = "feishu")]
+pub mod feishu;
+pub mod history;
+pub mod notice;
+pub mod page;
+pub mod question;
+pub mod terminal;

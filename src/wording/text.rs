@@ -75,15 +75,3 @@ impl serde::Serialize for Text {
         serializer.serialize_str(&self.english)
     }
 }
-
-impl From<String> for Text {
-    fn from(words: String) -> Self {
-        Self::verbatim(words)
-    }
-}
-
-impl From<&str> for Text {
-    fn from(words: &str) -> Self {
-        Self::verbatim(words)
-    }
-}

@@ -2,7 +2,7 @@
 
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
-mod family;
+mod tree;
 
 use std::ffi::OsString;
 use std::io;
@@ -14,7 +14,8 @@ use tokio::process::{Child, ChildStdin, ChildStdout, Command};
 
 use crate::env::Env;
 use crate::error::{Exit, Failure};
-use family::Family;
+use crate::wording::asking as words;
+use tree::ProcessTree;
 
 /// Between asking the agent to stop and killing it.
 const LAST_CHANCE: Duration = Duration::from_secs(1);
@@ -24,31 +25,31 @@ const TERMINATED: i32 = 143;
 pub struct Agent {
     name: String,
     child: Child,
-    family: Family,
+    tree: ProcessTree,
 }
 
 impl Agent {
     /// Its stderr is ours.
     pub fn start(
         env: &Env,
-        words: &[OsString],
+        command: &[OsString],
     ) -> Result<(Self, ChildStdin, ChildStdout), Failure> {
-        let [program, arguments @ ..] = words else {
-            return Err(Failure::usage("no agent was named", "Run it with --help."));
+        let [program, arguments @ ..] = command else {
+            return Err(Failure::usage(words::no_agent(), words::see_help()));
         };
         // Windows finds an npm `.cmd` shim only by its full name.
         let mut command = Command::new(env.which(program).unwrap_or_else(|| program.into()));
         command.args(arguments).kill_on_drop(true);
         command.stdin(Stdio::piped()).stdout(Stdio::piped());
         let failure = |error| cannot_start(Path::new(program), &error);
-        let (mut child, family) = Family::spawn(&mut command).map_err(failure)?;
+        let (mut child, tree) = ProcessTree::spawn(&mut command).map_err(failure)?;
         let pipes = child.stdin.take().zip(child.stdout.take());
         let (input, output) = pipes.ok_or_else(|| failure(io::ErrorKind::BrokenPipe.into()))?;
         let name = Path::new(program).file_name().unwrap_or(program);
         let agent = Self {
             name: name.to_string_lossy().into_owned(),
             child,
-            family,
+            tree,
         };
         Ok((agent, input, output))
     }
@@ -64,9 +65,9 @@ impl Agent {
     /// Ends whatever still runs. Dying because we asked is no failure.
     pub async fn finish(mut self) -> Result<(), Failure> {
         let own_ending = self.child.try_wait().ok().flatten();
-        self.family.ask_to_stop();
+        self.tree.ask_to_stop();
         let asked = tokio::time::timeout(LAST_CHANCE, self.child.wait()).await;
-        drop(self.family);
+        drop(self.tree);
         let _ = self.child.kill().await;
         let is_its_own =
             |status: &ExitStatus| cfg!(unix) && !matches!(status.code(), None | Some(TERMINATED));
@@ -83,14 +84,14 @@ fn cannot_start(program: &Path, error: &io::Error) -> Failure {
     if error.kind() == io::ErrorKind::NotFound {
         return Failure::new(
             "agent_not_found",
-            format!("cannot find the agent `{program}`"),
-            "Install it, or give its full path: an editor's PATH may differ from your shell's.",
+            words::agent_not_found(program),
+            words::install_agent(),
         );
     }
     Failure::new(
         "agent_failed",
-        format!("cannot start the agent `{program}`: {error}"),
-        "Check that the command after `--` runs in a terminal.",
+        words::agent_not_started(program, error),
+        words::try_agent(),
     )
 }
 
@@ -102,8 +103,8 @@ fn crashed(name: &str, status: ExitStatus) -> Failure {
     let code = code.and_then(|code| u8::try_from(code).ok());
     Failure::new(
         "agent_failed",
-        format!("the agent `{name}` ended with {status}"),
-        "Read its own messages above, or run it without the bridge to compare.",
+        words::agent_ended(name, status),
+        words::read_agents_messages(),
     )
     .with_exit(code.map_or(Exit::Failed, Exit::Child))
 }

@@ -10,12 +10,12 @@ use tokio::process::{Child, Command};
 const GUARD: &str = "trap '' TERM; read -r _; kill -s KILL 0";
 
 /// Dropping it kills them all.
-pub struct Family {
+pub struct ProcessTree {
     group: Option<Pid>,
     _guard: Option<Child>,
 }
 
-impl Family {
+impl ProcessTree {
     pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
         let mut guard = Command::from(crate::process::quiet_command("/bin/sh"));
         guard.args(["-c", GUARD]).env_clear().stdin(Stdio::piped());
@@ -24,11 +24,11 @@ impl Family {
         let id = |child: &Child| i32::try_from(child.id()?).ok();
         let leader = guard.as_ref().and_then(id);
         let child = command.process_group(leader.unwrap_or(0)).spawn()?;
-        let family = Self {
+        let tree = Self {
             group: leader.or(id(&child)).and_then(Pid::from_raw),
             _guard: guard,
         };
-        Ok((child, family))
+        Ok((child, tree))
     }
 
     pub fn ask_to_stop(&self) {
@@ -42,7 +42,7 @@ impl Family {
     }
 }
 
-impl Drop for Family {
+impl Drop for ProcessTree {
     fn drop(&mut self) {
         self.signal(Signal::KILL);
     }

@@ -20,11 +20,11 @@ unsafe extern "system" {
 }
 
 /// Windows kills them all when the handle closes: that is, even if the bridge is killed.
-pub struct Family {
+pub struct ProcessTree {
     job: OwnedHandle,
 }
 
-impl Family {
+impl ProcessTree {
     pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
         let job = new_job()?;
         // Under an editor we may have no console, and Windows would open one for the agent.

@@ -5,7 +5,9 @@ use serde_json::{Map, Value};
 use super::field::Field;
 use super::text;
 use crate::hosts::{self, forms::AcpDialect};
-use crate::question::{Kind, Language, Question};
+use crate::question::{Kind, Question};
+use crate::wording::question::optional;
+use crate::wording::{Language, Part};
 
 type Properties = Map<String, Value>;
 
@@ -32,7 +34,7 @@ impl Dialect {
             if self.owner_of_note(key, properties).is_some() {
                 continue;
             }
-            let place = Place {
+            let place = FieldPosition {
                 is_first: read.is_empty(),
                 is_alone: properties.len() == 1,
                 is_required: is_required(params, key),
@@ -63,7 +65,7 @@ impl Dialect {
         params: &Value,
         key: &str,
         schema: &'a Value,
-        place: Place,
+        place: FieldPosition,
     ) -> (Option<&'a str>, String) {
         let (title, description) = (text(&schema["title"]), text(&schema["description"]));
         let (header, question) = match self.0 {
@@ -100,7 +102,7 @@ impl Dialect {
 }
 
 #[derive(Clone, Copy)]
-struct Place {
+struct FieldPosition {
     is_first: bool,
     is_alone: bool,
     is_required: bool,
@@ -118,7 +120,7 @@ pub fn introduction(params: &Value) -> String {
     paragraphs(parts.map(text))
 }
 
-fn plain_wording(params: &Value, key: &str, schema: &Value, place: Place) -> String {
+fn plain_wording(params: &Value, key: &str, schema: &Value, place: FieldPosition) -> String {
     let introduction = introduction(params);
     let introduction = Some(introduction.as_str()).filter(|i| place.is_first && !i.is_empty());
     let name = text(&schema["title"]).unwrap_or(key);
@@ -128,8 +130,7 @@ fn plain_wording(params: &Value, key: &str, schema: &Value, place: Place) -> Str
     if place.is_alone || place.is_required {
         return wording;
     }
-    let mark = Language::of(&wording).pick(" (optional)", "（选填）");
-    wording + mark
+    optional(&wording).to(Language::beside(&wording))
 }
 
 fn paragraphs<'a>(parts: impl IntoIterator<Item = Option<&'a str>>) -> String {

@@ -18,7 +18,7 @@ fn one(field: Value) -> Form {
 fn respond(form: &Form, replies: impl IntoIterator<Item = Reply>) -> Value {
     let each = form.request.questions().iter().zip(replies);
     let answers = each.map(|(question, reply)| question.check(&reply).unwrap());
-    form.response(&Outcome::replied(Via::Inbox, answers.collect()))
+    form.response(&Outcome::replied(Via::INBOX, answers.collect()))
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn every_ending_without_a_reply_is_cancel_even_with_defaults_and_some_answers() 
         Status::InvalidResponse,
         Status::Error,
     ] {
-        let outcome = Outcome::cut_short(&form.request, status, Via::HttpForm, &given);
+        let outcome = Outcome::cut_short(&form.request, status, Via::PAGE, &given);
         assert_eq!(form.response(&outcome), cancel(), "{status}");
     }
 }

@@ -2,19 +2,19 @@
 
 use std::io;
 
-use super::{Board, CHANNELS, Card, PageAddress, Posting, Progress};
+use super::{Board, CardMessage, PageAddress, Posting, Progress};
 use crate::disk::record::{self, Stored};
 use crate::disk::{self, Lock};
 use crate::question::Outcome;
 
-pub struct Entry {
+pub struct BoardEntry {
     board: Board,
     id: String,
     question_count: usize,
     _lock: Lock,
 }
 
-impl Entry {
+impl BoardEntry {
     pub fn post(board: &Board, posting: &Posting) -> io::Result<Self> {
         board.sweep();
         if let Some(data_dir) = board.folder.parent() {
@@ -52,7 +52,7 @@ impl Entry {
     }
 
     pub fn progress(&self) -> impl Iterator<Item = Progress> {
-        (CHANNELS.into_iter()).filter_map(|via| self.board.progress(&self.id, via))
+        (self.board.progress_files(&self.id)).filter_map(|path| record::read(&path).found())
     }
 
     pub fn show_page(&self, address: String) -> io::Result<()> {
@@ -60,7 +60,7 @@ impl Entry {
     }
 
     pub fn note_card(&self, message: String) -> io::Result<()> {
-        self.write("card", &record::encode(&Card { message })?)
+        self.write("card", &record::encode(&CardMessage { message })?)
     }
 
     fn write(&self, kind: &str, bytes: &[u8]) -> io::Result<()> {
@@ -69,7 +69,7 @@ impl Entry {
     }
 }
 
-impl Drop for Entry {
+impl Drop for BoardEntry {
     fn drop(&mut self) {
         if let Some(Ok(bytes)) = self.outcome().map(|o| record::encode(&o.without_words())) {
             let _ = self.write("outcome", &bytes);

@@ -22,7 +22,7 @@ use std::path::{Path, PathBuf};
 
 use notify::Watcher;
 
-pub use entry::Entry;
+pub use entry::BoardEntry;
 pub use records::{Listing, Posting, Progress};
 #[cfg(feature = "feishu")]
 pub use sweep::is_id;
@@ -30,9 +30,7 @@ pub use sweep::is_id;
 use crate::disk::record::{self, Stored};
 use crate::disk::{self, Lock};
 use crate::question::{Outcome, Via};
-use records::{Card, PageAddress};
-
-const CHANNELS: [Via; 4] = [Via::Elicitation, Via::HttpForm, Via::Inbox, Via::Feishu];
+use records::{CardMessage, PageAddress};
 
 #[derive(Clone, Debug)]
 pub struct Board {
@@ -119,7 +117,7 @@ impl Board {
     /// of its question. Agents pass on nothing else of a card that could identify it.
     pub fn report_unseen(&self, message: &str) -> Option<String> {
         let has_card = |id: &String| {
-            let card = record::read::<Card>(&self.file(id, "card")).found();
+            let card = record::read::<CardMessage>(&self.file(id, "card")).found();
             card.is_some_and(|card| card.message == message)
         };
         let ids = self
@@ -172,10 +170,17 @@ impl Board {
         disk::publish_once(&self.file(id, "outcome"), &record::encode(outcome)?)
     }
 
+    /// The lock comes last, as the question counts as dead once that is gone.
     fn all_but_outcome(&self, id: &str) -> Vec<PathBuf> {
-        let progress = CHANNELS.map(|via| self.progress_file(id, via));
         let rest = ["page", "card", "unseen", "question", "lock"].map(|kind| self.file(id, kind));
-        progress.into_iter().chain(rest).collect()
+        self.progress_files(id).chain(rest).collect()
+    }
+
+    fn progress_files(&self, id: &str) -> impl Iterator<Item = PathBuf> {
+        let own = self
+            .files()
+            .filter(move |(name, kind)| name == id && kind.ends_with("-progress"));
+        own.map(|(name, kind)| self.file(&name, &kind))
     }
 
     fn files(&self) -> impl Iterator<Item = (String, String)> + use<> {
@@ -196,7 +201,7 @@ impl Board {
     }
 
     fn progress_file(&self, id: &str, via: Via) -> PathBuf {
-        self.file(id, &format!("{via}-progress"))
+        self.file(id, &format!("{}-progress", via.name()))
     }
 }
 

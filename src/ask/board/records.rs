@@ -66,14 +66,14 @@ pub(super) struct PageAddress {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Card {
+pub(super) struct CardMessage {
     pub message: String,
 }
 
 macro_rules! first_version {
     ($($name:ty),+) => {$(impl Record for $name { const VERSION: u32 = 1; })+};
 }
-first_version!(Posting, Outcome, Progress, PageAddress, Card);
+first_version!(Posting, Outcome, Progress, PageAddress, CardMessage);
 
 #[cfg(test)]
 mod tests {
@@ -88,6 +88,6 @@ mod tests {
         assert_opens_whole::<Outcome>("version-1/confirm.outcome");
         assert_opens_whole::<Progress>("version-1/batch.progress");
         assert_opens_whole::<PageAddress>("version-1/batch.page");
-        assert_opens_whole::<Card>("version-1/confirm.card");
+        assert_opens_whole::<CardMessage>("version-1/confirm.card");
     }
 }

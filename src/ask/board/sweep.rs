@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::records::{Card, PageAddress};
+use super::records::{CardMessage, PageAddress};
 use super::{Board, Posting, Progress};
 use crate::disk::record::{self, Stored};
 use crate::disk::{self, Inventory, Lock};
@@ -47,7 +47,7 @@ impl Board {
             "question" => record::own::<Posting>(path).is_some_and(|posting| posting.id == name),
             "outcome" => record::own::<Outcome>(path).is_some(),
             "page" => record::own::<PageAddress>(path).is_some(),
-            "card" => record::own::<Card>(path).is_some(),
+            "card" => record::own::<CardMessage>(path).is_some(),
             "lock" | "unseen" => disk::is_empty_file(path),
             _ => kind.ends_with("-progress") && record::own::<Progress>(path).is_some(),
         };
@@ -70,5 +70,5 @@ fn is_record(path: &Path) -> bool {
         || record::own::<Outcome>(path).is_some()
         || record::own::<Progress>(path).is_some()
         || record::own::<PageAddress>(path).is_some()
-        || record::own::<Card>(path).is_some()
+        || record::own::<CardMessage>(path).is_some()
 }

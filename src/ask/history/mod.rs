@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 pub use entry::{Entry, Exchange};
 pub use store::{Contents, History};
 
-use super::Desk;
+use super::AskContext;
 use crate::disk;
 use crate::question::{Kind, Question, Request, Status, Tool};
 use entry::clip;
@@ -24,8 +24,8 @@ const RECENT_DECISIONS: usize = 10;
 const DECISION_CHARACTERS: usize = 200;
 
 /// Called once for each request that holds no secret, before its result is returned.
-pub fn record(desk: &Desk, entry: Entry) {
-    if let Some(history) = if_turned_on(desk)
+pub fn record(asking: &AskContext, entry: Entry) {
+    if let Some(history) = if_turned_on(asking)
         && let Err(error) = history.append(&entry)
     {
         log::warn!("{}", disk::Action::Write.failed(&history.path(), &error));
@@ -33,11 +33,11 @@ pub fn record(desk: &Desk, entry: Entry) {
 }
 
 /// Fills `Question::last_time` for questions that this project has answered before.
-pub fn mark_last_answers(desk: &Desk, request: &mut Request, folder: &Path) {
+pub fn mark_last_answers(asking: &AskContext, request: &mut Request, folder: &Path) {
     if request.tool == Tool::HumanInteraction || request.has_secret() {
         return;
     }
-    let snapshot = snapshot(desk);
+    let snapshot = snapshot(asking);
     for question in request.questions_mut() {
         let mut past = exchanges(&snapshot, folder, &question.text).map(|(_, past)| past);
         let last = past.find(|e| e.question == question.text && e.status == Status::Answered);
@@ -46,10 +46,10 @@ pub fn mark_last_answers(desk: &Desk, request: &mut Request, folder: &Path) {
 }
 
 /// This project's recent decisions, newest first and short, for the agent to read.
-pub fn recent_decisions(desk: &Desk, folder: &Path) -> Vec<Value> {
+pub fn recent_decisions(asking: &AskContext, folder: &Path) -> Vec<Value> {
     let mut seen = HashSet::new();
     let short = |text: &str| clip(text, DECISION_CHARACTERS);
-    exchanges(&snapshot(desk), folder, "")
+    exchanges(&snapshot(asking), folder, "")
         .filter(|(_, past)| past.is_answered() && seen.insert(past.question.clone()))
         .take(RECENT_DECISIONS)
         .map(|(when, past)| {
@@ -64,13 +64,13 @@ pub fn recent_decisions(desk: &Desk, folder: &Path) -> Vec<Value> {
         .collect()
 }
 
-fn if_turned_on(desk: &Desk) -> Option<History> {
-    let data_dir = desk.data_dir().filter(|_| desk.settings.history)?;
+fn if_turned_on(asking: &AskContext) -> Option<History> {
+    let data_dir = asking.data_dir().filter(|_| asking.settings.history)?;
     Some(History::in_data_dir(&data_dir))
 }
 
-fn snapshot(desk: &Desk) -> Snapshot {
-    let snapshot = if_turned_on(desk).and_then(|history| history.read().ok());
+fn snapshot(asking: &AskContext) -> Snapshot {
+    let snapshot = if_turned_on(asking).and_then(|history| history.read().ok());
     snapshot.unwrap_or_default()
 }
 
@@ -93,7 +93,8 @@ fn as_marks(question: &Question, last: Exchange) -> Vec<String> {
     match (&question.kind, last.answer.as_deref()) {
         (Kind::Text(_), _) => Vec::from_iter(last.answer),
         (Kind::Confirm { .. }, Some(said @ ("yes" | "no"))) => {
-            vec![question.language().yes_or_no(said == "yes").to_owned()]
+            let picked = question.option_saying((said == "yes").into());
+            Vec::from_iter(picked.map(|at| question.options[at].label.clone()))
         }
         _ => last.selected,
     }

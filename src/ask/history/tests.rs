@@ -12,15 +12,15 @@ const NEWER: &str = r#"{"version":99,"id":"4c6f3858e6","asked_at":"then","shape"
 
 struct Scratch {
     data_dir: TempDir,
-    desk: Arc<Desk>,
+    asking: Arc<AskContext>,
 }
 
 impl Scratch {
     fn new() -> Self {
         let data_dir = TempDir::new().unwrap();
         let env = Env::new([(DATA_DIR_VARIABLE, data_dir.path())], "/".into());
-        let desk = Desk::new(env, Settings::default());
-        Self { data_dir, desk }
+        let asking = AskContext::new(env, Settings::default(), crate::channels::CHANNELS);
+        Self { data_dir, asking }
     }
 
     fn history(&self) -> History {
@@ -44,7 +44,7 @@ impl Scratch {
             asked_at: jiff::Timestamp::now(),
             expires_at: jiff::Timestamp::now(),
         };
-        let outcome = Outcome::replied(Via::Inbox, vec![answer]);
+        let outcome = Outcome::replied(Via::INBOX, vec![answer]);
         let check = self.history().append(&Entry::new(&posting, &outcome));
         if let Some(check) = check.unwrap() {
             check.join().unwrap();
@@ -53,7 +53,7 @@ impl Scratch {
 
     fn marks(&self, folder: &str, question: &Question) -> Vec<String> {
         let mut request = Request::new(Tool::AskChoice, question.clone(), []);
-        mark_last_answers(&self.desk, &mut request, Path::new(folder));
+        mark_last_answers(&self.asking, &mut request, Path::new(folder));
         request.first().last_time.clone()
     }
 }
@@ -100,7 +100,7 @@ fn recent_decisions_are_few_short_and_never_repeat_a_question() {
     scratch.reply("/shop", &choice("Skipped"), Reply::skip());
     scratch.reply("/blog", &choice("Elsewhere"), Reply::pick([0]));
 
-    let decisions = recent_decisions(&scratch.desk, Path::new("/shop"));
+    let decisions = recent_decisions(&scratch.asking, Path::new("/shop"));
     assert_eq!(decisions.len(), RECENT_DECISIONS);
     assert_eq!(decisions[0]["answer"], "b");
     assert_eq!(decisions[0]["note"], format!("{}…", "长".repeat(200)));

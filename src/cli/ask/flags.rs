@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use crate::error::Failure;
 use crate::question::{BadArgument, Request, Tool};
 use crate::settings::{MAX_TIMEOUT_MS, MIN_TIMEOUT_MS};
+use crate::wording::asking as words;
 use crate::wording::usage::{self, BadValue};
 
 #[derive(clap::Subcommand)]
@@ -119,8 +120,11 @@ impl Options {
             for [label, text] in pairs.as_chunks().0 {
                 let at = self.option.iter().position(|option| option == label);
                 let at = at.ok_or_else(|| {
-                    let message = format!("there is no option {label:?} to take a {field}");
-                    Failure::usage(message, "Spell the label as it stands after -o.")
+                    let message = match field {
+                        "preview" => words::nothing_to_preview(format!("{label:?}")),
+                        _ => words::nothing_to_describe(format!("{label:?}")),
+                    };
+                    Failure::usage(message, words::spell_the_label())
                 })?;
                 options[at][field] = json!(text);
             }
@@ -130,19 +134,17 @@ impl Options {
 }
 
 /// The validator names a tool's field, but the person typed a flag.
-fn in_terms_of_flags(BadArgument(sentence): BadArgument) -> Failure {
-    let parts = sentence.strip_prefix('`').and_then(|s| s.split_once("` "));
-    let message = match parts {
-        Some(("question", problem)) => format!("the question {problem}"),
-        Some(("options", _)) => "this takes 2 to 25 options, each given with -o LABEL".into(),
-        Some((field, problem)) if field.starts_with("options[") => {
-            let part = field.rsplit_once('.').map(|(_, part)| format!("'s {part}"));
-            format!("an option{} {problem}", part.unwrap_or_default())
-        }
-        Some((field, problem)) => format!("--{} {problem}", field.replace('_', "-")),
-        None => sentence.clone(),
+fn in_terms_of_flags(BadArgument { field, problem }: BadArgument) -> Failure {
+    let message = match field.rsplit('.').next().unwrap_or_default() {
+        "options" => words::wrong_option_count(),
+        "question" => problem.explain(words::the_question()),
+        "label" => problem.explain(words::a_label()),
+        "description" => problem.explain(words::a_description()),
+        "preview" => problem.explain(words::a_preview()),
+        _ if field.starts_with("options[") => problem.explain(words::an_option()),
+        _ => problem.explain(format!("--{}", field.replace('_', "-"))),
     };
-    Failure::usage(message, "Correct it and ask again; --help lists the flags.")
+    Failure::usage(message, words::correct_flags())
 }
 
 /// `90s`, `5m`, `1h30m`, or a bare number of seconds.

@@ -1,20 +1,23 @@
 //! `justaskme ask`
 
 pub(super) mod flags;
-mod prompt;
 
 use std::io::IsTerminal;
 use std::time::Duration;
 
+use console::style;
+
 use super::output::{Output, note, say};
-use super::tui::{Place, Screen};
-use crate::ask::{Asker, Desk, Race, Report};
+use crate::ask::{AskContext, Asker, Race, Report, Ticket};
+use crate::channels::CHANNELS;
+use crate::channels::terminal::{self, Screen, ScreenMode, prompt};
 use crate::env::Env;
 use crate::error::Exit;
-use crate::question::{Outcome, Status};
+use crate::question::{Outcome, Status, Via};
 use crate::settings::{Fallback, Loaded};
-use crate::text::printable;
-use crate::{logger, process};
+use crate::text::{one_line, printable, shorten};
+use crate::wording::{Part, Text, asking as words, common};
+use crate::{channels, logger, process};
 
 /// Time for a page and a Feishu card to say how the question ended.
 const CLOSING_TIME: Duration = Duration::from_secs(3);
@@ -42,38 +45,46 @@ pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
     } = Loaded::read(env);
     logger::init(settings.log);
     for problem in problems {
-        log::warn!("{problem}");
+        log::warn!("{}", problem.message.shown());
     }
     let asker = Asker {
         agent: args.agent,
         folder: env.cwd().to_owned(),
         timeout: (args.timeout).unwrap_or(Duration::from_millis(settings.timeout_ms)),
     };
-    let desk = Desk::new(env.clone(), settings);
+    let asking = AskContext::new(env.clone(), settings, CHANNELS);
     process::block_on(async {
         let stop = process::stop_signal();
-        let race = Race::start(&desk, request, asker)?;
+        let race = Race::start(&asking, request, asker)?;
         let stopped = race.clone();
         tokio::spawn(async move {
             stop.await;
             stopped.withdraw();
         });
-        let screen = (!args.no_prompt).then(|| Screen::open(env, Place::Inline));
+        let screen = (!args.no_prompt).then(|| Screen::open(env, ScreenMode::Inline));
+        let mut unsent = None;
         match screen.flatten() {
-            Some(screen) => prompt::run(&race, screen)
-                .await
-                .unwrap_or_else(|_| race.withdraw()),
+            Some(screen) => {
+                unsent = prompt::run(&race, screen)
+                    .await
+                    .map_err(|_| race.withdraw())
+                    .ok()
+            }
             None => race.fall_back(true),
         }
         let outcome = race.collect().await;
+        if let Some(unsent) = unsent {
+            leave_record(&race.ticket, &outcome);
+            super::inbox::print_unsent(&unsent);
+        }
         logger::flush();
-        let exit = print(&race.report(&outcome), &outcome, output);
-        desk.close_within(CLOSING_TIME).await;
+        let exit = print(&race.report(&outcome), race.problems(), output);
+        asking.close_within(CLOSING_TIME).await;
         Ok(exit)
     })?
 }
 
-fn print(report: &Report, outcome: &Outcome, output: Output) -> Exit {
+fn print(report: &Report, problems: Option<Text>, output: Output) -> Exit {
     output.report(report, || match &report.answer {
         Some(answer) if report.status == Status::Answered => {
             // A script gets the label exactly as it gave it.
@@ -82,10 +93,10 @@ fn print(report: &Report, outcome: &Outcome, output: Output) -> Exit {
                 false => say(answer),
             }
             if let Some(text) = &report.free_text {
-                note(format_args!("Note: {}", printable(text)));
+                note(words::note(printable(text)));
             }
         }
-        _ => note(printable(&why_unanswered(report, outcome))),
+        _ => note(printable(&why_unanswered(report, problems).shown())),
     });
     match (report.status, report.confirmed) {
         (Status::Answered, Some(false)) => Exit::AnsweredNo,
@@ -94,22 +105,34 @@ fn print(report: &Report, outcome: &Outcome, output: Output) -> Exit {
     }
 }
 
-fn why_unanswered(report: &Report, outcome: &Outcome) -> String {
+fn why_unanswered(report: &Report, problems: Option<Text>) -> Text {
     let has_no_channel = matches!(report.fallback, Fallback::Return | Fallback::Off);
-    let why = match report.status {
-        Status::Discussion => "No option was picked. The reply:",
-        Status::Declined => "Declined.",
-        Status::Cancelled => return "Cancelled.".into(),
-        Status::Timeout => "Nobody answered in time.",
-        Status::NeedsUserInput | Status::Unsupported if has_no_channel => {
-            "Nobody saw the question: there is no terminal here, and the `fallback` setting \
-             allows no other channel."
-        }
-        Status::NeedsUserInput => {
-            "Nobody is there to answer. Ask from a terminal, or keep `justaskme inbox` open in one."
-        }
-        _ => return report.message.clone(),
+    let typed = report.free_text.as_ref().map(Text::verbatim);
+    let (why, more) = match report.status {
+        Status::Discussion => return words::own_words(typed.unwrap_or_default()),
+        Status::Declined => (words::person_declined(), typed),
+        Status::Cancelled => (words::person_cancelled(), None),
+        Status::Timeout => (words::nobody_in_time(), None),
+        _ if has_no_channel => (words::no_channel(), problems),
+        _ => (words::nobody_there(), problems),
     };
-    let more = [&report.free_text, &outcome.detail].into_iter().flatten();
-    Vec::from_iter([why].into_iter().chain(more.map(String::as_str))).join(" ")
+    common::paragraph([why].into_iter().chain(more))
+}
+
+/// One line stays where the form was, with the answer if stdout takes that elsewhere.
+fn leave_record(ticket: &Ticket, outcome: &Outcome) {
+    let question = ticket.request().first();
+    let mut line = style(terminal::gist(&question.text, 60))
+        .for_stderr()
+        .bold()
+        .to_string();
+    let said = outcome.answers.first().and_then(|a| a.in_words(question));
+    if let Some(said) = said.filter(|_| !std::io::stdout().is_terminal()) {
+        let said = style(shorten(&one_line(&said), 60)).for_stderr().cyan();
+        line += &format!(" {said}");
+    }
+    if ![Via::INBOX, Via::NONE].contains(&outcome.via) {
+        line = words::marked(line, channels::ending(outcome)).to(question.language());
+    }
+    note(line);
 }

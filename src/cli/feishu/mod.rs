@@ -9,12 +9,15 @@ use console::style;
 use serde_json::{Value, json};
 
 use super::output::{Output, note, say};
-use crate::ask::Desk;
-use crate::ask::channels::feishu;
+use crate::ask::AskContext;
+use crate::ask::Channel;
+use crate::channels::chat::feishu::FEISHU;
+use crate::channels::{self, CHANNELS};
 use crate::env::Env;
 use crate::error::{Exit, Failure};
-use crate::question::{Language, Outcome, Status, Via};
+use crate::question::{Outcome, Status};
 use crate::settings::{self, Key, Loaded};
+use crate::wording::feishu as words;
 use crate::{logger, process};
 
 /// No host is waiting for these commands to exit, so the card's ending gets time to arrive.
@@ -40,28 +43,27 @@ enum Command {
 pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
     let settings = Loaded::read(env).settings;
     logger::init(settings.log);
-    let desk = Desk::new(env.clone(), settings);
+    let asking = AskContext::new(env.clone(), settings, CHANNELS);
     match args.command {
-        Command::Setup(args) => setup::run(args, &desk, output)?,
-        Command::Test { timeout } => test(&desk, timeout, output)?,
+        Command::Setup(args) => setup::run(args, &asking, output)?,
+        Command::Test { timeout } => test(&asking, timeout, output)?,
         Command::Off => turn_off(env, output)?,
     }
     Ok(Exit::Done)
 }
 
-fn test(desk: &Arc<Desk>, timeout: Duration, output: Output) -> anyhow::Result<()> {
+fn test(asking: &Arc<AskContext>, timeout: Duration, output: Output) -> anyhow::Result<()> {
     let outcome = process::block_on(async {
-        let on_sent = || note("A card is in your chat with the bot. Waiting for your tap…");
-        let outcome = feishu::try_card(desk, timeout, on_sent, process::stop_signal()).await;
-        desk.close_within(CLOSING_TIME).await;
+        let on_sent = || note(words::waiting_for_tap());
+        let outcome = FEISHU
+            .try_card(asking, timeout, on_sent, process::stop_signal())
+            .await;
+        asking.close_within(CLOSING_TIME).await;
         outcome
     })??;
     judge(&outcome)?;
     output.report(&json!({"ok": true}), || {
-        say(format_args!(
-            "{} Your tap arrived.",
-            style("Feishu works.").green()
-        ));
+        say(style(words::works().shown()).green());
     });
     Ok(())
 }
@@ -69,16 +71,11 @@ fn test(desk: &Arc<Desk>, timeout: Duration, output: Output) -> anyhow::Result<(
 /// Any button proves that taps arrive.
 fn judge(outcome: &Outcome) -> Result<(), Failure> {
     let (message, fix) = match outcome.status() {
-        _ if outcome.via == Via::Feishu => return Ok(()),
-        Status::Timeout => (
-            "no tap arrived in time".to_owned(),
-            "If the tap showed error 200340, set Callbacks to long connection in the developer \
-             console, add card.action.trigger and publish a version. If it showed another error \
-             or none, check that no other machine or program uses this app.",
-        ),
+        _ if outcome.via == FEISHU.via() => return Ok(()),
+        Status::Timeout => (words::no_tap(), words::check_callbacks()),
         _ => (
-            format!("the test was {}", outcome.ending(Language::English)),
-            "Run it again, and tap the card.",
+            words::test_ended(channels::ending(outcome)),
+            words::tap_next_time(),
         ),
     };
     Err(Failure::new("feishu_no_tap", message, fix))
@@ -89,10 +86,9 @@ fn turn_off(env: &Env, output: Output) -> Result<(), Failure> {
     let changed = store(env, names.map(|name| (name, None)))?;
     output.report(&json!({"ok": true, "changed": changed}), || {
         say(if changed {
-            "Feishu is off, and its secret is deleted. The app stays until you delete it in the \
-             developer console."
+            words::is_off()
         } else {
-            "Feishu is not set up; nothing to do."
+            words::already_off()
         });
     });
     Ok(())

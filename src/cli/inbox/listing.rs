@@ -6,15 +6,17 @@ use serde_json::{Value, json};
 use crate::ask::board::Listing;
 use crate::cli::output::{Output, say};
 use crate::question::{Kind, Question};
-use crate::text::{one_line, printable, rough_duration};
+use crate::text::{one_line, printable};
+use crate::wording::common::duration;
+use crate::wording::{Part, asking as words};
 
 pub fn print(listings: &[Listing], output: Output) {
     let items: Vec<_> = listings.iter().map(item).collect();
     output.report(&json!({ "items": items }), || {
         listings.iter().for_each(print_one);
         say(match listings {
-            [] => "No open questions.",
-            _ => "Answer with `justaskme answer ID ANSWER`.",
+            [] => words::no_open_questions(),
+            _ => words::how_to_answer(),
         });
     });
 }
@@ -49,17 +51,17 @@ fn details(question: &Question) -> Value {
 
 fn print_one(Listing { posting, page }: &Listing) {
     say(format_args!(
-        "{}  {} · {} · asked {} ago · {} left",
+        "{}  {} · {} · {}",
         style(&posting.id).cyan().bold(),
         style(one_line(&posting.project())).bold(),
         one_line(&posting.agent),
-        rough_duration(posting.age()),
-        rough_duration(posting.time_left()),
+        words::asked(duration(posting.age()), duration(posting.time_left())).shown(),
     ));
     let questions = posting.request.questions();
     for (index, question) in questions.iter().enumerate() {
         let language = question.language();
-        let position = (questions.len() > 1).then(|| language.position(index, questions.len()));
+        let position =
+            (questions.len() > 1).then(|| words::position(index + 1, questions.len()).to(language));
         let heading = Vec::from_iter(position.into_iter().chain(question.header.clone()));
         for line in printable(&heading.join(" · ")).lines() {
             say(format_args!("  {}", style(line).dim()));
@@ -69,7 +71,7 @@ fn print_one(Listing { posting, page }: &Listing) {
         }
     }
     if let Some(page) = page {
-        say(format_args!("  Page: {}", one_line(page)));
+        say(format_args!("  {}", words::page(one_line(page)).shown()));
     }
     say("");
 }
@@ -77,21 +79,20 @@ fn print_one(Listing { posting, page }: &Listing) {
 fn in_full(question: &Question) -> String {
     let language = question.language();
     let mut lines = vec![question.text.clone()];
-    lines.extend(question.pick_hint());
     let remarks = match &question.kind {
-        Kind::Confirm { word } => vec![(language.pick("To say yes, type", "要确认，请输入"), word)],
-        Kind::CheckIn { difficulties, .. } => vec![(language.difficulties(), difficulties)],
-        Kind::Text(field) => vec![
-            (language.pick("Hint", "提示"), &field.placeholder),
-            (language.pick("Suggested", "建议"), &field.default),
+        Kind::Confirm { word } => [word.as_ref().map(words::word_to_type), None],
+        Kind::CheckIn { difficulties, .. } => {
+            [difficulties.as_ref().map(words::difficulties_are), None]
+        }
+        Kind::Text(field) => [
+            field.placeholder.as_ref().map(words::hint),
+            field.default.as_ref().map(words::suggested),
         ],
-        Kind::Choice | Kind::Multi { .. } => vec![],
+        Kind::Choice | Kind::Multi { .. } => [question.pick_hint(), None],
     };
-    for (name, remark) in remarks {
-        lines.extend(remark.iter().map(|remark| format!("{name}: {remark}")));
-    }
+    lines.extend(remarks.iter().flatten().map(|remark| remark.to(language)));
     for (option, number) in question.options.iter().zip(1..) {
-        let label = one_line(&question.marked_label(option));
+        let label = one_line(&question.marked_label(option).to(language));
         lines.push(format!("{number:>3}. {label}"));
         let description = option.description.iter();
         lines.extend(description.map(|text| format!("     {}", one_line(text))));

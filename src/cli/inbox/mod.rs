@@ -1,23 +1,18 @@
 //! `justaskme inbox`
 
 mod listing;
-mod presence;
-mod state;
-mod view;
 
 use std::io::{self, IsTerminal};
-use std::time::Instant;
 
-use super::output::Output;
-use super::tui::{self, Input, Place, Screen};
-use crate::ask::board::{Board, State};
+use super::output::{Output, note};
+use crate::ask::board::Board;
+use crate::channels::terminal::{Screen, ScreenMode, inbox};
 use crate::env::Env;
-use crate::error::{Exit, Failure};
+use crate::error::Exit;
 use crate::process;
-use crate::question::Language;
 use crate::settings::Loaded;
-use presence::Presence;
-use state::Inbox;
+use crate::text::printable;
+use crate::wording::asking as words;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -38,57 +33,20 @@ pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
 /// False if this terminal cannot show it.
 async fn run_live(board: &Board, env: &Env) -> anyhow::Result<bool> {
     let stop = process::stop_signal();
-    let Some(mut screen) = Screen::open(env, Place::FullScreen) else {
+    let Some(screen) = Screen::open(env, ScreenMode::FullScreen) else {
         return Ok(false);
     };
-    let mut presence = Presence::begin(board)?;
     // A desktop notice does not reach someone at the other end of SSH.
     let rings = env.is_ssh() && Loaded::read(env).settings.notify;
-    let mut inbox = Inbox::new(board.clone(), Instant::now());
-    let failure = tokio::select! {
-        // An error means that the terminal is gone, and with it anyone to tell.
-        ended = watch(&mut inbox, &mut screen, &mut presence, rings) => ended.ok().flatten(),
-        () = stop => None,
-    };
-    drop(screen);
-    tui::print_unsent(&inbox.into_unsent());
+    let (unsent, failure) = inbox::run(board, screen, rings, stop).await;
+    print_unsent(&unsent);
     failure.map_or(Ok(true), |failure| Err(failure.into()))
 }
 
-/// Ends with a failure if agents can no longer see this inbox.
-async fn watch(
-    inbox: &mut Inbox,
-    screen: &mut Screen,
-    presence: &mut Presence,
-    rings: bool,
-) -> io::Result<Option<Failure>> {
-    inbox.refresh(Instant::now());
-    while !inbox.has_quit {
-        if let Err(failure) = presence.renew() {
-            return Ok(Some(failure));
-        }
-        let guarded_for = inbox.guard.time_left(Instant::now());
-        screen.draw(|size| inbox.view(size, guarded_for.is_some()))?;
-        let input = tokio::select! {
-            input = screen.input(guarded_for) => input?,
-            () = presence.board_changed() => None,
-        };
-        match input {
-            Some(Input::Key(key, pressed)) => inbox.press(&key, pressed),
-            Some(Input::Repaint) => screen.start_afresh()?,
-            None if inbox.refresh(Instant::now()) && rings => screen.ring_bell()?,
-            None => {}
-        }
-    }
-    Ok(None)
-}
-
-/// How a question that takes no more answers ended: "answered in Feishu".
-pub fn ending(state: &State, language: Language) -> String {
-    match state {
-        State::Settled(outcome) => outcome.ending(language),
-        // Past its deadline, though its asker has yet to say so.
-        State::Open(_) => language.pick("timed out", "已超时").into(),
-        State::Gone => language.pick("withdrawn", "已撤回").into(),
+/// Leaves what a person typed in vain where they can copy it.
+pub fn print_unsent(texts: &[String]) {
+    for text in texts {
+        note(words::not_sent());
+        note(printable(text));
     }
 }

@@ -9,25 +9,25 @@ pub struct Card {
     pub(super) title: String,
     /// A line under the field.
     pub(super) footnote: Option<String>,
-    pub(super) field: Field,
+    pub(super) field: Control,
     pub(super) titled_options: bool,
     /// Whether the host selects the first row where we name none.
     pub(super) starts_on_first_row: bool,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Field {
+pub(super) enum Control {
     One {
-        rows: Vec<Row>,
-        cursor: Option<Action>,
+        rows: Vec<CardRow>,
+        cursor: Option<RowAction>,
     },
     Many {
-        rows: Vec<Row>,
+        rows: Vec<CardRow>,
         min: usize,
         max: usize,
     },
     Switches {
-        rows: Vec<Row>,
+        rows: Vec<CardRow>,
     },
     Text {
         default: Option<String>,
@@ -35,15 +35,15 @@ pub(super) enum Field {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Row {
+pub(super) struct CardRow {
     /// For an option, its label exactly.
     pub value: String,
     pub title: String,
-    pub action: Action,
+    pub action: RowAction,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Action {
+pub(super) enum RowAction {
     Option(usize),
     /// Show the page that starts with this option.
     TurnTo(usize),
@@ -57,11 +57,11 @@ pub(super) enum Action {
 #[derive(Debug, PartialEq)]
 pub(super) enum Entered {
     Nothing,
-    Rows(Vec<Action>),
+    Rows(Vec<RowAction>),
     Text(String),
     /// Values that are not on the card, such as those typed in a host's own "Other" row.
     Stray {
-        known: Vec<Action>,
+        known: Vec<RowAction>,
         text: String,
     },
     Unreadable,
@@ -71,7 +71,7 @@ impl Card {
     /// The parameters of `elicitation/create`.
     pub fn params(&self) -> Value {
         let mut schema = json!({"type": "object", "properties": self.properties()});
-        if !matches!(self.field, Field::Switches { .. }) {
+        if !matches!(self.field, Control::Switches { .. }) {
             schema["required"] = json!([self.key]);
         }
         let mut params = json!({"message": self.message, "requestedSchema": schema});
@@ -82,7 +82,7 @@ impl Card {
     }
 
     fn properties(&self) -> Map<String, Value> {
-        let titled = |rows: &[Row]| -> Value {
+        let titled = |rows: &[CardRow]| -> Value {
             rows.iter()
                 .map(|row| json!({"const": row.value, "title": row.title}))
                 .collect()
@@ -92,7 +92,7 @@ impl Card {
             property["description"] = footnote.as_str().into();
         }
         match &self.field {
-            Field::One { rows, cursor } => {
+            Control::One { rows, cursor } => {
                 if self.titled_options {
                     property["oneOf"] = titled(rows);
                 } else {
@@ -103,20 +103,20 @@ impl Card {
                     property["default"] = row.value.as_str().into();
                 }
             }
-            Field::Many { rows, min, max } => {
+            Control::Many { rows, min, max } => {
                 property["type"] = "array".into();
                 property["items"] = json!({"anyOf": titled(rows)});
                 property["minItems"] = (*min).into();
                 property["maxItems"] = (*max).into();
             }
-            Field::Switches { rows } => {
-                let switch = |row: &Row| json!({"type": "boolean", "title": row.title});
+            Control::Switches { rows } => {
+                let switch = |row: &CardRow| json!({"type": "boolean", "title": row.title});
                 let keyed = rows.iter().enumerate();
                 return keyed
                     .map(|(index, row)| (switch_key(index), switch(row)))
                     .collect();
             }
-            Field::Text { default } => {
+            Control::Text { default } => {
                 property["minLength"] = 1.into();
                 if let Some(default) = default {
                     property["default"] = default.as_str().into();
@@ -129,15 +129,15 @@ impl Card {
     /// Whether a host could have sent this without showing the form to anyone.
     pub(super) fn is_untouched(&self, content: &Value) -> bool {
         match (&self.field, self.read(content)) {
-            (Field::Text { default }, Entered::Text(text)) => {
+            (Control::Text { default }, Entered::Text(text)) => {
                 text.trim() == default.as_deref().unwrap_or_default().trim()
             }
-            (Field::One { rows, cursor }, Entered::Rows(picked)) => {
+            (Control::One { rows, cursor }, Entered::Rows(picked)) => {
                 let first = rows.first().filter(|_| self.starts_on_first_row);
                 picked == cursor.or(first.map(|row| row.action)).as_slice()
             }
-            (Field::One { .. }, Entered::Stray { text, .. }) => text.is_empty(),
-            (Field::Many { .. } | Field::Switches { .. }, Entered::Rows(on)) => on.is_empty(),
+            (Control::One { .. }, Entered::Stray { text, .. }) => text.is_empty(),
+            (Control::Many { .. } | Control::Switches { .. }, Entered::Rows(on)) => on.is_empty(),
             _ => false,
         }
     }
@@ -145,13 +145,13 @@ impl Card {
     pub(super) fn read(&self, content: &Value) -> Entered {
         let value = &content[self.key];
         match (&self.field, value) {
-            (Field::Switches { rows }, _) => read_switches(rows, content),
+            (Control::Switches { rows }, _) => read_switches(rows, content),
             (_, Value::Null) => Entered::Nothing,
-            (Field::Text { .. }, Value::String(text)) => Entered::Text(text.clone()),
-            (Field::One { rows, .. }, Value::String(_)) => {
+            (Control::Text { .. }, Value::String(text)) => Entered::Text(text.clone()),
+            (Control::One { rows, .. }, Value::String(_)) => {
                 find_rows(rows, std::slice::from_ref(value))
             }
-            (Field::Many { rows, .. }, Value::Array(values)) => find_rows(rows, values),
+            (Control::Many { rows, .. }, Value::Array(values)) => find_rows(rows, values),
             _ => Entered::Unreadable,
         }
     }
@@ -162,7 +162,7 @@ fn switch_key(index: usize) -> String {
     format!("option_{:02}", index + 1)
 }
 
-fn read_switches(rows: &[Row], content: &Value) -> Entered {
+fn read_switches(rows: &[CardRow], content: &Value) -> Entered {
     let (mut on, mut any) = (Vec::new(), false);
     for (index, row) in rows.iter().enumerate() {
         match content[switch_key(index)] {
@@ -180,7 +180,7 @@ fn read_switches(rows: &[Row], content: &Value) -> Entered {
     }
 }
 
-fn find_rows(rows: &[Row], values: &[Value]) -> Entered {
+fn find_rows(rows: &[CardRow], values: &[Value]) -> Entered {
     let (mut known, mut strays) = (Vec::new(), Vec::new());
     for value in values {
         let Some(value) = value.as_str() else {

@@ -1,11 +1,12 @@
-//! The card for the place that a flow has reached.
+//! The card for the point that a flow has reached.
 
-use super::card::{Action, Card, Field, Row};
+use super::card::{Card, CardRow, Control, RowAction};
 use super::fit::{self, MESSAGE_COLUMNS, ROW_COLUMNS, ROWS, TERSE_LINES};
 use super::flow::{Flow, Stage};
 use super::style::Multi;
-use crate::question::{Kind, Language, Question, Verdict};
+use crate::question::{Kind, Question, Row, Verdict};
 use crate::text::{one_line, printable, wrap};
+use crate::wording::{Language, Part, Text, card as words};
 
 /// A long question leaves the options at least this much, if they need it.
 pub const LINES_FOR_OPTIONS: usize = 6;
@@ -21,24 +22,17 @@ impl Flow {
         if !sketch.is_abridged && !has_previews {
             return card;
         }
-        let language = sketch.language;
-        let what = if sketch.is_abridged {
-            language.pick("Shortened. See it all: ", "内容未显示完整，全文见：")
-        } else {
-            language.pick("Previews: ", "预览见：")
-        };
-        let inbox = language.pick("run justaskme inbox", "运行 justaskme inbox");
         let places = match elsewhere(!self.style.is_terse()) {
-            (Some(page), true) => {
-                format!("{inbox}{}\n{page}", language.pick(", or open", "，或打开"))
-            }
-            (Some(page), false) => page,
-            (None, true) => inbox.to_owned(),
-            (None, false) => language
-                .pick("ask for them in chat", "请在对话中询问")
-                .into(),
+            (Some(page), true) => words::inbox_or_page(page),
+            (Some(page), false) => Text::verbatim(page),
+            (None, true) => words::inbox(),
+            (None, false) => words::ask_in_chat(),
         };
-        Sketch::new(self, Some(format!("{what}{places}"))).card()
+        let pointer = match sketch.is_abridged {
+            true => words::see_it_all(places),
+            false => words::see_previews(places),
+        };
+        Sketch::new(self, Some(pointer.to(sketch.language))).card()
     }
 }
 
@@ -64,12 +58,9 @@ impl<'a> Sketch<'a> {
 
     fn card(&mut self) -> Card {
         let (language, style) = (self.language, self.flow.style);
-        match (self.flow.place.stage, &self.question.kind) {
+        match (self.flow.position.stage, &self.question.kind) {
             (Stage::TypingWord, Kind::Confirm { word: Some(word) }) => {
-                let ask = language.pick(
-                    format!("To confirm, type: {word}"),
-                    format!("请输入以确认：{word}"),
-                );
+                let ask = words::type_the_word(word).to(language);
                 self.text_box("confirm_word", &ask, None)
             }
             (Stage::Picking, Kind::Text(field))
@@ -78,25 +69,19 @@ impl<'a> Sketch<'a> {
                 self.offer_default(field.default.as_deref().unwrap_or_default())
             }
             (_, Kind::Text(field)) => {
+                let suggested = field
+                    .default
+                    .as_deref()
+                    .filter(|_| style.cards.ignores_text_default);
                 let hints = [
-                    (
-                        language.pick("Hint: ", "提示："),
-                        field.placeholder.as_ref(),
-                    ),
-                    (
-                        language.pick("Suggested: ", "建议："),
-                        field
-                            .default
-                            .as_ref()
-                            .filter(|_| style.cards.ignores_text_default),
-                    ),
-                    (
-                        language.pick("Last time: ", "上次回答："),
-                        self.question.last_time.first(),
-                    ),
+                    field.placeholder.as_deref().map(one_line).map(words::hint),
+                    suggested.map(one_line).map(words::suggested),
+                    self.question
+                        .last_time
+                        .first()
+                        .map(|last| words::last_time(one_line(last))),
                 ];
-                let hints = (hints.into_iter())
-                    .filter_map(|(name, text)| Some(format!("{name}{}", one_line(text?))));
+                let hints = hints.into_iter().flatten().map(|hint| hint.to(language));
                 let default = field
                     .default
                     .as_deref()
@@ -109,29 +94,19 @@ impl<'a> Sketch<'a> {
             }
             (Stage::Picking, Kind::Multi { min, max }) => self.multi_select(*min, *max),
             (Stage::Picking, Kind::Confirm { word }) => {
-                let warning = word.as_ref().map(|word| {
-                    language.pick(
-                        format!("After Yes, you will type: {word}"),
-                        format!("选“是”后需输入：{word}"),
-                    )
-                });
+                let warning = word
+                    .as_ref()
+                    .map(|word| words::word_follows(word).to(language));
                 // No is the first row anyway, and some hosts fill an empty form with its defaults.
                 let is_proven = style.is_cramped() || style.is_terse();
                 let cursor = self
                     .question
                     .option_saying(Verdict::No)
                     .filter(|_| is_proven)
-                    .map(Action::Option);
+                    .map(RowAction::Option);
                 self.list("confirm", warning, vec![], cursor)
             }
-            (Stage::Picking, Kind::CheckIn { .. }) => {
-                let own = [
-                    self.own_row(language.type_an_instruction(), Action::Type),
-                    self.own_row(language.end_conversation(), Action::End),
-                ];
-                self.list("choice", None, own.into(), None)
-            }
-            (Stage::Picking, Kind::Choice) => self.list("choice", None, self.custom_row(), None),
+            (Stage::Picking, _) => self.list("choice", None, self.rows_after_options(), None),
             _ => {
                 let options = self.options_in_words();
                 self.text_box("free_text", &options, None)
@@ -141,19 +116,15 @@ impl<'a> Sketch<'a> {
 
     /// Codex ignores a text field's default, so it becomes a row.
     fn offer_default(&mut self, default: &str) -> Card {
-        let mark = self.language.pick(" (recommended)", "（推荐）");
-        let suggestion = Row {
+        let marked = words::marked(one_line(default), words::recommended());
+        let suggestion = CardRow {
             value: default.to_owned(),
-            title: self.clip(
-                &format!("{}{mark}", one_line(default)),
-                ROW_COLUMNS,
-                LINES_FOR_OPTIONS,
-            ),
-            action: Action::UseDefault,
+            title: self.clip(&marked.to(self.language), ROW_COLUMNS, LINES_FOR_OPTIONS),
+            action: RowAction::UseDefault,
         };
         let mut other = self.own_row(
-            self.language.pick("Type another answer", "输入其他内容"),
-            Action::Type,
+            words::type_another_answer().to(self.language),
+            RowAction::Type,
         );
         if other.value == default {
             other.value.push_str(" (2)");
@@ -161,42 +132,30 @@ impl<'a> Sketch<'a> {
         let lines = fit::height(&suggestion.title, ROW_COLUMNS) + 1;
         let message = self.message("", lines);
         let (rows, cursor) = (vec![suggestion, other], None);
-        self.finish(message, "choice", Field::One { rows, cursor })
+        self.finish(message, "choice", Control::One { rows, cursor })
     }
 
     fn multi_select(&mut self, min: usize, max: usize) -> Card {
-        let (language, place) = (self.language, &self.flow.place);
+        let (language, position) = (self.language, &self.flow.position);
         let hint = self.question.pick_hint().unwrap_or_default();
-        let mut rows = self.custom_row();
+        let mut rows = self.rows_after_options();
         match self.flow.style.multi(self.question) {
             Multi::Checklist => {
-                let count = place.ticked.len();
-                let title = language.pick(
-                    format!("Done ({count} selected)"),
-                    format!("完成（已选 {count} 项）"),
-                );
-                let done = self.own_row(language.pick("Done", "完成"), Action::Done);
-                rows.insert(0, Row { title, ..done });
-                let how = language.pick(
-                    ". Choose a row to tick or untick it, then Done.",
-                    "。选中一行即勾选或取消，最后选“完成”。",
-                );
-                self.list("choice", Some(format!("{hint}{how}")), rows, place.cursor)
+                let title = words::done_with(position.ticked.len()).to(language);
+                let done = self.own_row(words::done().to(language), RowAction::Done);
+                rows.insert(0, CardRow { title, ..done });
+                let how = words::how_to_tick(hint).to(language);
+                self.list("choice", Some(how), rows, position.cursor)
             }
             Multi::Typed => {
-                let how = language.pick(
-                    ". Type numbers or names, such as 1, 3",
-                    "。输入序号或名称，如 1, 3",
-                );
-                let none = if min == 0 {
-                    language.pick("; 0 for none", "；都不选请输入 0")
-                } else {
-                    ""
+                let how = match min {
+                    0 => words::how_to_type_or_none(hint),
+                    _ => words::how_to_type(hint),
                 };
                 let options = self.options_in_words();
                 self.text_box(
                     "choices_text",
-                    &format!("{options}\n{hint}{how}{none}"),
+                    &format!("{options}\n{}", how.to(language)),
                     None,
                 )
             }
@@ -213,10 +172,10 @@ impl<'a> Sketch<'a> {
                     false => LINES_FOR_OPTIONS,
                 };
                 let field = match style {
-                    Multi::Array => Field::Many { rows, min, max },
-                    _ => Field::Switches { rows },
+                    Multi::Array => Control::Many { rows, min, max },
+                    _ => Control::Switches { rows },
                 };
-                let message = self.message(&hint, reserved);
+                let message = self.message(&hint.to(language), reserved);
                 self.finish(message, "choices", field)
             }
         }
@@ -227,8 +186,8 @@ impl<'a> Sketch<'a> {
         &mut self,
         key: &'static str,
         hint: Option<String>,
-        own: Vec<Row>,
-        cursor: Option<Action>,
+        own: Vec<CardRow>,
+        cursor: Option<RowAction>,
     ) -> Card {
         let mut rows = self.option_rows();
         let heights: Vec<_> = rows
@@ -247,7 +206,7 @@ impl<'a> Sketch<'a> {
             .style
             .lines()
             .saturating_sub(fit::height(&message, MESSAGE_COLUMNS) + fixed);
-        let (count, first) = (rows.len(), self.flow.place.first_shown);
+        let (count, first) = (rows.len(), self.flow.position.first_shown);
         if self.flow.style.is_cramped() && (first > 0 || total > lines || count + own.len() > ROWS)
         {
             let shown = fit::page(
@@ -260,12 +219,12 @@ impl<'a> Sketch<'a> {
             rows.push(self.paging_row(shown, count));
         }
         rows.extend(own);
-        self.finish(message, key, Field::One { rows, cursor })
+        self.finish(message, key, Control::One { rows, cursor })
     }
 
     fn text_box(&mut self, key: &'static str, below: &str, default: Option<String>) -> Card {
         let message = self.message(below, LINES_FOR_TEXT_BOX);
-        self.finish(message, key, Field::Text { default })
+        self.finish(message, key, Control::Text { default })
     }
 
     /// The question between our own lines, shortened so that `reserved` lines stay free.
@@ -308,12 +267,8 @@ impl<'a> Sketch<'a> {
         else {
             return self.clip(&text, columns, lines);
         };
-        let colon = self.language.pick(": ", "：");
-        let difficulties = format!(
-            "{}{colon}{}",
-            self.language.difficulties(),
-            printable(difficulties.trim())
-        );
+        let difficulties =
+            words::difficulties_are(printable(difficulties.trim())).to(self.language);
         // A long summary must not push the difficulties off the card.
         let spare = lines.saturating_sub(fit::height(&text, columns));
         let difficulties = self.clip(&difficulties, columns, spare.max(lines / 3));
@@ -325,7 +280,8 @@ impl<'a> Sketch<'a> {
     fn heading(&mut self) -> Option<String> {
         let columns = self.flow.style.message_columns();
         let count = self.flow.request.questions().len();
-        let position = (count > 1).then(|| self.language.position(self.flow.answers.len(), count));
+        let position = (count > 1)
+            .then(|| words::position(self.flow.answers.len() + 1, count).to(self.language));
         let header = self.question.header.as_deref().map(one_line);
         let parts: Vec<_> = position.into_iter().chain(header).collect();
         (!parts.is_empty()).then(|| self.clip(&parts.join(" · "), columns, 1))
@@ -340,20 +296,17 @@ impl<'a> Sketch<'a> {
         text
     }
 
-    fn finish(&self, message: String, key: &'static str, field: Field) -> Card {
-        let language = self.language;
-        let title = match (key, &self.question.kind) {
-            ("free_text", Kind::CheckIn { .. }) => language.type_an_instruction(),
-            ("free_text", _) => language.custom_reply(),
-            // An empty title saves a line.
-            _ if self.flow.style.cards.hides_empty_title => "",
-            _ => language.pick("Your answer", "你的回答"),
+    fn finish(&self, message: String, key: &'static str, field: Control) -> Card {
+        let title = match key {
+            "free_text" => self.question.row_label(Row::Custom),
+            _ if self.flow.style.cards.hides_empty_title => String::new(),
+            _ => words::your_answer().to(self.language),
         };
         Card {
             message,
             key,
             footnote: self.pointer.clone().filter(|_| self.flow.style.is_terse()),
-            title: title.to_owned(),
+            title,
             field,
             titled_options: self.flow.style.has_titled_options(),
             starts_on_first_row: self.flow.style.is_cramped(),

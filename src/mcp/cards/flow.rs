@@ -4,22 +4,23 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::card::{Action, Card, Entered};
+use super::card::{Card, Entered, RowAction};
 use super::style::{Multi, Style};
 use crate::ask::board::Progress;
-use crate::mcp::host::Host;
+use crate::mcp::caller::Caller;
 use crate::question::{
-    Answer, Invalid, Kind, Outcome, Question, Reply, Request, Status, Tool, Verdict, Via,
+    Answer, Invalid, Kind, Outcome, Question, Reply, Request, Row, Status, Tool, Verdict, Via,
 };
 use crate::settings::Settings;
-use crate::text;
+use crate::wording::{Language, Part, card as words};
+use crate::{channels, text};
 
 pub struct Flow {
     pub(super) request: Request,
     pub(super) style: Style,
     /// Of the questions before the present one.
     pub(super) answers: Vec<Answer>,
-    pub(super) place: Place,
+    pub(super) position: Position,
     /// Said at the top of the next card.
     pub(super) notices: Vec<String>,
     auto_reject: Duration,
@@ -29,11 +30,11 @@ pub struct Flow {
 
 /// Where the person is within the present question.
 #[derive(Default)]
-pub(super) struct Place {
+pub(super) struct Position {
     pub stage: Stage,
     pub ticked: Vec<usize>,
     pub first_shown: usize,
-    pub cursor: Option<Action>,
+    pub cursor: Option<RowAction>,
     /// A reply to this question has been taken as a person's.
     has_person: bool,
     is_shown_again: bool,
@@ -48,7 +49,7 @@ pub(super) enum Stage {
 }
 
 #[derive(Debug)]
-pub enum Step {
+pub enum Advance {
     NextCard,
     Settled(Outcome),
     Invalid(Outcome),
@@ -57,7 +58,7 @@ pub enum Step {
 }
 
 impl Flow {
-    pub fn new(request: Request, host: &Host, settings: &Settings) -> Self {
+    pub fn new(request: Request, host: &Caller, settings: &Settings) -> Self {
         let style = Style {
             cards: host.client.cards,
             has_rich_forms: host.has_rich_forms,
@@ -76,7 +77,7 @@ impl Flow {
             request,
             style,
             answers: Vec::new(),
-            place: Place::default(),
+            position: Position::default(),
             notices: Vec::new(),
             auto_reject: Duration::from_millis(settings.auto_reject_ms),
             typing_guard: Duration::from_millis(typing_guard_ms),
@@ -87,20 +88,13 @@ impl Flow {
     pub fn follow(&mut self, last_question: &str, outcome: &Outcome) {
         let language = self.request.language();
         let last = text::shorten(&text::one_line(last_question), 40);
-        let ending = outcome.ending(language);
-        self.notify(language.pick(
-            format!("New question. The last one (\"{last}\") is closed: {ending}. A key pressed on its card did nothing."),
-            format!("这是新问题。上一个（“{last}”）{ending}，在它的卡片上按键没有效果。"),
-        ));
+        self.notify(words::after_dead_card(last, channels::ending(outcome)).to(language));
     }
 
     /// The next card is a copy of one that may still be in the host's queue.
     pub fn repeat(&mut self) {
-        let repeat = self.question().language().pick(
-            "Sent again in case it was lost. If you have just answered it, press Esc.",
-            "为防丢失而重发。如果你刚刚回答过，请按 Esc。",
-        );
-        self.notify(repeat.into());
+        let repeat = words::sent_again().to(self.question().language());
+        self.notify(repeat);
     }
 
     fn notify(&mut self, notice: String) {
@@ -111,7 +105,7 @@ impl Flow {
 
     pub fn progress(&self) -> Progress {
         Progress {
-            via: Via::Elicitation,
+            via: Via::HOST_FORM,
             answers: self.answers.iter().cloned().map(Some).collect(),
         }
     }
@@ -133,9 +127,9 @@ impl Flow {
     }
 
     /// Takes the host's reply to `card`, which came `after` it was sent.
-    pub fn advance(&mut self, card: &Card, reply: &Value, after: Duration) -> Step {
+    pub fn advance(&mut self, card: &Card, reply: &Value, after: Duration) -> Advance {
         let may_be_typing = after < std::mem::take(&mut self.typing_guard);
-        let is_instant = after < self.auto_reject && !self.place.has_person;
+        let is_instant = after < self.auto_reject && !self.position.has_person;
         let is_first_question = self.answers.is_empty();
         let content = &reply["content"];
         let is_empty = content
@@ -145,14 +139,14 @@ impl Flow {
             Some("accept") if !is_empty && may_be_typing => return self.show_again(),
             Some("accept") if is_instant && card.is_untouched(content) => {
                 // Later in a batch it is more likely a key that was pressed twice.
-                return match is_first_question || self.place.is_shown_again {
-                    true => Step::Rejected("accept"),
+                return match is_first_question || self.position.is_shown_again {
+                    true => Advance::Rejected("accept"),
                     false => self.show_again(),
                 };
             }
             Some("accept") if !is_empty => {
                 self.notices.clear();
-                self.place.has_person = true;
+                self.position.has_person = true;
                 return self.accept(card, content);
             }
             Some("accept") => ("accept", Status::InvalidResponse),
@@ -161,23 +155,20 @@ impl Flow {
             _ => return self.invalid(format!("The host sent: {}", excerpt(reply))),
         };
         match status {
-            _ if is_instant && is_first_question => Step::Rejected(action),
+            _ if is_instant && is_first_question => Advance::Rejected(action),
             Status::InvalidResponse => self.invalid("The form came back empty.".into()),
-            _ => Step::Settled(self.cut_short(status)),
+            _ => Advance::Settled(self.cut_short(status)),
         }
     }
 
-    fn show_again(&mut self) -> Step {
-        let again = self.question().language().pick(
-            "Shown again: you may have been typing, so that key was not counted.",
-            "再次显示：卡片弹出时你可能正在打字，刚才的按键未被计入。",
-        );
-        self.notify(again.into());
-        self.place.is_shown_again = true;
-        Step::NextCard
+    fn show_again(&mut self) -> Advance {
+        let again = words::shown_again().to(self.question().language());
+        self.notify(again);
+        self.position.is_shown_again = true;
+        Advance::NextCard
     }
 
-    fn accept(&mut self, card: &Card, content: &Value) -> Step {
+    fn accept(&mut self, card: &Card, content: &Value) -> Advance {
         // Clients written for the original send a note in this field, and a boolean to confirm.
         let note = content["free_text"]
             .as_str()
@@ -185,7 +176,7 @@ impl Flow {
         let entered = match (card.read(content), &content["confirm"], note) {
             (Entered::Unreadable, &Value::Bool(yes), _) if card.key == "confirm" => {
                 let pick = self.question().option_saying(yes.into());
-                Entered::Rows(Vec::from_iter(pick.map(Action::Option)))
+                Entered::Rows(Vec::from_iter(pick.map(RowAction::Option)))
             }
             (Entered::Nothing, _, Some(text)) if self.offers_custom_reply() => {
                 return self.answer(Ok(Reply::text(text)), content);
@@ -195,11 +186,11 @@ impl Flow {
         let reply = match entered {
             Entered::Rows(actions) => match self.act_on(&actions) {
                 Some(reply) => Ok(reply.with_note(note.unwrap_or_default())),
-                None => return Step::NextCard,
+                None => return Advance::NextCard,
             },
             Entered::Text(text) => self.read_text(text),
             Entered::Stray { known, text } if self.offers_custom_reply() => {
-                self.place.ticked.extend(options_among(&known));
+                self.position.ticked.extend(options_among(&known));
                 Ok(self.own_words(text))
             }
             Entered::Stray { text, .. } => Err(Invalid::UnknownOption(text)),
@@ -211,39 +202,41 @@ impl Flow {
     }
 
     /// The reply that these rows make, or `None` if they only lead to another card.
-    fn act_on(&mut self, actions: &[Action]) -> Option<Reply> {
+    fn act_on(&mut self, actions: &[RowAction]) -> Option<Reply> {
         let question = self.question().clone();
         let is_multi = matches!(question.kind, Kind::Multi { .. });
-        let place = &mut self.place;
+        let position = &mut self.position;
         match (actions, &question.kind) {
-            (&[Action::TurnTo(first)], _) => (place.first_shown, place.cursor) = (first, None),
-            ([Action::End], _) => return Some(Reply::end()),
-            ([Action::UseDefault], Kind::Text(field)) => {
+            (&[RowAction::TurnTo(first)], _) => {
+                (position.first_shown, position.cursor) = (first, None)
+            }
+            ([RowAction::End], _) => return Some(Reply::end()),
+            ([RowAction::UseDefault], Kind::Text(field)) => {
                 return field.default.clone().map(Reply::text);
             }
-            ([Action::Done], _) => {
-                let reply = Reply::pick(place.ticked.clone());
+            ([RowAction::Done], _) => {
+                let reply = Reply::pick(position.ticked.clone());
                 let Err(invalid) = question.check(&reply) else {
                     return Some(reply);
                 };
-                self.notices.push(invalid.explain(question.language()));
-                place.cursor = None;
+                self.notices.push(invalid.explain().to(question.language()));
+                position.cursor = None;
             }
-            (&[Action::Option(option)], _)
+            (&[RowAction::Option(option)], _)
                 if is_multi && self.style.multi(&question) == Multi::Checklist =>
             {
-                match place.ticked.iter().position(|&ticked| ticked == option) {
-                    Some(at) => drop(place.ticked.remove(at)),
-                    None => place.ticked.push(option),
+                match position.ticked.iter().position(|&ticked| ticked == option) {
+                    Some(at) => drop(position.ticked.remove(at)),
+                    None => position.ticked.push(option),
                 }
-                place.cursor = Some(Action::Option(option));
+                position.cursor = Some(RowAction::Option(option));
             }
-            (&[Action::Option(option)], _) if question.word_after(option).is_some() => {
-                place.stage = Stage::TypingWord;
+            (&[RowAction::Option(option)], _) if question.word_after(option).is_some() => {
+                position.stage = Stage::TypingWord;
             }
-            _ if actions.contains(&Action::Type) => {
-                place.ticked.extend(options_among(actions));
-                place.stage = Stage::Typing;
+            _ if actions.contains(&RowAction::Type) => {
+                position.ticked.extend(options_among(actions));
+                position.stage = Stage::Typing;
             }
             _ => return Some(Reply::pick(options_among(actions))),
         }
@@ -251,7 +244,7 @@ impl Flow {
     }
 
     fn read_text(&self, text: String) -> Result<Reply, Invalid> {
-        match (self.place.stage, &self.question().kind) {
+        match (self.position.stage, &self.question().kind) {
             _ if text.trim().is_empty() => Err(Invalid::Blank),
             (Stage::TypingWord, _) => Ok(Reply::say(Verdict::Yes).with_word(text)),
             (Stage::Picking, Kind::Multi { .. }) => match self.question().options_named(&text) {
@@ -265,47 +258,44 @@ impl Flow {
         }
     }
 
-    /// Beside ticked options they are a note; alone, the reply.
     fn own_words(&self, text: String) -> Reply {
-        if self.place.ticked.is_empty() {
-            Reply::text(text)
-        } else {
-            Reply::pick(self.place.ticked.clone()).with_note(text)
-        }
+        let ticked = self.position.ticked.iter().copied().map(Row::Option);
+        self.question()
+            .reply(&Vec::from_iter(ticked.chain([Row::Custom])), &text)
     }
 
-    fn answer(&mut self, reply: Result<Reply, Invalid>, content: &Value) -> Step {
+    fn answer(&mut self, reply: Result<Reply, Invalid>, content: &Value) -> Advance {
         match reply.and_then(|reply| self.question().check(&reply)) {
             Ok(answer) => self.answers.push(answer),
             Err(invalid) => {
-                let problem = invalid.explain(crate::question::Language::English);
+                let problem = invalid.explain().to(Language::English);
                 return self.invalid(format!("{problem} The user entered: {}", excerpt(content)));
             }
         }
-        self.place = Place::default();
+        self.position = Position::default();
         if self.answers.len() < self.request.questions().len() {
-            return Step::NextCard;
+            return Advance::NextCard;
         }
-        Step::Settled(Outcome::replied(Via::Elicitation, self.answers.clone()))
+        Advance::Settled(Outcome::replied(Via::HOST_FORM, self.answers.clone()))
     }
 
-    fn invalid(&self, detail: String) -> Step {
-        Step::Invalid(self.cut_short(Status::InvalidResponse).because(detail))
+    fn invalid(&self, detail: String) -> Advance {
+        Advance::Invalid(self.cut_short(Status::InvalidResponse).because(detail))
     }
 
     fn cut_short(&self, status: Status) -> Outcome {
         Outcome::cut_short(
             &self.request,
             status,
-            Via::Elicitation,
+            Via::HOST_FORM,
             &self.progress().answers,
         )
     }
 }
 
-fn options_among(actions: &[Action]) -> impl Iterator<Item = usize> {
+fn options_among(actions: &[RowAction]) -> impl Iterator<Item = usize> {
     actions.iter().filter_map(|action| match action {
-        Action::Option(option) => Some(*option),
+        RowAction::Option(option) => Some(*option),
         _ => None,
     })
 }

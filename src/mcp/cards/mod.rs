@@ -10,4 +10,4 @@ mod style;
 mod tests;
 
 pub use card::Card;
-pub use flow::{Flow, Step};
+pub use flow::{Advance, Flow};

@@ -1,23 +1,24 @@
 //! The rows of a card: the options, and ours.
 
-use super::card::{Action, Row};
+use super::card::{CardRow, RowAction};
 use super::draw::{LINES_FOR_OPTIONS, Sketch};
 use super::fit::{ROW_COLUMNS, TERSE_ROW_COLUMNS};
 use super::style::Multi;
 use crate::hosts::forms::CardRoom;
-use crate::question::{Choice, Kind};
+use crate::question::{Choice, Kind, Row};
 use crate::text::{one_line, width};
+use crate::wording::{Part, card as words};
 
 const LABEL_LINES: usize = 3;
 const DESCRIPTION_LINES: usize = 3;
 
 impl Sketch<'_> {
-    pub fn option_rows(&mut self) -> Vec<Row> {
+    pub fn option_rows(&mut self) -> Vec<CardRow> {
         let options = self.question.options.iter().enumerate();
-        let row = |(index, option): (usize, &Choice)| Row {
+        let row = |(index, option): (usize, &Choice)| CardRow {
             value: option.label.clone(),
             title: self.option_title(index, option),
-            action: Action::Option(index),
+            action: RowAction::Option(index),
         };
         options.map(row).collect()
     }
@@ -27,11 +28,14 @@ impl Sketch<'_> {
         let is_checklist = matches!(question.kind, Kind::Multi { .. })
             && style.multi(question) == Multi::Checklist;
         let (tick, indent) = match is_checklist {
-            true if self.flow.place.ticked.contains(&index) => ("[x] ", "   "),
+            true if self.flow.position.ticked.contains(&index) => ("[x] ", "   "),
             true => ("[ ] ", "   "),
             false => ("", ""),
         };
-        let label = format!("{tick}{}", one_line(&question.marked_label(option)));
+        let label = format!(
+            "{tick}{}",
+            one_line(&question.marked_label(option).to(self.language))
+        );
         // The dash keeps the two apart in a host that drops the line break.
         let description =
             (option.description.as_deref()).map(|text| format!(" — {}", one_line(text)));
@@ -66,52 +70,57 @@ impl Sketch<'_> {
     /// The options above a text box: a line each where there is room, else run together.
     pub fn options_in_words(&self) -> String {
         let (question, style) = (self.question, self.flow.style);
-        let line =
-            |(option, number)| one_line(&format!("{number}. {}", question.marked_label(option)));
+        let line = |(option, number)| {
+            one_line(&format!(
+                "{number}. {}",
+                question.marked_label(option).to(self.language)
+            ))
+        };
         let lines: Vec<_> = question.options.iter().zip(1..).map(line).collect();
         let is_crowded =
             style.is_terse() || (style.is_cramped() && lines.len() > LINES_FOR_OPTIONS);
         lines.join(if is_crowded { "  " } else { "\n" })
     }
 
-    pub fn paging_row(&self, shown: std::ops::Range<usize>, count: usize) -> Row {
+    pub fn paging_row(&self, shown: std::ops::Range<usize>, count: usize) -> CardRow {
         let language = self.language;
-        let (words, next) = if shown.end < count {
-            (language.pick("More options", "更多选项"), shown.end)
-        } else {
-            (language.pick("Back to the first options", "回到第一页"), 0)
+        let (label, next) = match shown.end < count {
+            true => (words::more_options(), shown.end),
+            false => (words::first_options(), 0),
         };
-        let (from, to) = (shown.start + 1, shown.end);
-        let title = language.pick(
-            format!("{words} (showing {from}-{to} of {count})"),
-            format!("{words}（当前 {from}-{to}，共 {count} 项）"),
-        );
-        Row {
+        let title = words::showing(&label, shown.start + 1, shown.end, count).to(language);
+        CardRow {
             title,
-            ..self.own_row(words, Action::TurnTo(next))
+            ..self.own_row(label.to(language), RowAction::TurnTo(next))
         }
     }
 
-    pub fn custom_row(&self) -> Vec<Row> {
-        let row = || self.own_row(self.language.custom_reply(), Action::Type);
-        let is_needed = self.flow.offers_custom_reply() && !self.flow.style.has_other_row();
-        Vec::from_iter(is_needed.then(row))
+    pub fn rows_after_options(&self) -> Vec<CardRow> {
+        let (flow, question) = (self.flow, self.question);
+        let needs_custom = flow.offers_custom_reply() && !flow.style.has_other_row();
+        let ours = question.rows().into_iter().filter_map(|row| match row {
+            Row::Custom if needs_custom || question.has(Row::End) => Some((row, RowAction::Type)),
+            Row::End => Some((row, RowAction::End)),
+            _ => None,
+        });
+        ours.map(|(row, action)| self.own_row(question.row_label(row), action))
+            .collect()
     }
 
     /// A row of ours, kept distinct from any option with the same words.
-    pub fn own_row(&self, words: &str, action: Action) -> Row {
+    pub fn own_row(&self, words: String, action: RowAction) -> CardRow {
         let is_taken = |value: &str| {
             let mut labels = self.question.options.iter().map(|option| &option.label);
             labels.any(|label| label.trim().eq_ignore_ascii_case(value))
         };
-        let mut value = words.to_owned();
+        let mut value = words.clone();
         for number in 2.. {
             if !is_taken(&value) {
                 break;
             }
             value = format!("{words} ({number})");
         }
-        Row {
+        CardRow {
             title: value.clone(),
             value,
             action,

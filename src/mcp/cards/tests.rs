@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
-use super::card::{Action, Field};
+use super::card::{Control, RowAction};
 use super::fit::{LINES, MESSAGE_COLUMNS, ROW_COLUMNS, ROWS, height};
 use super::style::Style;
 use super::*;
@@ -60,7 +60,7 @@ fn options_on_all_pages(flow: &mut Flow) -> Vec<usize> {
     let mut seen = Vec::new();
     loop {
         let card = draw(flow);
-        let Field::One { rows, .. } = &card.field else {
+        let Control::One { rows, .. } = &card.field else {
             panic!("not a list: {card:?}");
         };
         let row_lines: usize = rows.iter().map(|row| height(&row.title, ROW_COLUMNS)).sum();
@@ -69,21 +69,21 @@ fn options_on_all_pages(flow: &mut Flow) -> Vec<usize> {
             lines <= LINES && rows.len() <= ROWS,
             "{lines} lines: {card:#?}"
         );
-        assert_eq!(rows.last().unwrap().action, Action::Type);
+        assert_eq!(rows.last().unwrap().action, RowAction::Type);
         seen.extend(rows.iter().filter_map(|row| match row.action {
-            Action::Option(option) => Some(option),
+            RowAction::Option(option) => Some(option),
             _ => None,
         }));
         let Some(more) = rows
             .iter()
-            .find(|row| matches!(row.action, Action::TurnTo(1..)))
+            .find(|row| matches!(row.action, RowAction::TurnTo(1..)))
         else {
             return seen;
         };
         let reply = json!({"action": "accept", "content": {"choice": more.value}});
         assert!(matches!(
             flow.advance(&card, &reply, SLOWLY),
-            Step::NextCard
+            Advance::NextCard
         ));
     }
 }
@@ -106,7 +106,7 @@ proptest! {
         let count = question["options"].as_array().unwrap().len();
         let mut flow = flow(Tool::AskQuestions, &json!({"questions": [question, {"question": "And?"}]}));
         if follows_dead_card {
-            let outcome = Outcome::cut_short(&flow.request, Status::Timeout, Via::None, &[]);
+            let outcome = Outcome::cut_short(&flow.request, Status::Timeout, Via::NONE, &[]);
             flow.follow(&"long ".repeat(40), &outcome);
             flow.repeat();
         }

@@ -114,8 +114,8 @@ fn half_an_emoji_in_a_form_is_shown_and_an_unreadable_form_gets_an_error() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn a_line_of_a_gigabyte_streams_through_in_bounded_memory_and_no_answer_lands_inside_it() {
-    const MEBIBYTES: usize = 1024;
+fn a_huge_line_streams_through_in_bounded_memory_and_no_answer_lands_inside_it() {
+    const MEBIBYTES: usize = 256;
     let home = patient_home();
     let mut command = home.command(&["acp", "--", "cat"]);
     command.stdin(Stdio::piped()).stdout(Stdio::piped());
@@ -149,7 +149,7 @@ fn a_line_of_a_gigabyte_streams_through_in_bounded_memory_and_no_answer_lands_in
         .find_map(|line| line.strip_prefix("VmHWM:"))
         .unwrap();
     let kibibytes: usize = peak.trim().trim_end_matches(" kB").parse().unwrap();
-    assert!(kibibytes < 256 << 10, "{peak}");
+    assert!(kibibytes < 160 << 10, "{peak}");
     drop(input);
     assert!(bridge.wait().unwrap().success());
 }

@@ -107,7 +107,9 @@ fn a_secret_typed_in_a_terminal_is_not_shown() {
     let fake = Fake::start();
     let home = fake.bare_home();
     let mut terminal = Terminal::start(&home.command(&["feishu", "setup", "--app-id", APP_ID]));
-    terminal.expect("App Secret");
+    terminal.expect_screen("the prompt", |it| {
+        it.contains("App Secret") && terminal.hides_typing()
+    });
     terminal.press(&format!("{SECRET}{ENTER}"));
     let screen = terminal.expect("Waiting for that message");
     assert!(screen.contains("card.action.trigger") && !screen.contains(SECRET));

@@ -95,3 +95,17 @@ fn over_ssh_an_arrival_rings_the_bell() {
     ready(&terminal, "Which?");
     assert!(terminal.raw_output().contains(&0x07));
 }
+
+#[test]
+fn the_list_speaks_the_persons_language_and_a_form_its_questions() {
+    let mut home = home();
+    home.set_var("LANG", "zh_CN.UTF-8");
+    let terminal = crate::support::terminal::Terminal::start(&home.command(&["inbox"]));
+    terminal.expect("q 退出");
+    let _asked = Asked::new(&home, "ask_choice", choice("Which one?"));
+    let form = ready(&terminal, "Custom reply");
+    assert!(form.contains("s ago"), "{form}");
+    terminal.press(ESC);
+    let list = terminal.expect("1 个待回答");
+    assert!(list.contains(" 秒前 · 剩余 29 分钟"), "{list}");
+}

@@ -156,9 +156,10 @@ fn a_failing_or_missing_opener_sends_the_question_back() {
 }
 
 #[test]
-#[ignore = "waits 60 s; run scripts/test"]
 fn an_opener_that_succeeds_and_shows_nothing_sends_the_question_back() {
-    comes_back_for_chat(&desktop(), "No browser came for the page");
+    let mut home = desktop();
+    home.set_var("JUSTASKME_TEST_SPEED", "100");
+    comes_back_for_chat(&home, "No browser came for the page");
 }
 
 #[test]

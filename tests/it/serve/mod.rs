@@ -5,6 +5,7 @@ mod arguments;
 mod batches;
 mod check_in;
 mod codex_cards;
+mod languages;
 mod lifecycle;
 mod no_form;
 mod other_cards;

@@ -122,6 +122,12 @@ impl Terminal {
         !screen.alternate_screen() && !screen.hide_cursor() && flags.contains("ICANON")
     }
 
+    #[cfg(all(unix, feature = "feishu"))]
+    pub fn hides_typing(&self) -> bool {
+        let flags = format!("{:?} ", self.master.get_termios().unwrap().local_flags);
+        !flags.replace(')', " ").contains("ECHO ")
+    }
+
     /// Waits until the screen shows `words`, and returns the screen.
     #[track_caller]
     pub fn expect(&self, words: &str) -> String {

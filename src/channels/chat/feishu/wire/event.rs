@@ -1,0 +1,124 @@
+//! The two events that matter: a tap on a card, and a message to the bot.
+
+use serde_json::Value;
+
+use crate::channels::chat::button::{Button, Filled};
+use crate::channels::chat::platform::{Event, Message, Tap};
+use crate::question::limits;
+
+pub fn parse(payload: &[u8]) -> Option<Event> {
+    let envelope: Value = crate::json_lines::parse(payload).ok()?;
+    match envelope["header"]["event_type"].as_str()? {
+        "card.action.trigger" => tap(&envelope["event"]).map(Event::Tap),
+        "im.message.receive_v1" => text(&envelope["event"]).map(Event::Message),
+        _ => None,
+    }
+}
+
+fn tap(event: &Value) -> Option<Tap> {
+    let button = Button::named(&string(&event["action"]["name"])?);
+    let form = &event["action"]["form_value"];
+    let filled = button.as_ref().map(|Button { turn, .. }| {
+        let typed = |name: String| string(&form[name]).unwrap_or_default();
+        let is_ticked =
+            |at: &usize| [true.into(), Value::from("true")].contains(&form[turn.tick_box(*at)]);
+        Filled {
+            text: typed(turn.text_box()),
+            word: typed(turn.word_box()),
+            ticks: (0..limits::OPTIONS).filter(is_ticked).collect(),
+        }
+    });
+    Some(Tap {
+        sender: string(&event["operator"]["open_id"])?,
+        message_id: string(&event["context"]["open_message_id"])?,
+        filled: filled.unwrap_or_default(),
+        button,
+    })
+}
+
+fn text(event: &Value) -> Option<Message> {
+    let (sender, message) = (&event["sender"], &event["message"]);
+    if sender["sender_type"] != "user" || message["chat_type"] != "p2p" {
+        return None;
+    }
+    let quoted = [&message["parent_id"], &message["root_id"]];
+    Some(Message {
+        sender: string(&sender["sender_id"]["open_id"])?,
+        message_id: string(&message["message_id"])?,
+        quoted: quoted.into_iter().filter_map(string).collect(),
+        created_at: milliseconds(&message["create_time"])?,
+        words: words(message),
+    })
+}
+
+fn words(message: &Value) -> Option<String> {
+    let content: Value = crate::json_lines::parse(message["content"].as_str()?.as_bytes()).ok()?;
+    let mut words = match message["message_type"].as_str()? {
+        "text" => content["text"].as_str()?.to_owned(),
+        "post" => rich_text(&content)?,
+        _ => return None,
+    };
+    // Last first, so that `@_user_1` does not match inside `@_user_10`.
+    for mention in message["mentions"].as_array().into_iter().flatten().rev() {
+        if let (Some(key), Some(name)) = (string(&mention["key"]), string(&mention["name"])) {
+            words = words.replace(&key, &format!("@{name}"));
+        }
+    }
+    Some(words)
+}
+
+/// A list or a code block makes the client send rich text. Half an answer is none.
+fn rich_text(post: &Value) -> Option<String> {
+    let piece = |piece: &Value| match (piece["text"].as_str(), piece["href"].as_str()) {
+        (Some(text), Some(link)) if text != link => Some(format!("{text} ({link})")),
+        (text, _) => text.map(str::to_owned),
+    };
+    let line = |line: &Value| -> Option<String> { line.as_array()?.iter().map(piece).collect() };
+    let title = string(&post["title"]).map(Some);
+    let lines = post["content"].as_array()?.iter().map(line);
+    let lines: Option<Vec<_>> = title.into_iter().chain(lines).collect();
+    Some(lines?.join("\n"))
+}
+
+fn string(value: &Value) -> Option<String> {
+    let text = value.as_str().filter(|text| !text.is_empty());
+    text.map(str::to_owned)
+}
+
+/// Times come as decimal strings.
+pub fn milliseconds(value: &Value) -> Option<i64> {
+    let time = value.as_i64().or_else(|| value.as_str()?.parse().ok())?;
+    // Bounded, so that sums of times cannot overflow.
+    (0..1 << 48).contains(&time).then_some(time)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn words_of(kind: &str, content: Value) -> Option<String> {
+        words(&json!({
+            "message_type": kind,
+            "content": content.to_string(),
+            "mentions": [{"key": "@_user_1", "name": "Mei"}],
+        }))
+    }
+
+    #[test]
+    fn a_mention_reads_as_the_name() {
+        let words = words_of("text", json!({"text": "ask @_user_1"}));
+        assert_eq!(words.as_deref(), Some("ask @Mei"));
+    }
+
+    #[test]
+    fn rich_text_counts_only_when_all_of_it_is_text() {
+        let link = json!({"tag": "a", "text": "this", "href": "https://a.test"});
+        let lines = json!([[{"tag": "text", "text": "1. see "}, link], [], [{"text": "2. go"}]]);
+        let words = words_of("post", json!({"title": "", "content": lines}));
+        assert_eq!(words.unwrap(), "1. see this (https://a.test)\n\n2. go");
+        let lines = json!([[{"text": "like"}, {"tag": "img", "image_key": "k"}]]);
+        assert_eq!(words_of("post", json!({"content": lines})), None);
+    }
+}

@@ -1,0 +1,210 @@
+//! Creating an app by having its owner scan a QR code.
+
+use std::io::Write;
+use std::time::{Duration, Instant};
+
+use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use serde_json::{Value, json};
+use url::Url;
+
+use super::{App, Error};
+use crate::channels::chat::net::http::Http;
+use crate::env::Env;
+use crate::error::Failure;
+use crate::settings::Secret;
+use crate::wording::{Part, Text, feishu as words};
+
+pub const SCOPES: [&str; 2] = ["im:message:send_as_bot", "im:message.p2p_msg:readonly"];
+pub const EVENT: &str = "im.message.receive_v1";
+pub const CALLBACK: &str = "card.action.trigger";
+
+const MOST_FAILED_POLLS: u32 = 5;
+
+/// Where an organisation's apps and accounts live.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Brand {
+    Feishu,
+    Lark,
+    /// An address of the user's own, which serves both.
+    Other(String),
+}
+
+impl Brand {
+    /// An address of the user's own always stands.
+    pub fn choose(base_url: &str, lark: bool) -> Self {
+        let base_url = base_url.trim_end_matches('/');
+        if base_url != Self::Feishu.base_url() && base_url != Self::Lark.base_url() {
+            Self::Other(base_url.to_owned())
+        } else if lark {
+            Self::Lark
+        } else {
+            Self::Feishu
+        }
+    }
+
+    pub fn base_url(&self) -> &str {
+        match self {
+            Self::Feishu => "https://open.feishu.cn",
+            Self::Lark => "https://open.larksuite.com",
+            Self::Other(address) => address,
+        }
+    }
+
+    fn accounts_url(&self) -> &str {
+        match self {
+            Self::Feishu => "https://accounts.feishu.cn",
+            Self::Lark => "https://accounts.larksuite.com",
+            Self::Other(address) => address,
+        }
+    }
+}
+
+pub struct Registration {
+    /// What the QR code holds.
+    pub link: String,
+    brand: Brand,
+    device_code: String,
+    interval: Duration,
+    deadline: Instant,
+}
+
+impl Registration {
+    pub fn begin(env: &Env, brand: Brand) -> Result<Self, Error> {
+        let offer = post(env, &brand, &[("action", "init")])?;
+        let methods = offer["supported_auth_methods"].as_array();
+        if !methods.is_some_and(|methods| methods.contains(&"client_secret".into())) {
+            return Err(unavailable(words::not_offered()));
+        }
+        let form = [
+            ("action", "begin"),
+            ("archetype", "PersonalAgent"),
+            ("auth_method", "client_secret"),
+            ("request_user_info", "open_id"),
+        ];
+        let reply = post(env, &brand, &form)?;
+        let link = reply["verification_uri_complete"].as_str().and_then(link);
+        let (Some(link), Some(device_code)) = (link, reply["device_code"].as_str()) else {
+            return Err(unavailable(reason(&reply)));
+        };
+        let seconds = |key: &str, default| {
+            Duration::from_secs(reply[key].as_u64().unwrap_or(default).clamp(1, 3600))
+        };
+        Ok(Self {
+            link,
+            brand,
+            device_code: device_code.to_owned(),
+            interval: seconds("interval", 5),
+            deadline: Instant::now() + seconds("expires_in", 600),
+        })
+    }
+
+    /// Blocks until the person has confirmed. Returns the app and, if told, their open_id.
+    pub fn finish(mut self, env: &Env) -> Result<(App, Option<String>), Error> {
+        let form = [("action", "poll"), ("device_code", &self.device_code)];
+        let mut failures = 0;
+        while Instant::now() < self.deadline {
+            let reply = match post(env, &self.brand, &form) {
+                Ok(reply) => reply,
+                Err(error) if failures == MOST_FAILED_POLLS => return Err(error),
+                Err(_) => {
+                    failures += 1;
+                    std::thread::sleep(self.interval);
+                    continue;
+                }
+            };
+            failures = 0;
+            let is_lark = reply["user_info"]["tenant_brand"] == "lark";
+            if is_lark {
+                self.brand = Brand::choose(self.brand.base_url(), true);
+            }
+            if let Some(app) = created_app(&reply, &self.brand) {
+                let owner = reply["user_info"]["open_id"].as_str();
+                return Ok((app, owner.filter(|id| !id.is_empty()).map(str::to_owned)));
+            }
+            match reply["error"].as_str() {
+                Some("slow_down") => self.interval += Duration::from_secs(5),
+                Some("access_denied") => return Err(unavailable(words::refused_in_app())),
+                Some("expired_token") => break,
+                Some("authorization_pending") => {}
+                _ if is_lark => {}
+                _ => return Err(unavailable(reason(&reply))),
+            }
+            std::thread::sleep(self.interval);
+        }
+        Err(unavailable(words::code_expired()))
+    }
+}
+
+fn post(env: &Env, brand: &Brand, form: &[(&str, &str)]) -> Result<Value, Error> {
+    let mut body = form_urlencoded::Serializer::new(String::new());
+    let body = body.extend_pairs(form).finish();
+    let headers = [("content-type", "application/x-www-form-urlencoded")];
+    let http = Http::new(env, brand.accounts_url())?;
+    let response = http.request("POST", "/oauth/v1/app/registration", &headers, Some(&body))?;
+    let garbled = || Error::unreachable(format_args!("HTTP status {}", response.status));
+    (Some(response.body).filter(Value::is_object)).ok_or_else(garbled)
+}
+
+/// The platform's link, asking for all that cards need.
+fn link(address: &str) -> Option<String> {
+    let needs = json!({
+        "scopes": {"tenant": SCOPES},
+        "events": {"items": {"tenant": [EVENT]}},
+        "callbacks": {"items": [CALLBACK]},
+    });
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::best());
+    gzip.write_all(needs.to_string().as_bytes()).ok()?;
+    let addons = BASE64_URL_SAFE_NO_PAD.encode(gzip.finish().ok()?);
+    let mut link = Url::parse(address).ok()?;
+    link.query_pairs_mut().extend_pairs([
+        ("from", "sdk"),
+        ("tp", "sdk"),
+        ("source", "justaskme"),
+        ("name", "justaskme"),
+        // An app that something else already listens to would lose answers to it.
+        ("createOnly", "true"),
+        ("addons", &addons),
+    ]);
+    Some(link.into())
+}
+
+fn created_app(reply: &Value, brand: &Brand) -> Option<App> {
+    let field = |key: &str| reply[key].as_str().filter(|text| !text.is_empty());
+    Some(App {
+        base_url: brand.base_url().to_owned(),
+        id: field("client_id")?.to_owned(),
+        secret: Secret::new(field("client_secret")?.to_owned()),
+    })
+}
+
+fn reason(reply: &Value) -> Text {
+    let mut said = ["error_description", "error", "msg"].into_iter();
+    let said = said.find_map(|key| reply[key].as_str().filter(|text| !text.is_empty()));
+    said.map_or_else(words::senseless_reply, Text::verbatim)
+}
+
+fn unavailable(why: impl Part) -> Error {
+    Error::Local(Failure::new(
+        "feishu_registration",
+        words::not_created(why),
+        words::create_by_hand(),
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_brand_picks_both_addresses_unless_the_user_named_one() {
+        let lark = Brand::choose(Brand::Feishu.base_url(), true);
+        assert_eq!(lark.base_url(), "https://open.larksuite.com");
+        assert_eq!(lark.accounts_url(), "https://accounts.larksuite.com");
+        assert_eq!(Brand::choose(lark.base_url(), false), Brand::Feishu);
+        let own = Brand::choose("https://chat.test/", true);
+        assert_eq!(
+            [own.base_url(), own.accounts_url()],
+            ["https://chat.test"; 2]
+        );
+    }
+}

@@ -1,0 +1,5 @@
+//! Reaching a platform's servers.
+
+pub mod heartbeat;
+pub mod http;
+pub mod proxy;

@@ -1,0 +1,105 @@
+//! What a chat platform provides: its wire and its card. The rest is the same for all.
+
+use std::time::Duration;
+
+use futures_util::future::BoxFuture;
+use serde_json::Value;
+
+use super::Error;
+use super::button::{Button, Filled, Turn};
+use crate::ask::board::Posting;
+use crate::question::{Answer, Outcome};
+
+pub type Call<'a, T> = BoxFuture<'a, Result<T, Error>>;
+
+/// One bot's account. Cards are in the platform's own JSON.
+pub trait Platform: Send + Sync {
+    /// The bot's public id.
+    fn app_id(&self) -> &str;
+
+    /// All that a connection depends on, the secret included.
+    fn credentials(&self) -> [&str; 3];
+
+    /// The card for the question after those `answered`.
+    fn draw_open(&self, posting: &Posting, turn: &Turn, answered: &[Answer]) -> Value;
+
+    fn draw_closed(&self, posting: &Posting, outcome: &Outcome) -> Value;
+
+    /// One attempt. A second with the same `key` must not make a second message.
+    fn send<'a>(&'a self, receiver: &'a str, what: Outgoing<'a>, key: &'a str) -> Call<'a, Sent>;
+
+    /// One attempt.
+    fn replace_card<'a>(&'a self, message_id: &'a str, card: &'a Value) -> Call<'a, ()>;
+
+    fn connect(&self) -> Call<'_, Box<dyn Connection>>;
+}
+
+/// The way by which taps and messages arrive.
+pub trait Connection: Send {
+    /// `None` for an event of no interest. Cancelling it loses no event.
+    fn next(&mut self) -> Call<'_, Option<Event>>;
+
+    /// Follows each `next`.
+    fn acknowledge(&mut self, response: Option<TapResponse>) -> Call<'_, ()>;
+
+    /// Says goodbye, and returns the events that crossed it on the way.
+    fn close(&mut self, limit: Duration) -> BoxFuture<'_, Vec<Event>>;
+
+    /// Whether the server has said anything at all.
+    fn has_spoken(&self) -> bool;
+
+    /// The longest that the server would have us wait between attempts to reconnect.
+    fn reconnect_interval(&self) -> Duration;
+}
+
+#[derive(Clone, Copy)]
+pub enum Outgoing<'a> {
+    Card(&'a Value),
+    Remark(&'a str),
+}
+
+pub struct Sent {
+    pub message_id: String,
+    /// Unix milliseconds on the platform's clock, or on ours if the reply does not say.
+    pub created_at: i64,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Event {
+    Tap(Tap),
+    Message(Message),
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Tap {
+    pub sender: String,
+    pub message_id: String,
+    /// `None` if it is not one of ours.
+    pub button: Option<Button>,
+    pub filled: Filled,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Message {
+    pub sender: String,
+    pub message_id: String,
+    /// The message replied to, then the first of its thread.
+    pub quoted: Vec<String>,
+    /// Unix milliseconds on the platform's clock.
+    pub created_at: i64,
+    /// `None` for a picture, a recording and the like.
+    pub words: Option<String>,
+}
+
+/// A passing message, a card to replace the tapped one, or both.
+pub struct TapResponse {
+    pub toast: Option<(Tone, String)>,
+    pub card: Option<Value>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Tone {
+    Success,
+    Info,
+    Error,
+}

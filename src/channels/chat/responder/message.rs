@@ -1,0 +1,109 @@
+//! A message typed in the chat. It answers a card only when there is no doubt which.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::not_saved;
+use crate::channels::chat::ChatContext;
+use crate::channels::chat::error::retry;
+use crate::channels::chat::platform::{Message, Outgoing};
+use crate::channels::chat::store::CardRecord;
+use crate::disk::record::Stored;
+use crate::question::Reply;
+use crate::wording::{Part, Text, chat as words};
+
+/// A card that closed this recently may be what the person began to answer.
+const RECENT_MS: i64 = 60_000;
+/// How long to wait for the asker to note a card, or its next question, that is on its way.
+const LANDING: Duration = Duration::from_millis(1_500);
+
+pub async fn respond(chat: &Arc<ChatContext>, message: Message) {
+    let (cards, knows_all) = cards_of_sender(chat, &message).await;
+    let mut meant = cards.iter().filter(|card| may_mean(&message, card));
+    let why = match (meant.next(), meant.next()) {
+        (Some(card), None)
+            if card.message_id.is_some() && (knows_all || !message.quoted.is_empty()) =>
+        {
+            let on_card = |card: &mut CardRecord| on_card(card, &message, chat);
+            let why = match chat.store.update(&card.id, on_card).await {
+                Ok(result) => result.and_then(Result::err),
+                Err(failure) => Some(not_saved(&failure)),
+            };
+            why.map(|why| why.to(card.language()))
+        }
+        _ => {
+            let on_show = cards
+                .iter()
+                .find(|card| was_on_show(card, message.created_at));
+            on_show.map(|card| words::which_question().to(card.language()))
+        }
+    };
+    if let Some(why) = why {
+        chat.asking.spawn(tell(chat.clone(), message, why));
+    }
+}
+
+/// Also tells whether every card could be read: one of a newer version may be on show too.
+async fn cards_of_sender(chat: &ChatContext, message: &Message) -> (Vec<CardRecord>, bool) {
+    let started = Instant::now();
+    loop {
+        let stored = chat.store.cards();
+        let knows_all = !stored.iter().any(|it| matches!(it, Stored::Newer(_)));
+        let cards = stored.into_iter().filter_map(Stored::found);
+        let cards: Vec<_> = cards
+            .filter(|card| card.app_id == chat.platform.app_id() && card.receiver == message.sender)
+            .collect();
+        if !cards.iter().any(CardRecord::is_on_its_way) || started.elapsed() > LANDING {
+            return (cards, knows_all);
+        }
+        tokio::time::sleep(Duration::from_millis(25)).await;
+    }
+}
+
+fn may_mean(message: &Message, card: &CardRecord) -> bool {
+    if message.quoted.is_empty() {
+        return was_on_show(card, message.created_at);
+    }
+    (card.message_id.as_ref()).is_some_and(|id| message.quoted.contains(id))
+}
+
+/// Judged by when the message was written, so that a redelivery gets the same verdict.
+fn was_on_show(card: &CardRecord, time: i64) -> bool {
+    card.sent_at <= time
+        && card
+            .closed_at
+            .is_none_or(|closed| time - RECENT_MS < closed)
+}
+
+fn on_card(card: &mut CardRecord, message: &Message, chat: &ChatContext) -> Result<(), Text> {
+    if card.heard.contains(&message.message_id) || message.created_at < card.sent_at {
+        return Ok(());
+    }
+    card.heard.push(message.message_id.clone());
+    let content = card.content.as_mut();
+    let content = content.filter(|content| content.ending(&chat.board).is_none());
+    let content = content.ok_or_else(words::no_longer_open)?;
+    if content
+        .shown_at
+        .is_none_or(|shown| message.created_at < shown)
+    {
+        return Err(words::too_early());
+    }
+    content.answer(
+        &Reply::text(message.words.as_ref().ok_or_else(words::only_text)?),
+        chat,
+    )
+}
+
+/// A chat message is markup, which is safe only because none of these sentences quotes anyone.
+async fn tell(chat: Arc<ChatContext>, message: Message, why: String) {
+    // A key made from the message keeps a redelivery from saying it twice.
+    let key: String = message.message_id.chars().take(50).collect();
+    let send = || {
+        chat.platform
+            .send(&message.sender, Outgoing::Remark(&why), &key)
+    };
+    if let Err(error) = retry(send).await {
+        log::warn!("Could not say in the chat why a reply was not taken: {error}");
+    }
+}

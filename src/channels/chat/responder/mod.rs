@@ -1,0 +1,110 @@
+//! What any process does with an event, whoever asked the question.
+
+mod message;
+mod tap;
+
+use std::sync::Arc;
+
+use super::ChatContext;
+use super::platform::{Event, Message, TapResponse};
+use super::store::OpenCard;
+use crate::ask::board::Progress;
+use crate::question::{Answer, Outcome, Question, Reply, Status};
+use crate::wording::{Text, chat as words};
+
+/// Sees each message first, and returns true to keep it from the cards.
+type Listener = Box<dyn Fn(&Message) -> bool + Send + Sync>;
+
+pub struct Responder {
+    pub chat: Arc<ChatContext>,
+    listener: Option<Listener>,
+}
+
+impl Responder {
+    pub fn new(chat: Arc<ChatContext>) -> Self {
+        let listener = None;
+        Self { chat, listener }
+    }
+
+    pub fn with_listener(
+        self,
+        listener: impl Fn(&Message) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        let listener = Some(Box::new(listener) as Listener);
+        Self { listener, ..self }
+    }
+
+    /// Waits on no request, because the platform allows three seconds.
+    pub async fn respond(&self, event: Event) -> Option<TapResponse> {
+        match event {
+            Event::Tap(tap) => return Some(tap::respond(&self.chat, &tap).await),
+            Event::Message(text) if self.listener.as_ref().is_some_and(|takes| takes(&text)) => {}
+            Event::Message(text) => message::respond(&self.chat, text).await,
+        }
+        None
+    }
+}
+
+fn not_saved(error: &dyn std::fmt::Display) -> Text {
+    log::warn!("An answer from a chat was not saved: {error}");
+    words::not_saved()
+}
+
+/// Each error says why what the person did changed nothing.
+impl OpenCard {
+    fn question(&self) -> &Question {
+        let questions = self.posting.request.questions();
+        &questions[self.answered.len().min(questions.len() - 1)]
+    }
+
+    /// Takes a reply to the question on show. The last one settles the request.
+    fn answer(&mut self, reply: &Reply, chat: &ChatContext) -> Result<(), Text> {
+        let question = self.question();
+        let checked = question.check(reply);
+        let answer = checked.map_err(|invalid| invalid.explain())?;
+        let answers = [self.answered.clone(), vec![answer]].concat();
+        if answers.len() >= self.posting.request.questions().len() {
+            return self.settle(Outcome::replied(chat.via, answers), chat);
+        }
+        self.turn_to(answers, chat);
+        Ok(())
+    }
+
+    fn go_back(&mut self, chat: &ChatContext) {
+        let mut answers = self.answered.clone();
+        answers.pop();
+        self.turn_to(answers, chat);
+    }
+
+    fn cancel(&mut self, chat: &ChatContext) -> Result<(), Text> {
+        let (request, given) = (&self.posting.request, self.progress(chat).answers);
+        let outcome = Outcome::cut_short(request, Status::Cancelled, chat.via, &given);
+        self.settle(outcome, chat)
+    }
+
+    fn turn_to(&mut self, answered: Vec<Answer>, chat: &ChatContext) {
+        (self.answered, self.turn, self.shown_at) = (answered, self.turn + 1, None);
+        if let Err(error) = chat
+            .board
+            .save_progress(&self.posting.id, &self.progress(chat))
+        {
+            log::warn!("The answers so far will not survive a timeout: {error}");
+        }
+    }
+
+    fn progress(&self, chat: &ChatContext) -> Progress {
+        Progress {
+            via: chat.via,
+            answers: self.answered.iter().cloned().map(Some).collect(),
+        }
+    }
+
+    fn settle(&mut self, outcome: Outcome, chat: &ChatContext) -> Result<(), Text> {
+        match chat.board.settle(&self.posting.id, &outcome) {
+            Ok(true) => self.outcome = Some(outcome),
+            Ok(false) => return Err(words::no_longer_open()),
+            Err(error) => return Err(not_saved(&error)),
+        }
+        Ok(())
+    }
+}

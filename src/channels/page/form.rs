@@ -1,0 +1,196 @@
+//! The form's fields, as they are named in the page and read back from a post.
+
+use std::fmt;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use crate::question::{Kind, Question, Reply, Row};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Post {
+    pub action: Submit,
+    /// One for each question.
+    pub drafts: Vec<Entered>,
+    /// The fingerprint of each draft as this tab was given it.
+    shown: Vec<Option<u64>>,
+}
+
+/// The button that was pressed. A number is the position of a question.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Submit {
+    Send,
+    Decline,
+    Cancel,
+    Save(usize),
+    Skip(usize),
+    /// Copies one of `suggestions` into the text field.
+    Suggest(usize, usize),
+    /// Brings back the text that a suggestion replaced.
+    Restore(usize),
+    /// No button: the script reports that this question's fields have changed.
+    Edit(usize),
+}
+
+/// What stands in one question's fields.
+#[derive(Clone, Debug, Default, PartialEq, Hash)]
+pub struct Entered {
+    pub rows: Vec<Row>,
+    pub text: String,
+    /// Under a list of options this one box is the note or, with no pick, the custom reply.
+    pub note: String,
+    pub word: String,
+    /// The person's own text, while a suggestion stands in its place.
+    pub replaced: String,
+}
+
+impl Post {
+    /// `None` for anything that the page would not have posted.
+    pub fn read(body: &[u8], question_count: usize) -> Option<Self> {
+        let position = |text: &str| text.parse().ok().filter(|&at| at < question_count);
+        let mut drafts = vec![Entered::default(); question_count];
+        let mut shown = vec![None; question_count];
+        let mut action = None;
+        for (name, value) in form_urlencoded::parse(body) {
+            let value = value.replace("\r\n", "\n");
+            if name == "action" {
+                action = Some(Submit::read(&value, position)?);
+                continue;
+            }
+            let (field, at) = name.split_once('-')?;
+            let at = position(at)?;
+            let draft = &mut drafts[at];
+            match field {
+                "pick" => draft.rows.push(read_row(&value)?),
+                "text" => draft.text = value,
+                "note" => draft.note = value,
+                "word" => draft.word = value,
+                "replaced" => draft.replaced = value,
+                "shown" => shown[at] = Some(value.parse().ok()?),
+                _ => return None,
+            }
+        }
+        action.map(|action| Self {
+            action,
+            drafts,
+            shown,
+        })
+    }
+
+    /// Whether this question's fields came back as the tab was given them.
+    pub fn is_untouched(&self, at: usize) -> bool {
+        self.shown[at] == Some(self.drafts[at].fingerprint())
+    }
+}
+
+impl Submit {
+    /// Whether the person means this question's fields, as they see them.
+    pub fn covers(self, question: usize) -> bool {
+        match self {
+            Self::Send => true,
+            Self::Decline | Self::Cancel => false,
+            Self::Save(at)
+            | Self::Skip(at)
+            | Self::Suggest(at, _)
+            | Self::Restore(at)
+            | Self::Edit(at) => at == question,
+        }
+    }
+
+    fn read(value: &str, position: impl Fn(&str) -> Option<usize>) -> Option<Self> {
+        Some(match value.split('-').collect::<Vec<_>>()[..] {
+            ["send"] => Self::Send,
+            ["decline"] => Self::Decline,
+            ["cancel"] => Self::Cancel,
+            ["save", at] => Self::Save(position(at)?),
+            ["skip", at] => Self::Skip(position(at)?),
+            ["suggest", at, which] => Self::Suggest(position(at)?, which.parse().ok()?),
+            ["restore", at] => Self::Restore(position(at)?),
+            ["edit", at] => Self::Edit(position(at)?),
+            _ => return None,
+        })
+    }
+}
+
+impl fmt::Display for Submit {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Send => write!(formatter, "send"),
+            Self::Decline => write!(formatter, "decline"),
+            Self::Cancel => write!(formatter, "cancel"),
+            Self::Save(at) => write!(formatter, "save-{at}"),
+            Self::Skip(at) => write!(formatter, "skip-{at}"),
+            Self::Suggest(at, which) => write!(formatter, "suggest-{at}-{which}"),
+            Self::Restore(at) => write!(formatter, "restore-{at}"),
+            Self::Edit(at) => write!(formatter, "edit-{at}"),
+        }
+    }
+}
+
+fn read_row(value: &str) -> Option<Row> {
+    match value {
+        "custom" => Some(Row::Custom),
+        "end" => Some(Row::End),
+        _ => value.parse().ok().map(Row::Option),
+    }
+}
+
+/// The value of a row's control. `None` for no pick, which on the page needs no row.
+pub fn row_value(row: Row) -> Option<String> {
+    match row {
+        Row::Option(at) => Some(at.to_string()),
+        Row::NoneOfThem => None,
+        Row::Custom => Some("custom".into()),
+        Row::End => Some("end".into()),
+    }
+}
+
+impl Entered {
+    pub fn fingerprint(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.hash(&mut hasher);
+        hasher.finish()
+    }
+
+    /// Keeps what the person had typed, if anything, in `replaced`.
+    pub fn replace_text(&mut self, question: &Question, text: String) {
+        let old = std::mem::replace(&mut self.text, text);
+        if !old.trim().is_empty() && !suggestions(question).contains(&&old) {
+            self.replaced = old;
+        }
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.rows.is_empty() && !self.has_words()
+    }
+
+    pub fn has_words(&self) -> bool {
+        !(self.text.trim().is_empty() && self.note.trim().is_empty())
+    }
+
+    pub fn reply(&self, question: &Question) -> Reply {
+        match question.kind {
+            Kind::Text(_) => Reply::text(&self.text).with_note(&self.note),
+            _ => question.reply(&self.rows, &self.note).with_word(&self.word),
+        }
+    }
+
+    /// Whatever was typed is the reason, except a secret.
+    pub fn skip(&self, question: &Question) -> Reply {
+        let is_secret = matches!(&question.kind, Kind::Text(field) if field.secret);
+        let text = if is_secret { "" } else { self.text.trim() };
+        if question.takes_note {
+            Reply::skip().with_note(format!("{text}\n{}", self.note.trim()))
+        } else {
+            Reply::skip()
+        }
+    }
+}
+
+/// A text question's default, then last time's answer. Neither is filled in until asked for.
+pub fn suggestions(question: &Question) -> Vec<&String> {
+    let Kind::Text(field) = &question.kind else {
+        return Vec::new();
+    };
+    let mut all: Vec<_> = field.default.iter().chain(&question.last_time).collect();
+    all.dedup();
+    all
+}

@@ -1,0 +1,175 @@
+//! A one-time page on loopback, on which one request can be answered.
+//!
+//! `port` admits a request, `handler` routes it, `form` reads it, `answers` decides what it means and
+//! `view` draws the result. The script only adds comfort: it posts the same form.
+
+mod answers;
+mod form;
+mod handler;
+mod opener;
+mod port;
+#[cfg(test)]
+mod tests;
+mod view;
+
+use std::net::SocketAddr;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use futures_util::FutureExt;
+
+use crate::ask::{AskContext, Channel, Occasion, Offer, Race};
+use crate::env::Env;
+use crate::process::lock;
+use crate::question::Via;
+use crate::settings::Fallback;
+use crate::wording::{Text, page as words};
+use handler::Handler;
+use port::Port;
+
+/// How long a settled page stays, to say so.
+const LINGER: Duration = Duration::from_secs(5);
+/// An opener that is still running after this is taken to be the browser itself.
+const OPENING_TIME: Duration = Duration::from_secs(10);
+/// An opener can succeed and show nothing. A browser that is starting up takes less than this.
+const LOADING_TIME: Duration = Duration::from_secs(60);
+
+/// A request has one page, whether a card points to it or the race offers it.
+static SERVED: Mutex<Vec<Arc<Page>>> = Mutex::new(Vec::new());
+
+pub struct PageChannel;
+
+impl Channel for PageChannel {
+    fn id(&self) -> &'static str {
+        Via::PAGE.name()
+    }
+
+    fn place(&self) -> Text {
+        words::place()
+    }
+
+    fn is_usable(&self, asking: &AskContext, occasion: Occasion) -> bool {
+        match (occasion, asking.settings.fallback) {
+            (Occasion::NoForm { is_at_desktop }, Fallback::Auto) => {
+                is_at_desktop && asking.env.has_local_display()
+            }
+            (Occasion::NoForm { .. }, fallback) => fallback == Fallback::Http,
+            (Occasion::BesideForm, _) => false,
+        }
+    }
+
+    fn needs_board(&self) -> bool {
+        false
+    }
+
+    fn offer(&'static self, race: Arc<Race>) -> Offer {
+        let page = Page::of(&race).inspect(|page| page.print_address(&race.asking.env));
+        let offer = async move {
+            let (page, on_open) = (page?, || race.send_notice());
+            if !race.asking.settings.http_open {
+                on_open();
+                return Ok(());
+            }
+            tokio::select! {
+                biased;
+                _ = race.ticket.settled() => Ok(()),
+                opened = page.open_browser(&race.asking, on_open) => opened,
+            }
+        };
+        offer.boxed()
+    }
+}
+
+/// Serves the page without opening it, for a form that has no room for the whole request.
+pub fn for_reference(race: &Race) -> Option<String> {
+    let is_allowed = matches!(
+        race.asking.settings.fallback,
+        Fallback::Auto | Fallback::Http
+    );
+    let page = (is_allowed && !race.asking.env.is_ssh()).then(|| Page::of(race))?;
+    Some(
+        page.map_err(|problem| race.note_problem(problem))
+            .ok()?
+            .address
+            .clone(),
+    )
+}
+
+struct Page {
+    address: String,
+    socket: SocketAddr,
+    handler: Arc<Handler>,
+}
+
+impl Page {
+    /// Binds now, and serves until shortly after the ticket is settled.
+    fn of(race: &Race) -> Result<Arc<Self>, Text> {
+        let (asking, ticket) = (race.asking.clone(), race.ticket.clone());
+        let (mut served, address) = (lock(&SERVED), ticket.page_address());
+        if let Some(page) = served
+            .iter()
+            .find(|it| Some(&it.address) == address.as_ref())
+        {
+            return Ok(page.clone());
+        }
+        let handler = Handler::new(ticket.clone(), asking.settings.typing_guard_ms);
+        let (handler, port) = (
+            Arc::new(handler.map_err(words::no_token)?),
+            Port::open(&asking)?,
+        );
+        let page = Arc::new(Self {
+            address: format!("http://{}/{}", port.socket, handler.token),
+            socket: port.socket,
+            handler: handler.clone(),
+        });
+        port.add(handler.clone());
+        ticket.show_page(&page.address);
+        served.push(page.clone());
+        race.asking.spawn(async move {
+            ticket.settled().await;
+            let _ = tokio::time::timeout(LINGER, asking.closing()).await;
+            lock(&SERVED).retain(|page| !Arc::ptr_eq(&page.handler, &handler));
+            port.remove(&handler);
+        });
+        Ok(page)
+    }
+
+    /// On stderr, whatever the log level.
+    fn print_address(&self, env: &Env) {
+        let forward = format!("ssh -L {}:{} HOST", self.socket.port(), self.socket);
+        let lines = [
+            Some(words::answer_at(&self.address)),
+            env.is_ssh().then(|| words::forward(forward)),
+        ];
+        let lines = lines
+            .iter()
+            .flatten()
+            .map(|it| format!("justaskme: {}\n", it.shown()));
+        crate::logger::print(lines.collect());
+    }
+
+    /// Calls `on_open` once a browser seems to have the page. An error, which may come
+    /// even after that, means that no person is looking at it; it keeps being served.
+    async fn open_browser(&self, asking: &AskContext, on_open: impl FnOnce()) -> Result<(), Text> {
+        // Once the page has been fetched, how the opener exits no longer matters.
+        let mut opened = std::pin::pin!(async {
+            tokio::select! {
+                biased;
+                () = self.handler.visited() => Ok(()),
+                result = opener::open(&asking.env, &self.address) => result,
+            }
+        });
+        let early = tokio::time::timeout(OPENING_TIME, &mut opened).await.ok();
+        early.clone().transpose()?;
+        on_open();
+        let loaded = async {
+            if early.is_none() {
+                opened.await?;
+            }
+            self.handler.visited().await;
+            Ok(())
+        };
+        (tokio::time::timeout(asking.long_wait(LOADING_TIME), loaded).await)
+            .unwrap_or(Err(words::never_loaded()))
+    }
+}

@@ -1,0 +1,125 @@
+//! The listening socket, and the checks that every request must pass.
+
+use std::io;
+use std::net::{IpAddr, SocketAddr};
+use std::sync::{Arc, Mutex, Weak};
+
+use axum::extract::{Request, State};
+use axum::handler::Handler as _;
+use axum::http::uri::Authority;
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use subtle::ConstantTimeEq;
+use tokio_util::sync::{CancellationToken, DropGuard};
+
+use super::handler::Handler;
+use crate::ask::AskContext;
+use crate::process::lock;
+use crate::wording::{Text, page as words};
+
+type Handlers = Arc<Mutex<Vec<Arc<Handler>>>>;
+
+/// Pages share a fixed port: the next question often comes while the last page still lingers.
+static FIXED: Mutex<Weak<Port>> = Mutex::new(Weak::new());
+
+/// Closes when the last page lets go of it.
+pub struct Port {
+    pub socket: SocketAddr,
+    handlers: Handlers,
+    _closer: DropGuard,
+}
+
+impl Port {
+    pub fn open(asking: &AskContext) -> Result<Arc<Self>, Text> {
+        let (host, number) = (asking.settings.http_host, asking.settings.http_port);
+        let any = || {
+            Self::listen(asking, SocketAddr::new(host, 0))
+                .map_err(|error| words::cannot_listen(host, error))
+        };
+        if number == 0 {
+            return any();
+        }
+        let mut fixed = lock(&FIXED);
+        if let Some(port) = fixed.upgrade() {
+            return Ok(port);
+        }
+        match Self::listen(asking, SocketAddr::new(host, number)) {
+            Ok(port) => {
+                *fixed = Arc::downgrade(&port);
+                Ok(port)
+            }
+            Err(error) => any().inspect(|port| {
+                log::warn!(
+                    "Port {number} is busy or not allowed ({error}), so this page is on port {}. \
+                     Free it, or change the `http_port` setting.",
+                    port.socket.port()
+                );
+            }),
+        }
+    }
+
+    pub fn add(&self, handler: Arc<Handler>) {
+        lock(&self.handlers).push(handler);
+    }
+
+    pub fn remove(&self, handler: &Arc<Handler>) {
+        lock(&self.handlers).retain(|other| !Arc::ptr_eq(other, handler));
+    }
+
+    fn listen(asking: &AskContext, socket: SocketAddr) -> io::Result<Arc<Self>> {
+        let listener = std::net::TcpListener::bind(socket)?;
+        listener.set_nonblocking(true)?;
+        let listener = tokio::net::TcpListener::from_std(listener)?;
+        let (handlers, closed) = (Handlers::default(), CancellationToken::new());
+        let port = Self {
+            socket: listener.local_addr()?,
+            handlers: handlers.clone(),
+            _closer: closed.clone().drop_guard(),
+        };
+        let server = axum::serve(listener, admit.with_state(handlers).into_make_service());
+        // Gracefully, so that an open tab still hears how its question ended.
+        let server = server.with_graceful_shutdown(closed.cancelled_owned());
+        asking.spawn(async move {
+            let _ = server.await;
+        });
+        Ok(Arc::new(port))
+    }
+}
+
+async fn admit(State(handlers): State<Handlers>, request: Request) -> Response {
+    if !is_from_here(request.headers()) {
+        let refusal = words::only_loopback().shown() + "\n";
+        return (StatusCode::FORBIDDEN, refusal).into_response();
+    }
+    let path = request.uri().path().trim_start_matches('/').to_owned();
+    let (token, route) = path.split_once('/').unwrap_or((&path, ""));
+    let has_token =
+        |handler: &&Arc<Handler>| handler.token.as_bytes().ct_eq(token.as_bytes()).into();
+    let handler = lock(&handlers).iter().find(has_token).cloned();
+    match handler {
+        Some(handler) => handler.respond(route, request).await,
+        None => {
+            let refusal = words::not_here().shown() + "\n";
+            (StatusCode::NOT_FOUND, refusal).into_response()
+        }
+    }
+}
+
+/// A foreign Host is DNS rebinding; a foreign Origin is another handler's form or script.
+fn is_from_here(headers: &HeaderMap) -> bool {
+    let Some(Ok(host)) = headers.get(header::HOST).map(|host| host.to_str()) else {
+        return false;
+    };
+    let own_origin = format!("http://{host}");
+    let mut origins = headers.get_all(header::ORIGIN).iter();
+    is_loopback(host) && origins.all(|origin| *origin == own_origin)
+}
+
+/// On any port, because a tunnel may change it.
+fn is_loopback(host: &str) -> bool {
+    host.parse::<Authority>().is_ok_and(|authority| {
+        let name = authority.host();
+        let address = name.trim_matches(['[', ']']).parse::<IpAddr>();
+        name.eq_ignore_ascii_case("localhost") || address.is_ok_and(|ip| ip.is_loopback())
+    })
+}

@@ -1,0 +1,280 @@
+//! One question's text and controls.
+
+use maud::{Markup, html};
+
+use super::markdown;
+use crate::channels::page::answers::{Problem, Slot};
+use crate::channels::page::form::{self, Submit};
+use crate::question::{Choice, Kind, Question, Row, TextField};
+use crate::text::{self, one_line, printable};
+use crate::wording::{Language, Part, Text, page as words};
+
+/// A first line up to this wide is set as a headline.
+const HEADLINE_COLUMNS: usize = 140;
+
+pub struct Fields<'a> {
+    pub at: usize,
+    pub question: &'a Question,
+    pub slot: &'a Slot,
+    pub language: Language,
+    pub is_current: bool,
+    pub is_closed: bool,
+}
+
+impl Fields<'_> {
+    pub fn draw(&self) -> Markup {
+        let Question { text, kind, .. } = self.question;
+        let opening = text.trim().split("\n\n").next().unwrap_or_default();
+        let has_headline = text::width(opening) <= HEADLINE_COLUMNS;
+        html! {
+            div.prose.headline[has_headline] id=(self.id("prompt")) { (markdown::render(text)) }
+            @if let Kind::CheckIn { difficulties: Some(difficulties), .. } = kind {
+                aside.difficulties {
+                    h2.eyebrow { (self.say(words::difficulties())) }
+                    div.prose { (markdown::render(difficulties)) }
+                }
+            }
+            @match kind {
+                Kind::Text(field) => (self.text_field(field)),
+                _ => { (self.list()) (self.word_field()) (self.problem()) (self.box_under_list()) }
+            }
+            input.shown type="hidden" name=(self.id("shown")) value=(self.slot.draft.fingerprint());
+        }
+    }
+
+    /// A list never does: a stray space would pick its first option.
+    pub fn takes_focus(&self) -> bool {
+        matches!(self.question.kind, Kind::Text(_))
+    }
+
+    fn list(&self) -> Markup {
+        let question = self.question;
+        let has_previews = question.options.iter().any(|o| o.preview.is_some());
+        let rows = question
+            .rows()
+            .into_iter()
+            .filter(|&row| form::row_value(row).is_some());
+        html! {
+            @if let Some(hint) = question.pick_hint() { p.hint id=(self.id("hint")) { (self.say(hint)) } }
+            div.options.previews[has_previews].confirmation[question.is_confirmation()] role="group"
+                aria-labelledby=(self.id("prompt"))
+                aria-describedby=[self.described_by(question.pick_hint().is_some())] {
+                @for row in rows {
+                    @let option = match row { Row::Option(at) => Some(&question.options[at]), _ => None };
+                    div.option {
+                        (self.row(row, option))
+                        @if has_previews { (self.preview(option)) }
+                    }
+                }
+            }
+        }
+    }
+
+    fn row(&self, row: Row, option: Option<&Choice>) -> Markup {
+        let control = match self.question.kind {
+            Kind::Multi { .. } => "checkbox",
+            _ => "radio",
+        };
+        let marks = option.map(|option| self.marks(option)).unwrap_or_default();
+        let shortcuts = self.question.keys(row);
+        let value = form::row_value(row).unwrap_or_default();
+        let key = shortcuts[0].to_uppercase();
+        html! {
+            label.row.ours[!matches!(row, Row::Option(_))] {
+                input type=(control) name=(self.id("pick")) value=(value)
+                    checked[self.slot.draft.rows.contains(&row)] disabled[self.is_closed]
+                    id=(self.id(&format!("row-{value}"))) data-shortcuts=(shortcuts.join(" "))
+                    data-needs-word[matches!(row, Row::Option(at) if self.question.word_after(at).is_some())]
+                    aria-keyshortcuts=[(key.len() == 1).then_some(&key)];
+                span.words {
+                    span.label { (printable(&self.question.row_label(row))) }
+                    (marks)
+                    @if let Some(description) = option.and_then(|it| it.description.as_ref()) {
+                        " " span.description { (markdown::inline(description)) }
+                    }
+                }
+                kbd aria-hidden="true" { (key) }
+            }
+        }
+    }
+
+    fn preview(&self, option: Option<&Choice>) -> Markup {
+        let title = format!(
+            "{} · {}",
+            self.say(words::preview()),
+            option.map(|it| one_line(&it.label)).unwrap_or_default()
+        );
+        html! {
+            @if let Some(preview) = option.and_then(|it| it.preview.as_ref()) {
+                section.preview tabindex="0" aria-label=(title) {
+                    p.eyebrow aria-hidden="true" { (title) }
+                    div.prose { (markdown::preview(preview)) }
+                }
+            } @else {
+                div.preview.empty aria-hidden="true" { (self.say(words::no_preview())) }
+            }
+        }
+    }
+
+    fn word_field(&self) -> Markup {
+        let id = self.id("word");
+        html! {
+            @if let Kind::Confirm { word: Some(word) } = &self.question.kind {
+                label.caption for=(id) {
+                    (self.say(words::to_say_yes(""))) code { (printable(word)) }
+                }
+                input.word type="text" id=(id) name=(id) value=(self.slot.draft.word)
+                    autocomplete="off" autocapitalize="off" spellcheck="false"
+                    readonly[self.is_closed];
+            }
+        }
+    }
+
+    /// One box serves as note and as custom reply, so a change of mind loses no typing.
+    fn box_under_list(&self) -> Markup {
+        let question = self.question;
+        let reply = match question.kind {
+            Kind::CheckIn { .. } => self.say(words::your_instruction()),
+            _ => self.say(words::your_reply()),
+        };
+        let either = match question.kind {
+            Kind::CheckIn { .. } => self.say(words::instruction_or_note()),
+            Kind::Multi { min: 0, .. } => self.note_caption(),
+            _ => self.say(words::note_or_custom_reply()),
+        };
+        let caption = match (question.takes_note, question.has(Row::Custom)) {
+            (false, false) => return self.shortcut_box(),
+            (true, false) => html! { (self.note_caption()) },
+            (false, true) => html! { span.only-reply { (reply) } },
+            (true, true) => html! {
+                span.if-nothing { (either) }
+                span.if-pick { (self.note_caption()) }
+                span.if-custom { (reply) }
+            },
+        };
+        html! {
+            label.caption for=(self.id("note")) {
+                span.if-words { (caption) }
+                span.if-shortcut { (self.say(words::shortcut_hint())) }
+            }
+            (self.note_box())
+        }
+    }
+
+    /// Keys need a field to land in, even where no words can be sent.
+    fn shortcut_box(&self) -> Markup {
+        let id = self.id("note");
+        html! {
+            div.shortcuts-only {
+                label.caption for=(id) { (self.say(words::or_type_a_number())) }
+                input.note type="text" id=(id) name=(id) value=(self.slot.draft.note)
+                    autocomplete="off" readonly[self.is_closed];
+            }
+        }
+    }
+
+    fn text_field(&self, field: &TextField) -> Markup {
+        let (id, draft) = (self.id("text"), &self.slot.draft);
+        let placeholder = field.placeholder.as_deref().map(printable);
+        let described_by = self.described_by(field.number.is_some());
+        let invalid = self.slot.problem.as_ref().map(|_| "true");
+        html! {
+            @if let Some(range) = &field.number {
+                p.hint id=(self.id("hint")) { (self.say(range.explain())) }
+            }
+            @if field.secret || field.number.is_some() {
+                // Not `type="number"`, which silently drops what it cannot read.
+                input.answer type=(if field.secret { "password" } else { "text" }) id=(id) name=(id)
+                    value=(draft.text) placeholder=[placeholder] autocomplete="off"
+                    spellcheck="false" aria-labelledby=(self.id("prompt"))
+                    aria-describedby=[described_by] aria-invalid=[invalid]
+                    autofocus[self.is_current] readonly[self.is_closed];
+            } @else {
+                textarea.answer id=(id) name=(id) rows="3" placeholder=[placeholder]
+                    aria-labelledby=(self.id("prompt")) aria-describedby=[described_by]
+                    aria-invalid=[invalid] autofocus[self.is_current] readonly[self.is_closed] {
+                    // A browser drops the first line break.
+                    "\n" (draft.text)
+                }
+            }
+            (self.problem())
+            div.suggestions {
+                @for (which, text) in form::suggestions(self.question).into_iter().enumerate() {
+                    (self.suggestion(field, which, text))
+                }
+                @if !draft.replaced.is_empty() {
+                    button.suggestion name="action" value=(Submit::Restore(self.at))
+                        disabled[self.is_closed] {
+                        (self.say(words::restore_text()))
+                    }
+                }
+            }
+            input type="hidden" name=(self.id("replaced")) value=(draft.replaced);
+            @if self.question.takes_note {
+                details.aside open[!draft.note.is_empty()] {
+                    summary.caption id=(self.id("caption")) { (self.note_caption()) }
+                    (self.note_box())
+                }
+            }
+        }
+    }
+
+    fn suggestion(&self, field: &TextField, which: usize, text: &str) -> Markup {
+        let offered = Choice {
+            recommended: field.default.as_deref() == Some(text),
+            ..Choice::labelled(text)
+        };
+        html! {
+            button.suggestion name="action" value=(Submit::Suggest(self.at, which))
+                disabled[self.is_closed] {
+                span.hint { (self.say(words::use_this())) } " "
+                span.label { (printable(text)) }
+                (self.marks(&offered))
+            }
+        }
+    }
+
+    fn note_box(&self) -> Markup {
+        let id = self.id("note");
+        let caption = self.takes_focus().then(|| self.id("caption"));
+        html! {
+            textarea.note id=(id) name=(id) rows="2" aria-labelledby=[caption]
+                readonly[self.is_closed] { "\n" (self.slot.draft.note) }
+        }
+    }
+
+    fn note_caption(&self) -> String {
+        self.say(words::note_caption())
+    }
+
+    fn problem(&self) -> Markup {
+        let words = match &self.slot.problem {
+            None => return html! {},
+            Some(Problem::Invalid(invalid)) => printable(&self.say(invalid.explain())),
+            Some(Problem::Untouched) => self.say(words::answer_or_skip()),
+        };
+        html! { p.problem id=(self.id("problem")) role="alert" { (words) } }
+    }
+
+    fn described_by(&self, has_hint: bool) -> Option<String> {
+        let problem = self.slot.problem.as_ref().map(|_| self.id("problem"));
+        problem.or_else(|| has_hint.then(|| self.id("hint")))
+    }
+
+    fn id(&self, part: &str) -> String {
+        format!("{part}-{}", self.at)
+    }
+
+    fn say(&self, words: Text) -> String {
+        words.to(self.language)
+    }
+
+    /// "recommended", if it applies, is the first mark.
+    fn marks(&self, option: &Choice) -> Markup {
+        html! {
+            @for (at, mark) in self.question.marks(option).into_iter().enumerate() {
+                " " span.mark.recommended[option.recommended && at == 0] { (self.say(mark)) }
+            }
+        }
+    }
+}

@@ -1,0 +1,320 @@
+//! Drawing the page. Style and script are inside it, so it stays whole after the port closes.
+
+mod fields;
+mod markdown;
+
+use jiff::tz::TimeZone;
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::answers::{Answers, Slot};
+use super::form::Submit;
+use crate::ask::board::Posting;
+use crate::question::{Answer, Kind, Outcome, Question, Request, SEPARATORS, Status, Via};
+use crate::text::{one_line, printable, shorten};
+use crate::wording::{Language, Part, Text, page as words};
+use fields::Fields;
+
+const STYLE: &str = include_str!("page.css");
+/// Each module after those that it imports.
+const MODULES: [&str; 8] = [
+    include_str!("script/dom.js"),
+    include_str!("script/shortcuts.js"),
+    include_str!("script/question.js"),
+    include_str!("script/drafts.js"),
+    include_str!("script/form.js"),
+    include_str!("script/keyboard.js"),
+    include_str!("script/events.js"),
+    include_str!("script/page.js"),
+];
+const ICON: &str = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' \
+    viewBox='0 0 16 16'%3E%3Crect width='16' height='16' rx='4' fill='%234f46e5'/%3E%3Ctext x='8' \
+    y='12.5' fill='white' font-family='sans-serif' font-size='13' font-weight='700' \
+    text-anchor='middle'%3E%3F%3C/text%3E%3C/svg%3E";
+
+pub struct View<'a> {
+    pub posting: &'a Posting,
+    pub nonce: &'a str,
+    pub typing_guard_ms: u64,
+}
+
+pub enum Showing<'a> {
+    Open(&'a Answers),
+    /// Settled some other way. What was typed stays, to be copied.
+    Closed(&'a Answers, &'a Outcome),
+    /// Settled here.
+    Receipt(&'a Outcome),
+}
+
+/// For a person who still has the form in front of them.
+fn ending(request: &Request, outcome: &Outcome) -> String {
+    let timed_out = outcome.has(Status::Timeout);
+    let sent = match outcome.via {
+        Via::PAGE if request.questions().len() > 1 => words::only_ticked_sent(),
+        Via::PAGE if !timed_out => words::only_first_sent(),
+        _ => words::nothing_sent(),
+    };
+    let sentence = match timed_out {
+        true => words::has_timed_out(sent),
+        false => words::has_ended(crate::channels::ending(outcome), sent),
+    };
+    sentence.to(request.language())
+}
+
+impl View<'_> {
+    pub fn document(&self, screen: &Showing) -> Markup {
+        let (agent, project) = (self.agent(), one_line(&self.posting.project()));
+        let mut options = self.questions().iter().flat_map(|q| &q.options);
+        let is_wide = options.any(|option| option.preview.is_some());
+        html! {
+            (DOCTYPE)
+            html lang=(self.say(words::language_tag())) {
+                head {
+                    meta charset="utf-8";
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    title { (self.say(words::title(&project, &agent))) }
+                    link rel="icon" href=(ICON);
+                    style nonce=(self.nonce) { (PreEscaped(STYLE)) }
+                }
+                body.wide[is_wide] {
+                    (self.masthead(&agent, &project))
+                    @match screen {
+                        Showing::Open(answers) => { (self.form(answers, None)) (self.live_parts(answers)) }
+                        Showing::Closed(answers, outcome) => (self.form(&answers.as_delivered(outcome), Some(outcome))),
+                        Showing::Receipt(outcome) => (self.receipt(outcome)),
+                    }
+                }
+            }
+        }
+    }
+
+    fn masthead(&self, agent: &str, project: &str) -> Markup {
+        let folder = one_line(&self.posting.folder.to_string_lossy());
+        let deadline = self
+            .posting
+            .expires_at
+            .to_zoned_datetime(TimeZone::system());
+        html! {
+            header {
+                span.logo aria-hidden="true" { "?" }
+                h1 {
+                    strong { (agent) } " · "
+                    strong title=(folder) { (project) }
+                }
+                span #clock role="timer" data-wording=(self.say(words::time_left("%"))) {
+                    (self.say(words::closes_at(deadline.strftime("%H:%M %Z"))))
+                }
+            }
+        }
+    }
+
+    /// What only an open question needs: the script, and a deadline notice for want of it.
+    fn live_parts(&self, answers: &Answers) -> Markup {
+        let left_ms = self.posting.time_left().as_millis();
+        let unreachable = self.say(words::unreachable());
+        let interrupted = self.say(words::interrupted());
+        let stray = self.say(words::stray_keys());
+        let late = self.say(words::typed_late());
+        html! {
+            (self.shortcuts(answers))
+            noscript {
+                style nonce=(self.nonce) { ":root { --left: " (left_ms) "ms }" }
+                p.banner.expiry {
+                    (self.say(words::time_is_up()))
+                }
+            }
+            script #script type="module" nonce=(self.nonce) data-left-ms=(left_ms)
+                data-guard-ms=(self.typing_guard_ms) data-unreachable=(unreachable)
+                data-interrupted=(interrupted) data-stray=(stray) data-late=(late)
+                data-separators=(String::from_iter(SEPARATORS)) { (script()) }
+        }
+    }
+
+    fn shortcuts(&self, answers: &Answers) -> Markup {
+        let most = self.questions().iter().map(|q| q.options.len()).max();
+        let most = most.unwrap_or(0).min(9);
+        let has_notes = (self.questions().iter()).any(|q| q.takes_note && !q.options.is_empty());
+        html! {
+            footer #shortcuts hidden {
+                @if most > 0 {
+                    span { kbd { "1" } @if most > 1 { "–" kbd { (most) } } " " (self.say(words::pick_key())) }
+                    span { kbd { "↑" } kbd { "↓" } " " (self.say(words::move_key())) }
+                }
+                @if has_notes { span { kbd { "Tab" } " " (self.say(words::add_a_note_key())) } }
+                @if answers.is_batch() {
+                    span { kbd { "←" } kbd { "→" } " " (self.say(words::question_key())) }
+                    span { kbd { "Enter" } " " (self.say(words::next_key())) }
+                } @else {
+                    span { kbd { "Enter" } " " (self.say(words::send_key())) }
+                }
+                span { kbd { "Shift" } kbd { "Enter" } " " (self.say(words::new_line_key())) }
+            }
+        }
+    }
+
+    fn form(&self, answers: &Answers, outcome: Option<&Outcome>) -> Markup {
+        let is_closed = outcome.is_some();
+        // A failed post to the page's own address would take its place in the browser's history.
+        let target = format!("?at={}", self.posting.age().as_millis());
+        // The browser may write its copy of a draft to disk.
+        let draft_key = (!self.posting.request.has_secret()).then_some(&self.posting.id);
+        let fields = |at| Fields {
+            at,
+            question: &self.questions()[at],
+            slot: &answers.slots[at],
+            language: self.language(),
+            is_current: !is_closed && answers.current() == Some(at),
+            is_closed,
+        };
+        html! {
+            main.closed[is_closed] data-draft-key=[draft_key] {
+                p #banner .banner role="alert" {
+                    @if let Some(outcome) = outcome { (ending(&self.posting.request, outcome)) }
+                }
+                form.batch[answers.is_batch()] method="post" action=(target) novalidate {
+                    // With no script, Enter presses a form's first button.
+                    button #implicit name="action" value=(Submit::Send) tabindex="-1"
+                        aria-hidden="true" disabled[is_closed] {}
+                    @if answers.is_batch() {
+                        @for at in 0..answers.slots.len() { (self.step(&fields(at))) }
+                    } @else {
+                        section.question {
+                            @if let Some(header) = &self.questions()[0].header {
+                                p.eyebrow { (one_line(header)) }
+                            }
+                            (fields(0).draw())
+                        }
+                    }
+                    (self.actions(answers))
+                }
+            }
+        }
+    }
+
+    /// One question of a batch. Folded, it shows what is asked and what was answered.
+    fn step(&self, fields: &Fields) -> Markup {
+        let Fields { at, question, .. } = *fields;
+        let Slot { draft, saved, .. } = fields.slot;
+        let is_unfinished = saved.is_none() && !draft.is_blank();
+        let is_skipped = saved.as_ref().is_some_and(|a| a.status == Status::Declined);
+        html! {
+            details.question.saved[saved.is_some()].skipped[is_skipped]
+                open[fields.is_current || is_unfinished] {
+                summary autofocus[fields.is_current && !fields.takes_focus()] {
+                    span.number aria-hidden="true" { (at + 1) }
+                    span.gist {
+                        span.eyebrow {
+                            @let position = self.say(words::position(at + 1, self.questions().len()));
+                            @match &question.header {
+                                Some(header) => { span.position { (position) " · " } (one_line(header)) }
+                                None => (position),
+                            }
+                        }
+                        span.asked { (gist(question)) }
+                    }
+                    @if let Some(answer) = saved {
+                        span.said { (one_line(&self.said(question, answer))) }
+                    } @else if fields.is_closed {
+                        span.said.missing { (self.say(words::not_sent())) }
+                    } @else if fields.slot.problem.is_some() {
+                        span.said.missing { (self.say(words::needs_an_answer())) }
+                    }
+                }
+                (fields.draw())
+                div.actions {
+                    (button(Submit::Save(at), "primary", self.say(words::next())))
+                    (button(Submit::Skip(at), "", self.say(words::skip())))
+                }
+            }
+        }
+    }
+
+    fn actions(&self, answers: &Answers) -> Markup {
+        let is_ready = answers.current().is_none();
+        let is_check_in = matches!(self.questions()[0].kind, Kind::CheckIn { .. });
+        let decline = match answers.progress().count() {
+            0 => self.say(words::decline()),
+            _ => self.say(words::decline_the_rest()),
+        };
+        html! {
+            div.actions {
+                button #send .primary[is_ready || !answers.is_batch()] name="action"
+                    value=(Submit::Send) autofocus[is_ready] {
+                    @if answers.is_batch() { (self.say(words::send_all())) }
+                    @else { (self.say(words::send())) }
+                }
+                @if is_ready { span.hint { (self.say(words::not_sent_yet())) } }
+                span.gap {}
+                @if !is_check_in && !is_ready { (button(Submit::Decline, "quiet", decline)) }
+                (button(Submit::Cancel, "quiet", self.say(words::cancel())))
+            }
+        }
+    }
+
+    fn receipt(&self, outcome: &Outcome) -> Markup {
+        let agent = self.agent();
+        let is_cancelled = outcome.has(Status::Cancelled);
+        let heading = if is_cancelled {
+            self.say(words::was_cancelled())
+        } else {
+            self.say(words::sent_to(agent))
+        };
+        html! {
+            main.closed {
+                section.receipt.cancelled[is_cancelled] {
+                    h2 tabindex="-1" autofocus { (heading) }
+                    p.hint { (self.say(words::close_tab())) }
+                    dl {
+                        @for (question, answer) in self.questions().iter().zip(&outcome.answers) {
+                            dt { (gist(question)) }
+                            dd { (printable(&self.said(question, answer))) }
+                            @if let Some(note) = answer.note() { dd.hint { (printable(note)) } }
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    fn said(&self, question: &Question, answer: &Answer) -> String {
+        let nothing = match answer.status {
+            Status::Declined if self.questions().len() > 1 => self.say(words::skipped()),
+            Status::Declined => self.say(words::was_declined()),
+            _ => self.say(words::not_answered()),
+        };
+        answer.in_words(question).unwrap_or(nothing)
+    }
+
+    fn questions(&self) -> &[Question] {
+        self.posting.request.questions()
+    }
+
+    fn agent(&self) -> String {
+        one_line(&self.posting.agent)
+    }
+
+    fn language(&self) -> Language {
+        self.posting.request.language()
+    }
+
+    fn say(&self, words: Text) -> String {
+        words.to(self.language())
+    }
+}
+
+/// The modules as one, so that the first key is not typed while the rest is loading.
+fn script() -> Markup {
+    let slots = MODULES
+        .into_iter()
+        .flat_map(|module| module.split_inclusive('\n'));
+    PreEscaped(slots.filter(|slot| !slot.starts_with("import ")).collect())
+}
+
+fn button(action: Submit, class: &str, label: String) -> Markup {
+    html! { button class=(class) name="action" value=(action) { (label) } }
+}
+
+/// The start of a question, on one line.
+fn gist(question: &Question) -> Markup {
+    let first_line = question.text.trim().lines().next().unwrap_or_default();
+    markdown::phrase(&shorten(&one_line(first_line), 160))
+}

@@ -1,0 +1,261 @@
+//! Drawing one question.
+
+use ratatui::style::{Style, Stylize};
+use ratatui::text::{Line, Span};
+
+use super::pane::{Field, Pane};
+use crate::channels::terminal::layout::{self, ACCENT, FOCUS, Hint, Lines, Scroll, Size, View};
+use crate::channels::terminal::markdown;
+use crate::question::{Kind, Row, Status};
+use crate::text::{one_line, printable, width};
+use crate::wording::{Part, Text, terminal as words};
+
+/// With fewer columns, a preview goes below the options.
+const SIDE_BY_SIDE: usize = 64;
+/// The width of the rule between the two.
+const RULE: usize = 3;
+
+impl Pane {
+    pub fn mark(&self) -> &'static str {
+        match self.answer().map(|answer| answer.status) {
+            Some(Status::Declined) => "–",
+            Some(_) => "✓",
+            None => "○",
+        }
+    }
+
+    /// Fits into `height` rows of a terminal of `size`. A header that fits its tab is left to that.
+    pub fn view(&mut self, size: Size, height: usize, room_in_tab: usize) -> View {
+        let language = self.question.language();
+        let left = self.columns_beside_preview(size.columns);
+        let room = [size.columns, room_in_tab];
+        let text = match self.drawn_text.take() {
+            Some((drawn_for, lines)) if drawn_for == room => lines,
+            _ => self.text_lines(size.columns, room_in_tab),
+        };
+        self.drawn_text = Some((room, text.clone()));
+        let rows = Vec::from_iter(
+            (0..self.rows.len()).map(|at| self.row(at, left.unwrap_or(size.columns))),
+        );
+        let preview = self.preview(size.columns - left.map_or(0, |left| left + RULE));
+        let editors = self.editors(size.columns);
+        let problem = self
+            .problem
+            .iter()
+            .map(|p| one_line(&p.explain().to(language)));
+        let problem = Vec::from_iter(problem.flat_map(|p| layout::wrap(p.red(), size.columns)));
+
+        let rows_wanted = rows.iter().map(Vec::len).sum::<usize>();
+        let (rows_wanted, below) = match left {
+            Some(_) => (rows_wanted.max(preview.len()), 0),
+            None => (rows_wanted, preview.len()),
+        };
+        let wanted = [
+            rows_wanted,
+            editors.lines.len(),
+            text.len(),
+            problem.len(),
+            below,
+        ];
+        let gaps = wanted.iter().filter(|&&lines| lines > 0).count().max(1) - 1;
+        let room = height.saturating_sub(gaps * size.spacing().len());
+        let [for_rows, for_editors, for_text, for_problem, below] = layout::share(room, wanted);
+
+        let text = self.scrolls.text.show(text, for_text, language);
+        let rows = self.scrolled_rows(rows, for_rows);
+        let (rows, preview) = match left {
+            Some(left) => {
+                let preview = self.scrolls.preview.show(preview, for_rows, language);
+                (layout::beside(rows, left, preview), Lines::new())
+            }
+            None => (rows, self.scrolls.preview.show(preview, below, language)),
+        };
+        let editors = self.scrolls.editor.follow_cursor(editors, for_editors);
+        let problem = Vec::from_iter(problem.into_iter().take(for_problem));
+        let parts = [
+            text.into(),
+            rows.into(),
+            preview.into(),
+            editors,
+            problem.into(),
+        ];
+        View::stack(parts, &size.spacing())
+    }
+
+    pub fn hints(&self, in_batch: bool, leave: Text) -> Vec<Hint> {
+        let send = if in_batch {
+            words::next_key()
+        } else {
+            words::send_key()
+        };
+        let new_line = ("Ctrl+J", words::new_line_key());
+        let mut hints = match self.field {
+            Field::Note => return vec![("Enter", words::done_key()), new_line],
+            Field::Word => return vec![("Enter", send), ("Esc", words::back_key())],
+            Field::Custom => return vec![("Enter", send), ("Esc", words::back_key()), new_line],
+            Field::Text if self.suggestion().is_some() => vec![
+                ("Enter", words::use_the_suggestion_key()),
+                ("↑", words::edit_it_key()),
+            ],
+            Field::Text => vec![("Enter", send), new_line],
+            Field::Rows if self.is_multi() => vec![("Space", words::tick_key()), ("Enter", send)],
+            Field::Rows if self.is_confirm() => {
+                vec![("y/n", words::choose_key()), ("Enter", send)]
+            }
+            Field::Rows => vec![("↑↓", words::move_key()), ("Enter", words::pick_key())],
+        };
+        hints.extend(in_batch.then(|| ("←→", words::questions_key())));
+        hints.extend((self.question.takes_note).then(|| ("Tab", words::note_key())));
+        let decline = if in_batch {
+            words::skip_key()
+        } else {
+            words::decline_key()
+        };
+        hints.extend([("Ctrl+X", decline), ("Esc", leave)]);
+        hints
+    }
+
+    fn text_lines(&self, columns: usize, room_in_tab: usize) -> Lines {
+        let (question, language) = (&self.question, self.question.language());
+        let header = question.header.iter().map(|header| one_line(header));
+        let header = header.filter(|header| width(header) > room_in_tab);
+        let mut lines = Vec::from_iter(header.flat_map(|h| layout::wrap(h.cyan(), columns)));
+        let is_brief = !question.text.trim().contains('\n') && width(&question.text) <= 160;
+        let style = if is_brief {
+            Style::new().bold()
+        } else {
+            Style::new()
+        };
+        lines.extend(markdown::render(&question.text, columns, style));
+        let mut remarks = Vec::from_iter(question.pick_hint());
+        match &question.kind {
+            Kind::CheckIn {
+                difficulties: Some(difficulties),
+                ..
+            } => {
+                lines.extend([
+                    Line::default(),
+                    words::difficulties().to(language).yellow().bold().into(),
+                ]);
+                lines.extend(markdown::render(difficulties, columns, Style::new()));
+            }
+            Kind::Text(field) => {
+                remarks.extend(field.placeholder.iter().map(Text::verbatim));
+                remarks.extend(field.number.iter().map(|range| range.explain()));
+                remarks.extend(question.last_time.iter().map(words::last_time));
+            }
+            _ => {}
+        }
+        let remarks = remarks
+            .iter()
+            .map(|remark| one_line(&remark.to(language)).dim());
+        lines.extend(remarks.flat_map(|remark| layout::wrap(remark, columns)));
+        lines
+    }
+
+    /// The options' share of the width, when previews stand beside them.
+    fn columns_beside_preview(&self, columns: usize) -> Option<usize> {
+        let options = &self.question.options;
+        if columns < SIDE_BY_SIDE || options.iter().all(|option| option.preview.is_none()) {
+            return None;
+        }
+        let unwrapped = (0..self.rows.len()).flat_map(|at| self.row(at, columns));
+        let widest = unwrapped.map(|line| line.width()).max()?;
+        Some(widest.clamp(20, columns * 2 / 5))
+    }
+
+    fn row(&self, at: usize, columns: usize) -> Lines {
+        let (question, language) = (&self.question, self.question.language());
+        let row = self.rows[at];
+        let key = question.keys(row).first().map(|key| format!("{key}."));
+        let (key, label) = (key.unwrap_or_default(), one_line(&question.row_label(row)));
+        let option = question.options.get(at);
+        let tick = match (
+            self.is_multi() && option.is_some(),
+            self.ticks.contains(&at),
+        ) {
+            (true, true) => "[x] ",
+            (true, false) => "[ ] ",
+            (false, _) => "",
+        };
+        let is_focused = at == self.focus;
+        let pointer = if is_focused { "›" } else { " " };
+        let digits = question.options.len().to_string().len() + 1;
+        let prefix = format!("{pointer} {key:>digits$} {tick}");
+        let style = match (is_focused, self.field) {
+            (true, Field::Rows) => FOCUS,
+            (true, _) => ACCENT,
+            (false, _) => Style::new(),
+        };
+        let mut label = Line::from(Span::styled(label, style));
+        for mark in option.map_or(vec![], |option| question.marks(option)) {
+            label.push_span(words::marked("", mark).to(language).green());
+        }
+        let room = columns.saturating_sub(width(&prefix));
+        let mut lines = layout::wrap(label, room);
+        if let Some(description) = option.and_then(|option| option.description.as_ref()) {
+            lines.extend(markdown::render(description, room, Style::new().dim()));
+        }
+        layout::prefixed(Span::styled(prefix, style), lines)
+    }
+
+    fn scrolled_rows(&mut self, mut rows: Vec<Lines>, height: usize) -> Lines {
+        let start: usize = rows.iter().take(self.focus).map(Vec::len).sum();
+        let focused = rows.get(self.focus).map_or(0, Vec::len);
+        if focused > 1 && focused >= height {
+            let (row, language) = (rows.swap_remove(self.focus), self.question.language());
+            return self.scrolls.focused_row.show(row, height, language);
+        }
+        self.scrolls.focused_row = Scroll::default();
+        (self.scrolls.rows).follow(rows.concat(), height, start..start + focused)
+    }
+
+    fn preview(&self, columns: usize) -> Lines {
+        let option = self.question.options.get(self.focus);
+        let preview = option.and_then(|option| option.preview.as_ref());
+        preview.map_or(vec![], |text| markdown::render(text, columns, Style::new()))
+    }
+
+    fn editors(&mut self, columns: usize) -> View {
+        let language = self.question.language();
+        let mut parts = Vec::new();
+        if let (Kind::Confirm { word: Some(word) }, Field::Word) = (&self.question.kind, self.field)
+        {
+            let request = words::to_say_yes(one_line(word)).to(language);
+            parts.push(layout::wrap(request.yellow(), columns).into());
+            parts.push(self.editor(Field::Word, "> ", columns));
+        } else if self.main_field() == Field::Text {
+            parts.push(self.editor(Field::Text, "> ", columns));
+        }
+        let is_on_custom = self.rows.get(self.focus) == Some(&Row::Custom);
+        if self.field == Field::Custom
+            || (is_on_custom && self.field == Field::Rows && !self.words.is_empty())
+        {
+            parts.push(self.editor(Field::Custom, "> ", columns));
+        } else if self.field == Field::Note || (self.question.takes_note && !self.words.is_empty())
+        {
+            parts.push(self.editor(Field::Note, &words::note("").to(language), columns));
+        }
+        View::stack(parts, &[])
+    }
+
+    fn editor(&mut self, field: Field, prompt: &str, columns: usize) -> View {
+        let room = columns.saturating_sub(width(prompt));
+        let mut view = match field {
+            Field::Text | Field::Word => self.text.view(room),
+            _ => self.words.view(room),
+        };
+        if let Some(suggestion) = self.suggestion().filter(|_| field == Field::Text) {
+            let suggestion = printable(suggestion);
+            let lines = suggestion.lines().map(|line| line.to_owned().dim());
+            view.lines = lines.flat_map(|line| layout::wrap(line, room)).collect();
+        }
+        let is_active = field == self.field;
+        let cursor = view.cursor.filter(|_| is_active);
+        let style = if is_active { FOCUS } else { Style::new().dim() };
+        View {
+            lines: layout::prefixed(Span::styled(prompt.to_owned(), style), view.lines),
+            cursor: cursor.map(|(column, row)| (column + width(prompt), row)),
+        }
+    }
+}

@@ -1,0 +1,317 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use serde_json::{Value, json};
+
+use super::*;
+use crate::question::{Answer, Tool};
+
+fn form(tool: Tool, arguments: Value) -> Form {
+    Form::new(&Request::from_arguments(tool, arguments.as_object().unwrap()).unwrap())
+}
+
+fn numbered(count: usize) -> Vec<String> {
+    (1..=count).map(|number| format!("o{number}")).collect()
+}
+
+fn choice(count: usize) -> Form {
+    form(
+        Tool::AskChoice,
+        json!({"question": "?", "options": numbered(count)}),
+    )
+}
+
+fn multi(min: usize) -> Form {
+    let arguments = json!({"question": "?", "options": numbered(3), "min": min});
+    form(Tool::AskMultiSelect, arguments)
+}
+
+fn confirm() -> Form {
+    form(Tool::AskConfirm, json!({"question": "?", "default": true}))
+}
+
+fn check_in() -> Form {
+    form(
+        Tool::HumanInteraction,
+        json!({"summary": "Done.", "nextOptions": numbered(3)}),
+    )
+}
+
+fn batch() -> Form {
+    let questions = json!([
+        {"question": "One?", "options": ["a", "b"]},
+        {"question": "Two?", "options": ["c", "d"], "multi_select": true},
+        {"question": "Three?"},
+    ]);
+    form(Tool::AskQuestions, json!({ "questions": questions }))
+}
+
+fn key(sign: char) -> Key {
+    match sign {
+        '⏎' => Key::Enter,
+        '⇥' => Key::Tab,
+        '⎋' => Key::Esc,
+        '⌫' => Key::Backspace,
+        '↑' => Key::Up,
+        '↓' => Key::Down,
+        '←' => Key::Left,
+        '→' => Key::Right,
+        '⇟' => Key::PageDown,
+        '⇞' => Key::PageUp,
+        '✗' => Key::Decline,
+        _ => Key::Char(sign),
+    }
+}
+
+/// The answers, if the last key sends them. No earlier key may.
+#[track_caller]
+fn press(form: &mut Form, keys: &str) -> Option<Vec<Answer>> {
+    keys.chars().fold(None, |sent, sign| {
+        assert_eq!(sent, None, "sent before {sign}");
+        match form.press(&key(sign)) {
+            FormEvent::Send(outcome) => Some(outcome.answers),
+            _ => None,
+        }
+    })
+}
+
+#[track_caller]
+fn check(mut form: Form, keys: &str, status: Status, said: &str) {
+    let answer = press(&mut form, keys).unwrap().remove(0);
+    assert_eq!(
+        (answer.status, answer.answer.as_deref()),
+        (status, Some(said))
+    );
+}
+
+fn view(form: &mut Form, columns: usize, rows: usize) -> View {
+    let surround = Surround {
+        header: vec!["shop".into()],
+        footer: None,
+        leave: words::list(),
+        fills_screen: true,
+    };
+    form.view(Size { columns, rows }, surround)
+}
+
+fn screen(form: &mut Form, columns: usize, rows: usize) -> String {
+    let lines = view(form, columns, rows).lines;
+    Vec::from_iter(lines.iter().map(Line::to_string)).join("\n")
+}
+
+#[test]
+fn a_number_and_enter_picks() {
+    check(choice(3), "2⏎", Status::Answered, "o2");
+    check(choice(3), "２⏎", Status::Answered, "o2");
+    check(choice(25), "12⏎", Status::Answered, "o12");
+    check(choice(25), "1⏎", Status::Answered, "o1");
+}
+
+#[test]
+fn enter_after_what_names_no_option_picks_nothing() {
+    let strict = || {
+        let arguments =
+            json!({"question": "?", "options": ["prod", "next week"], "allow_free_text": false});
+        form(Tool::AskChoice, arguments)
+    };
+    for keys in ["staging⏎", "no, step 2⏎", "0⏎", "prods⏎"] {
+        assert_eq!(press(&mut strict(), keys), None, "{keys}");
+    }
+    check(choice(3), "4⏎", Status::Discussion, "4");
+    check(choice(25), "12⌫⏎", Status::Answered, "o1");
+    check(strict(), "Next week⏎", Status::Answered, "next week");
+    check(strict(), "x⏎2⏎", Status::Answered, "next week");
+}
+
+#[test]
+fn a_typed_list_of_numbers_ticks_each() {
+    for keys in ["13⏎", "1 3⏎", "1, 3⏎", "1、3 ⏎"] {
+        check(multi(1), keys, Status::Answered, "o1, o3");
+    }
+    let twelve = || {
+        form(
+            Tool::AskMultiSelect,
+            json!({"question": "?", "options": numbered(12)}),
+        )
+    };
+    check(twelve(), "31⏎", Status::Answered, "o1, o3");
+    check(twelve(), "1 2 12⏎", Status::Answered, "o1, o2, o12");
+}
+
+#[test]
+fn a_sentence_typed_at_the_options_is_a_custom_reply() {
+    check(choice(3), "why not 2?⏎", Status::Discussion, "why not 2?");
+    check(confirm(), "yesterday⏎", Status::Discussion, "yesterday");
+    check(confirm(), "2 things⏎", Status::Discussion, "2 things");
+    check(confirm(), "是不是太早⏎", Status::Discussion, "是不是太早");
+    check(
+        choice(3),
+        "0 errors, please⏎",
+        Status::Discussion,
+        "0 errors, please",
+    );
+    check(
+        multi(1),
+        "1 3 look wrong⏎",
+        Status::Discussion,
+        "1 3 look wrong",
+    );
+    for sentence in ["quickly fix the lint", "3 tests still fail"] {
+        let answer = press(&mut check_in(), &format!("{sentence}⏎"))
+            .unwrap()
+            .remove(0);
+        assert_eq!(
+            (answer.answer.as_deref(), answer.selected.len()),
+            (Some(sentence), 0)
+        );
+    }
+}
+
+#[test]
+fn words_after_a_tick_are_its_note() {
+    let answer = press(&mut multi(1), "↓ 2 days only⏎⏎").unwrap().remove(0);
+    assert_eq!(answer.note(), Some("2 days only"));
+    assert_eq!(answer.selected, ["o2"]);
+}
+
+#[test]
+fn text_typed_before_declining_is_the_reason() {
+    let mut form = form(Tool::AskText, json!({"question": "?"}));
+    let answer = press(&mut form, "ask Mei✗").unwrap().remove(0);
+    assert_eq!(
+        (answer.status, answer.note()),
+        (Status::Declined, Some("ask Mei"))
+    );
+}
+
+#[test]
+fn a_sentence_typed_at_the_review_sends_and_changes_nothing() {
+    let mut form = batch();
+    press(&mut form, "1⏎1⏎Ada⏎");
+    let given = form.progress().answers;
+    assert_eq!(press(&mut form, "wait⏎2 are wrong⏎"), None);
+    assert_eq!(form.progress().answers, given);
+}
+
+#[test]
+fn a_confirmation_starts_on_no_and_only_enter_sends_it() {
+    check(confirm(), "⏎", Status::Answered, "no");
+    for keys in ["y⏎", "YES⏎", "2⏎", "↓⏎"] {
+        check(confirm(), keys, Status::Answered, "yes");
+    }
+    let mut reopened = confirm();
+    press(&mut reopened, "y");
+    reopened.open();
+    check(reopened, "⏎", Status::Answered, "no");
+}
+
+#[test]
+fn picking_nothing_has_a_row_of_its_own() {
+    check(multi(0), "⏎⏎", Status::Answered, "o1");
+    check(multi(0), "↑↑⏎", Status::Answered, "");
+}
+
+#[test]
+fn too_few_ticks_keep_the_ticks_and_the_note() {
+    let mut form = multi(2);
+    assert_eq!(press(&mut form, "3⇥soon⏎⏎"), None);
+    assert!(screen(&mut form, 80, 24).contains("Pick at least 2."));
+    let answer = press(&mut form, "↑ ⏎").unwrap().remove(0);
+    assert_eq!(answer.selected, ["o2", "o3"]);
+    assert_eq!(answer.note(), Some("soon"));
+}
+
+#[test]
+fn an_abandoned_custom_reply_stays_in_view_and_goes_as_the_note() {
+    let mut form = choice(3);
+    press(&mut form, "0⏎maybe⎋↑");
+    assert!(screen(&mut form, 80, 24).contains("Note: maybe"));
+    assert_eq!(press(&mut form, "⏎").unwrap()[0].note(), Some("maybe"));
+}
+
+#[test]
+fn a_suggestion_can_be_taken_edited_or_replaced() {
+    let text = || form(Tool::AskText, json!({"question": "?", "default": "main"}));
+    check(text(), "⏎", Status::Answered, "main");
+    check(text(), "↑-2⏎", Status::Answered, "main-2");
+    check(text(), "dev⏎", Status::Answered, "dev");
+}
+
+#[test]
+fn in_a_batch_a_late_note_counts_but_a_changed_answer_must_be_entered_again() {
+    let mut form = batch();
+    press(&mut form, "1⏎1⏎←←⇥late⏎→2");
+    let answers = form.progress().answers;
+    assert_eq!(answers[0].as_ref().unwrap().note(), Some("late"));
+    assert_eq!(answers[1], None);
+}
+
+#[test]
+fn a_resumed_batch_holds_the_same_answers() {
+    for keys in ["⇥n⏎2⏎12⏎Ada⇥m⏎⏎", "why⏎✗"] {
+        let (mut first, mut second) = (batch(), batch());
+        press(&mut first, keys);
+        second.resume(first.progress());
+        assert!(first.progress().count() >= 2);
+        assert_eq!(second.progress().answers, first.progress().answers);
+        assert_eq!(second.page, first.page);
+    }
+}
+
+#[test]
+fn paging_reaches_the_end_of_the_question_the_description_and_the_preview() {
+    let long = |end: &str| format!("{}{end}", "word\n".repeat(40));
+    let option = json!({"label": "a", "description": long("D!"), "preview": long("P!")});
+    for columns in [40, 100] {
+        let arguments = json!({"question": long("Q!"), "options": [option, "b"]});
+        let (mut form, mut seen) = (form(Tool::AskChoice, arguments), String::new());
+        for _ in 0..60 {
+            seen += &screen(&mut form, columns, 14);
+            press(&mut form, "⇟");
+        }
+        assert!(["Q!", "D!", "P!"].iter().all(|end| seen.contains(end)));
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 96,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn any_sentence_arrives_unchanged_with_nothing_picked(
+        sentence in "(0|1|2|3|１|y|n|no|yes|q|是|-)([0-3, ]|、){0,4}[a-dx好]([a-z0-9 ,好]{0,8}[a-z])?",
+    ) {
+        for mut form in [choice(3), choice(25), multi(0), confirm(), check_in()] {
+            let answer = press(&mut form, &format!("{sentence}⏎")).unwrap().remove(0);
+            prop_assert_eq!(answer.free_text.as_ref(), Some(&sentence));
+            prop_assert_eq!((answer.selected.len(), answer.confirmed), (0, None));
+        }
+    }
+
+    #[test]
+    fn any_text_keys_and_size_give_a_screen_that_fits(
+        text in "x([a 中👩\u{200d}\u{301}\n\t\u{1b}*`>#-]|```|\\*\\*){0,60}",
+        keys in "[012 a好⏎⏎⇥⎋⌫↑↓←→⇟⇞✗]{0,25}",
+        columns in 1..100usize,
+        rows in 1..30usize,
+    ) {
+        let option = json!({"label": "a", "description": text, "preview": text});
+        let questions = json!([
+            {"question": text, "header": text, "options": [option, text]},
+            {"question": text, "default": text},
+        ]);
+        let mut form = form(Tool::AskQuestions, json!({ "questions": questions }));
+        for sign in keys.chars() {
+            form.press(&key(sign));
+            let view = view(&mut form, columns, rows);
+            prop_assert_eq!(view.lines.len(), rows);
+            for line in &view.lines {
+                prop_assert!(!line.to_string().contains(char::is_control));
+                prop_assert!(columns < 30 || line.width() <= columns, "{line}");
+            }
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! The live inbox: which question has the keyboard, as questions come and go.
+//!
+//! One that arrives never takes the place of another, and one that vanishes gives way to the
+//! list, where no key answers anything. A `KeyGuard` covers each change of screen.
+
+use std::time::{Duration, Instant};
+
+use crate::ask::board::{Board, Listing, State};
+use crate::channels::terminal::layout::Scroll;
+use crate::channels::terminal::{Form, FormEvent, Key, KeyGuard};
+use crate::disk;
+use crate::question::{Outcome, Via};
+use crate::wording::{Text, terminal as words};
+
+/// For this long after a question vanished, keys may still be meant for it.
+const WARINESS: Duration = Duration::from_secs(5);
+
+pub struct Inbox {
+    board: Board,
+    /// Oldest first, so that an arrival moves no row.
+    pub items: Vec<Item>,
+    pub selected: usize,
+    /// Whether the selected item's form is shown, and not the list.
+    pub is_open: bool,
+    pub news: Option<News>,
+    pub guard: KeyGuard,
+    pub scroll: Scroll,
+    pub has_quit: bool,
+    wary_until: Instant,
+    unsent: Vec<String>,
+}
+
+pub struct Item {
+    pub listing: Listing,
+    pub form: Form,
+    /// Set when it ended while being answered. It then stays until the person dismisses it.
+    pub over: Option<State>,
+}
+
+/// What last happened.
+pub enum News {
+    Sent(Box<Listing>, Outcome),
+    Ended(Box<Listing>, State),
+    Failed(Text),
+}
+
+impl Inbox {
+    pub fn new(board: Board, now: Instant) -> Self {
+        Self {
+            board,
+            items: Vec::new(),
+            selected: 0,
+            is_open: false,
+            news: None,
+            guard: KeyGuard::after_arrival(now),
+            scroll: Scroll::default(),
+            has_quit: false,
+            wary_until: now,
+            unsent: Vec::new(),
+        }
+    }
+
+    /// Catches up with the board. True if a question arrived.
+    pub fn refresh(&mut self, now: Instant) -> bool {
+        let mut open = self.board.open_questions();
+        open.retain(|listing| !listing.posting.time_left().is_zero());
+        for index in (0..self.items.len()).rev() {
+            let item = &mut self.items[index];
+            match open
+                .iter()
+                .position(|l| l.posting.id == item.listing.posting.id)
+            {
+                Some(at) => (item.listing, item.over) = (open.remove(at), None),
+                None if item.over.is_none() => self.end(index, now),
+                None => {}
+            }
+        }
+        let has_arrivals = !open.is_empty();
+        for listing in open.into_iter().rev() {
+            self.add(listing);
+        }
+        if has_arrivals {
+            self.open_if_alone(now);
+        }
+        has_arrivals
+    }
+
+    pub fn press(&mut self, key: &Key, pressed: Instant) {
+        if *key == Key::Interrupt {
+            self.has_quit = true;
+        } else if self.guard.lets_through(key, pressed) {
+            match self.is_open {
+                true => self.press_on_form(key, pressed),
+                false => self.press_on_list(key, pressed),
+            }
+        }
+    }
+
+    /// All that was typed and reached no agent.
+    pub fn into_unsent(mut self) -> Vec<String> {
+        while !self.items.is_empty() {
+            self.remove(0);
+        }
+        self.unsent
+    }
+
+    fn press_on_list(&mut self, key: &Key, pressed: Instant) {
+        let last = self.items.len().saturating_sub(1);
+        match key {
+            Key::Up | Key::Char('k') => self.selected = self.selected.saturating_sub(1),
+            Key::Down | Key::Char('j') => self.selected = last.min(self.selected + 1),
+            Key::Home | Key::PageUp => self.selected = 0,
+            Key::End | Key::PageDown => self.selected = last,
+            Key::Enter if !self.items.is_empty() => self.open(KeyGuard::after_enter(pressed)),
+            Key::Char('q') => self.has_quit = true,
+            _ => {}
+        }
+    }
+
+    fn press_on_form(&mut self, key: &Key, pressed: Instant) {
+        self.news = None;
+        let item = &mut self.items[self.selected];
+        match (item.form.press(key), item.over.is_some()) {
+            (FormEvent::Leave, true) => {
+                self.remove(self.selected);
+            }
+            (FormEvent::Leave, false) => self.is_open = false,
+            (FormEvent::Send(outcome), false) => self.send(outcome, pressed),
+            (FormEvent::Save, false) => {
+                let (id, progress) = (&item.listing.posting.id, item.form.progress());
+                let saved = self.board.save_progress(id, &progress);
+                self.news = saved.err().map(|error| self.failure(&error));
+            }
+            (FormEvent::Stay, _) | (_, true) => {}
+        }
+    }
+
+    fn send(&mut self, outcome: Outcome, pressed: Instant) {
+        let item = &mut self.items[self.selected];
+        match self.board.settle(&item.listing.posting.id, &outcome) {
+            Ok(true) => {
+                item.over = Some(State::Settled(outcome.clone()));
+                let listing = self.remove(self.selected).listing;
+                self.news = Some(News::Sent(Box::new(listing), outcome));
+                self.guard = KeyGuard::after_arrival(pressed);
+                self.open_if_alone(Instant::now());
+            }
+            Ok(false) => self.end(self.selected, Instant::now()),
+            Err(error) => self.news = Some(self.failure(&error)),
+        }
+    }
+
+    fn failure(&self, error: &std::io::Error) -> News {
+        let failure = disk::Action::WriteIn.failed(self.board.folder(), error);
+        News::Failed(words::not_sent(failure.message, failure.fix))
+    }
+
+    fn add(&mut self, listing: Listing) {
+        let mut form = Form::new(&listing.posting.request);
+        if let Some(progress) = self.board.progress(&listing.posting.id, Via::INBOX) {
+            form.resume(progress);
+        }
+        let over = None;
+        self.items.push(Item {
+            listing,
+            form,
+            over,
+        });
+    }
+
+    /// The question at `index` ended somewhere else.
+    fn end(&mut self, index: usize, now: Instant) {
+        let item = &mut self.items[index];
+        let state = self.board.state(&item.listing.posting.id);
+        if item.form.is_started() {
+            item.over = Some(state);
+            return;
+        }
+        if index == self.selected {
+            self.guard = KeyGuard::after_vanishing(now);
+            self.wary_until = now + WARINESS;
+        }
+        let listing = self.remove(index).listing;
+        self.news = Some(News::Ended(Box::new(listing), state));
+    }
+
+    fn remove(&mut self, index: usize) -> Item {
+        let item = self.items.remove(index);
+        let outcome = match &item.over {
+            Some(State::Settled(outcome)) => Some(outcome),
+            _ => None,
+        };
+        self.unsent.extend(item.form.unsent(outcome));
+        self.is_open &= index != self.selected;
+        if index < self.selected || self.selected == self.items.len() {
+            self.selected = self.selected.saturating_sub(1);
+        }
+        item
+    }
+
+    fn open_if_alone(&mut self, now: Instant) {
+        if self.items.len() == 1 && now >= self.wary_until {
+            self.open(KeyGuard::after_arrival(now));
+        }
+    }
+
+    fn open(&mut self, guard: KeyGuard) {
+        self.items[self.selected].form.open();
+        (self.is_open, self.guard) = (true, guard);
+    }
+}

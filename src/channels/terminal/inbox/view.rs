@@ -1,0 +1,176 @@
+//! Drawing the live inbox.
+
+use ratatui::style::{Style, Stylize};
+use ratatui::text::{Line, Span};
+
+use super::state::{Inbox, Item, News};
+use crate::ask::board::Posting;
+use crate::channels::terminal::layout::{self, FOCUS, Lines, Size, View};
+use crate::channels::terminal::{Surround, gist};
+use crate::channels::{ending, ending_on_board};
+use crate::question::Outcome;
+use crate::text::{one_line, shorten, width};
+use crate::wording::common::duration;
+use crate::wording::{Language, Part, terminal as words};
+
+impl Inbox {
+    /// While keys are being dropped, none is offered.
+    pub fn view(&mut self, size: Size, is_guarded: bool) -> View {
+        match self.is_open {
+            true => self.form_view(size, is_guarded),
+            false => self.list_view(size, is_guarded),
+        }
+    }
+
+    fn form_view(&mut self, size: Size, is_guarded: bool) -> View {
+        let others = self.items.len() - 1;
+        let item = &mut self.items[self.selected];
+        let language = item.listing.posting.request.language();
+        let waiting = format!(" · {}", words::more(others).to(language));
+        let waiting = if others > 0 { waiting } else { String::new() };
+        let mut title = item.title(size.columns.saturating_sub(width(&waiting)), language);
+        title.push_span(waiting.yellow());
+        let mut header = vec![title];
+        header.extend(
+            item.page_address(size.columns)
+                .into_iter()
+                .filter(|_| size.rows > 12),
+        );
+
+        let warning = match (&item.over, &self.news) {
+            (Some(state), _) => Some(words::too_late(ending_on_board(state)).to(language)),
+            (None, Some(News::Failed(why))) => Some(one_line(&why.to(language))),
+            _ => None,
+        };
+        let warning = warning.map(|text| layout::wrap(text.red().bold(), size.columns));
+        let surround = Surround {
+            header,
+            footer: warning.or_else(|| is_guarded.then(|| vec![Line::default()])),
+            leave: words::list(),
+            fills_screen: true,
+        };
+        item.form.view(size, surround)
+    }
+
+    fn list_view(&mut self, size: Size, is_guarded: bool) -> View {
+        let count = self.items.iter().filter(|item| item.over.is_none()).count();
+        let count = format!(" · {}", words::open_count(count).shown());
+        let title = Line::from(vec![words::title().shown().bold(), count.dim()]);
+        let hints = [
+            ("↑↓", words::move_key()),
+            ("Enter", words::open_key()),
+            ("q", words::quit_key()),
+        ];
+        let hints = match (is_guarded, self.items.is_empty()) {
+            (true, _) => &[][..],
+            (false, true) => &hints[2..],
+            (false, false) => &hints[..],
+        };
+        let news = self.news.iter().map(|news| news.line(size.columns));
+        let footer =
+            Vec::from_iter(news.chain(layout::hint_lines(hints, size, Language::of_person())));
+        let mut lines = [vec![title], size.spacing()].concat();
+        let height = size.rows.saturating_sub(lines.len() + footer.len()).max(1);
+
+        let rows = self.items.iter().enumerate();
+        let rows = Vec::from_iter(rows.map(|(at, item)| item.row(at == self.selected, size)));
+        let start: usize = rows.iter().take(self.selected).map(Vec::len).sum();
+        let body = match rows.get(self.selected) {
+            Some(row) => (self.scroll).follow(rows.concat(), height, start..start + row.len()),
+            None => {
+                let empty = words::empty();
+                layout::wrap(empty.shown().dim(), size.columns)
+            }
+        };
+        let rows = lines.len() + height;
+        lines.extend(body);
+        lines.resize(rows, Line::default());
+        lines.extend(footer);
+        lines.into()
+    }
+}
+
+impl Item {
+    /// Who asks and until when. The names give way before the clock does.
+    fn title(&self, columns: usize, language: Language) -> Line<'static> {
+        let posting = &self.listing.posting;
+        let age = format!(" · {}", words::ago(duration(posting.age())).to(language));
+        let left = format!(
+            " · {}",
+            words::time_left(duration(posting.time_left())).to(language)
+        );
+        let clock = match &self.over {
+            Some(state) => format!(" · {}", ending_on_board(state).to(language)).red(),
+            None if posting.time_left().as_secs() < 60 => left.red(),
+            None => left.dim(),
+        };
+        let age = if columns < 40 { String::new() } else { age };
+        let room = columns.saturating_sub(width(&age) + clock.width());
+        let (project, agent) = (one_line(&posting.project()), one_line(&posting.agent));
+        let wanted = [width(&project), width(&agent)];
+        let [for_project, for_agent] = layout::share(room.saturating_sub(3), wanted);
+        Line::from(vec![
+            shorten(&project, for_project).bold(),
+            format!(" · {}", shorten(&agent, for_agent)).into(),
+            age.dim(),
+            clock,
+        ])
+    }
+
+    fn page_address(&self, columns: usize) -> Lines {
+        let address = self.listing.page.as_ref().filter(|_| self.over.is_none());
+        address.map_or(vec![], |page| layout::wrap(one_line(page).dim(), columns))
+    }
+
+    fn row(&self, is_selected: bool, size: Size) -> Lines {
+        let request = &self.listing.posting.request;
+        let (language, columns) = (Language::of_person(), size.columns.saturating_sub(2));
+        let mut tags = String::new();
+        if let count @ 2.. = request.questions().len() {
+            tags += &words::question_count(count).to(language);
+        }
+        if self.form.is_started() {
+            tags += &words::draft().to(language);
+        }
+        let room = columns.saturating_sub(width(&tags));
+        let style = if is_selected { FOCUS } else { Style::new() };
+        let question = Span::styled(gist(&request.first().text, room), style);
+        let mut lines = vec![
+            Line::from(vec![question, tags.yellow()]),
+            self.title(columns, language),
+        ];
+        if is_selected {
+            lines.extend(self.page_address(columns));
+        }
+        lines.extend(size.spacing());
+        let pointer = if is_selected { "› " } else { "  " };
+        layout::prefixed(Span::styled(pointer, FOCUS), lines)
+    }
+}
+
+impl News {
+    fn line(&self, columns: usize) -> Line<'static> {
+        let (text, style) = match self {
+            Self::Sent(listing, outcome) => (sent(&listing.posting, outcome), Style::new().green()),
+            Self::Ended(listing, state) => {
+                let request = &listing.posting.request;
+                let ending = ending_on_board(state).shown();
+                let room = columns.saturating_sub(width(&ending) + 3);
+                let question = gist(&request.first().text, room);
+                (format!("{question} – {ending}"), Style::new().yellow())
+            }
+            Self::Failed(why) => (why.shown(), Style::new().red()),
+        };
+        Span::styled(shorten(&one_line(&text), columns), style).into()
+    }
+}
+
+fn sent(posting: &Posting, outcome: &Outcome) -> String {
+    let each = posting.request.questions().iter().zip(&outcome.answers);
+    let said = Vec::from_iter(each.filter_map(|(question, answer)| answer.in_words(question)));
+    let said = match said.is_empty() {
+        true => ending(outcome).shown(),
+        false => said.join("; "),
+    };
+    words::sent_to(&posting.agent, posting.project(), said).shown()
+}

@@ -1,0 +1,69 @@
+//! The question in the terminal that `ask` runs in: its own form in the race.
+
+use std::io;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use ratatui::style::Stylize;
+use ratatui::text::Line;
+
+use super::{Form, FormEvent, Input, Key, KeyGuard, Screen, Surround};
+use crate::ask::{Race, Ticket};
+use crate::question::Outcome;
+use crate::wording::{Part, common, terminal as words};
+
+/// The time left is shown once it is less than this.
+const SOON: Duration = Duration::from_secs(120);
+
+/// Returns what was typed in vain once the question is settled, or an error once the terminal is gone.
+pub async fn run(race: &Arc<Race>, mut screen: Screen) -> io::Result<Vec<String>> {
+    // A log line would land in the middle of the form.
+    let level = log::max_level();
+    log::set_max_level(log::LevelFilter::Off);
+    race.offer_beside_form(Duration::ZERO);
+    let mut form = Form::new(race.ticket.request());
+    let outcome = answer(&race.ticket, &mut form, &mut screen).await;
+    drop(screen);
+    log::set_max_level(level);
+
+    Ok(form.unsent(Some(&outcome?)))
+}
+
+async fn answer(ticket: &Ticket, form: &mut Form, screen: &mut Screen) -> io::Result<Outcome> {
+    // Keys typed ahead were meant for whatever ran before.
+    let mut guard = KeyGuard::after_arrival(Instant::now());
+    loop {
+        let guarded_for = guard.time_left(Instant::now());
+        screen.draw(|size| form.view(size, surround(ticket, guarded_for.is_some())))?;
+        let input = tokio::select! {
+            biased;
+            outcome = ticket.settled() => return Ok(outcome),
+            input = screen.input(guarded_for) => input?,
+        };
+        let step = match input {
+            Some(Input::Key(Key::Interrupt, _)) => FormEvent::Leave,
+            Some(Input::Key(key, pressed)) if guard.lets_through(&key, pressed) => form.press(&key),
+            Some(Input::Repaint) => screen.start_afresh().map(|()| FormEvent::Stay)?,
+            _ => FormEvent::Stay,
+        };
+        match step {
+            FormEvent::Send(outcome) => ticket.settle(outcome),
+            FormEvent::Leave => ticket.settle(form.cancelled()),
+            FormEvent::Stay | FormEvent::Save => continue,
+        };
+    }
+}
+
+fn surround(ticket: &Ticket, is_guarded: bool) -> Surround {
+    let (language, left) = (ticket.request().language(), ticket.posting.time_left());
+    let clock = (left < SOON).then(|| {
+        let left = words::time_left(common::duration(left)).to(language);
+        Line::from(left.yellow())
+    });
+    Surround {
+        header: Vec::from_iter(clock),
+        footer: is_guarded.then(|| vec![Line::default()]),
+        leave: words::cancel_key(),
+        fills_screen: false,
+    }
+}

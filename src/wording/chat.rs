@@ -1,0 +1,58 @@
+//! Cards in any chat.
+
+pub use super::question::*;
+
+sentences! {
+    dropped_out(place, cause, fix) =>
+        "No card can be answered {place}: {cause}. {fix}",
+        "无法{place}回答卡片：{cause}。{fix}";
+    bad_proxy(variable) =>
+        "{variable} is not an http:// or socks5:// address",
+        "{variable} 不是 http:// 或 socks5:// 地址";
+    correct_proxy(variable, host) =>
+        "Correct {variable}, or list {host} in NO_PROXY.",
+        "请改正 {variable}，或把 {host} 加入 NO_PROXY。";
+    test_question() =>
+        "This is a test. Tap the button to show that your answers get through.",
+        "这是一条测试。请点一下按钮，确认你的回答能够送达。";
+    it_works() => "It works", "收到了";
+
+    sent() => "Sent", "已发送";
+    moved_on() => "The card has moved on.", "卡片已更新。";
+    no_longer_open() => "This question is no longer open.", "这个问题已经结束。";
+    not_open_here() =>
+        "This question is not open on the computer that got your tap.",
+        "收到点击的电脑上没有这个问题。";
+    not_for_you() => "Only the person who was asked can answer.", "只有被提问的人可以回答。";
+    not_saved() =>
+        "The computer could not save that. Try again, or answer there.",
+        "电脑未能保存这个回答。请重试，或在电脑上回答。";
+    which_question() =>
+        "Which question is that for? Choose Reply on its card and send it again.",
+        "这是在回答哪个问题？请在对应的卡片上选择“回复”，再发一次。";
+    too_early() =>
+        "That came before the next question was shown. Look at the card and answer again.",
+        "这条消息早于下一个问题出现。请查看卡片后重新回答。";
+    only_text() => "Only text can be an answer.", "只能用文字回答。";
+
+    first_type(word) => "To say yes, first type: {word}", "如要确认，请先输入：{word}";
+    expiry_format() => "Expires %b %-d, %H:%M %Z", "%-m月%-d日 %H:%M %Z 过期";
+    shortened() =>
+        "Shortened to fit. To read it all, run: justaskme inbox",
+        "内容过长，已截断。查看全文请运行：justaskme inbox";
+    what_next() => "What next?", "下一步做什么？";
+    please_confirm() => "Please confirm", "请确认";
+    a_question() => "A question for you", "有个问题要问你";
+    use_suggestion() => "Use the suggestion", "采用建议";
+    note_or_reply() =>
+        "A note to go with your pick, or a custom reply",
+        "给所选项加备注，或写下自定义回答";
+    note_only() => "A note to go with your pick", "给所选项加备注";
+    confirm() => "Confirm", "确定";
+    send_the_instruction() => "Send the instruction", "发送指令";
+    send_custom_reply() => "Send as a custom reply", "作为自定义回答发送";
+    back() => "Back", "上一题";
+    cancel_the_rest() => "Cancel the rest", "取消其余";
+    no_answer() => "(declined)", "（未作答）";
+    cut() => "… [cut]", "…［已截断］";
+}

@@ -1,0 +1,47 @@
+//! The live inbox and the prompt. A name that ends in `_key` says what a key does.
+
+pub use super::question::*;
+
+sentences! {
+    place() => "in a terminal", "在终端里";
+    open_count(count) => "{count} open", "{count} 个待回答";
+    more(count) => "{count} more", "另有 {count} 个";
+    ago(time) => "{time} ago", "{time}前";
+    question_count(count) => " ({count} questions)", "（共 {count} 题）";
+    too_late(ending) => "Too late: {ending}. Esc closes this.", "来不及了：{ending}。按 Esc 关闭。";
+    not_sent(cause, fix) => "Not sent: {cause}. {fix}", "未能发送：{cause}。{fix}";
+    sent_to(agent, project, said) =>
+        "✓ Sent to {agent} in {project}: {said}",
+        "✓ 已发给 {project} 的 {agent}：{said}";
+    page_keys() => "PgUp PgDn", "PgUp PgDn 翻页";
+    choose_row() => "choose", "选定";
+    previous() => "back", "上一题";
+    list() => "list", "列表";
+    title() => "justaskme inbox", "justaskme 收件箱";
+    draft() => " (draft)", "（草稿）";
+    cancel_key() => "cancel", "取消";
+    next_key() => "next", "下一题";
+    send_key() => "send", "发送";
+    new_line_key() => "new line", "换行";
+    done_key() => "done", "完成";
+    back_key() => "back", "返回";
+    use_the_suggestion_key() => "use the suggestion", "采用建议";
+    edit_it_key() => "edit it", "修改建议";
+    tick_key() => "tick", "勾选";
+    choose_key() => "choose", "选择";
+    move_key() => "move", "移动";
+    pick_key() => "pick", "选定";
+    questions_key() => "questions", "切换";
+    note_key() => "note", "备注";
+    skip_key() => "skip", "跳过";
+    decline_key() => "decline", "拒绝回答";
+    review() => "Review", "检查";
+    cancel_all() => "Cancel all the questions", "取消全部问题";
+    send_these_answers() => "Send these answers", "发送这些回答";
+    send_some() => "Send the answers so far, and cancel the rest", "发送已有的回答，取消其余问题";
+    open_key() => "open", "打开";
+    quit_key() => "quit", "退出";
+    empty() =>
+        "No open questions. Leave this running, and your agents will ask here.",
+        "暂无问题。保持运行，智能体就会在这里提问。";
+}
