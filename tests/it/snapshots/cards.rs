@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Transcript, pin_in};
+use super::{Transcript, pin};
 use crate::support::{Client, Home};
 
 const SETTINGS: &str = "auto_reject_ms = 0\ntyping_guard_ms = 0\nnotify = false\nhuman_interaction = true\nfallback = 'return'\n";
@@ -77,7 +77,7 @@ impl Transcript {
 
 #[test]
 fn each_host_gets_cards_that_it_can_draw() {
-    pin_in(&["en", "zh"], "cards", |transcript| {
+    pin("cards", |transcript| {
         let home = Home::new();
         home.configure(SETTINGS);
         for (host, revision, elicitation) in [
@@ -104,7 +104,7 @@ fn each_host_gets_cards_that_it_can_draw() {
 #[test]
 fn the_terminal_lists_answers_and_remembers_each_kind() {
     let answers = ["bun", "r3", "--none", "yes", "no", "shop", "1,2 -", "--end"];
-    pin_in(&["en", "zh"], "terminal", |transcript| {
+    pin("terminal", |transcript| {
         let home = Home::new();
         home.configure(SETTINGS);
         let mut client = Client::with_forms(&home);
@@ -143,7 +143,7 @@ fn the_terminal_lists_answers_and_remembers_each_kind() {
 #[cfg(feature = "feishu")]
 #[test]
 fn feishu_gets_a_card_for_each_kind_and_its_ending() {
-    pin_in(&["en", "zh"], "feishu", |transcript| {
+    pin("feishu", |transcript| {
         let fake = crate::feishu::fake::Fake::start();
         let home = fake.home("human_interaction = true\n");
         let mut client = Client::without_forms(&home);

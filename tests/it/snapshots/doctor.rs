@@ -5,7 +5,7 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 
 use serde_json::{Value, json};
 
-use super::{Transcript, pin_in};
+use super::{Transcript, pin};
 use crate::doctor::{append, cached, codex_user, installed, prepend, receipt, replace, write};
 use crate::support::Home;
 
@@ -50,7 +50,7 @@ fn edit_json(home: &Home, file: &str, change: impl FnOnce(&mut Value)) {
 
 #[test]
 fn faults_in_our_own_files_are_found_and_repaired() {
-    pin_in(&["en", "zh"], "doctor-ours", |transcript| {
+    pin("doctor-ours", |transcript| {
         transcript.heading("Nothing is installed");
         transcript.run(&codex_user(), "doctor --live");
         let home = transcript.diagnose("A sound install", &[], |_| {});
@@ -126,7 +126,7 @@ fn faults_in_our_own_files_are_found_and_repaired() {
 
 #[test]
 fn what_in_codex_keeps_cards_away_is_named() {
-    pin_in(&["en", "zh"], "doctor-codex", |transcript| {
+    pin("doctor-codex", |transcript| {
         for (heading, line) in [
             ("A syntax error", "[tui\n"),
             (
@@ -236,7 +236,7 @@ fn what_in_codex_keeps_cards_away_is_named() {
 
 #[test]
 fn what_in_another_agent_keeps_cards_away_is_named() {
-    pin_in(&["en", "zh"], "doctor-hosts", |transcript| {
+    pin("doctor-hosts", |transcript| {
         let hosts = [
             "claude",
             "claude-desktop",

@@ -1,6 +1,6 @@
 //! The command-line reference, the settings, and what a slip of the hand is told.
 
-use super::{Transcript, pin, pin_in};
+use super::{Transcript, pin};
 use crate::support::{Home, Run};
 
 /// The English help names the subcommands, whichever language is recorded.
@@ -19,14 +19,12 @@ fn walk(transcript: &mut Transcript, home: &Home, command: &[&str]) {
 
 #[test]
 fn every_command_explains_itself() {
-    pin_in(&["en", "zh"], "help", |transcript| {
-        walk(transcript, &Home::new(), &[])
-    });
+    pin("help", |transcript| walk(transcript, &Home::new(), &[]));
 }
 
 #[test]
 fn settings_are_shown_changed_and_refused() {
-    pin_in(&["en", "zh"], "config", |transcript| {
+    pin("config", |transcript| {
         let mut home = Home::new();
         for arguments in [
             "config",
@@ -73,7 +71,7 @@ fn a_wrong_command_line_is_told_what_is_wrong() {
 
 #[test]
 fn each_kind_of_parse_error_has_its_cause_and_suggestion() {
-    pin_in(&["en", "zh"], "parsing", |transcript| {
+    pin("parsing", |transcript| {
         let home = Home::new();
         for arguments in [
             "instal",

@@ -10,7 +10,7 @@ mod setup;
 use crate::support::{Home, Run};
 
 /// Every scenario runs once in each of these, so none may depend on the words of a message.
-const LANGUAGES: [&str; 1] = ["en"];
+const LANGUAGES: [&str; 2] = ["en", "zh"];
 
 /// What differs from one run or machine to the next, and what stands for it.
 const FILTERS: [(&str, &str); 12] = [
@@ -41,12 +41,7 @@ pub struct Transcript {
 /// Compares what `scenario` records with the file `name`, in each language.
 #[track_caller]
 pub fn pin(name: &str, scenario: impl Fn(&mut Transcript)) {
-    pin_in(&LANGUAGES, name, scenario);
-}
-
-#[track_caller]
-pub fn pin_in(languages: &[&'static str], name: &str, scenario: impl Fn(&mut Transcript)) {
-    for &language in languages {
+    for language in LANGUAGES {
         let text = String::new();
         let mut transcript = Transcript { language, text };
         scenario(&mut transcript);

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::pin_in;
+use super::pin;
 use crate::doctor::{append, prepend, receipt, replace};
 use crate::setup::{backed_up, lived_in, make_older, original};
 use crate::support::Home;
@@ -13,7 +13,7 @@ const MARKETPLACE: &str = ".agents/plugins/marketplace.json";
 
 #[test]
 fn install_says_what_it_changes_and_what_comes_next() {
-    pin_in(&["en", "zh"], "install", |transcript| {
+    pin("install", |transcript| {
         let home = lived_in();
         home.write(".claude.json", "{}");
         transcript.heading("Someone who uses Codex and Claude Code");
@@ -53,7 +53,7 @@ fn install_says_what_it_changes_and_what_comes_next() {
 
 #[test]
 fn migrate_names_what_it_retires_and_carries_over() {
-    pin_in(&["en", "zh"], "migrate", |transcript| {
+    pin("migrate", |transcript| {
         let mut home = original::everywhere();
         // Otherwise the original's Chinese rule decides the language of ours.
         home.set_var("JUSTASKME_LANG", transcript.language);
@@ -72,7 +72,7 @@ fn migrate_names_what_it_retires_and_carries_over() {
 
 #[test]
 fn uninstall_says_what_goes_and_what_stays() {
-    pin_in(&["en", "zh"], "uninstall", |transcript| {
+    pin("uninstall", |transcript| {
         let home = lived_in();
         transcript.heading("Nothing is installed");
         transcript.run(&home, "uninstall");
@@ -96,7 +96,7 @@ fn uninstall_says_what_goes_and_what_stays() {
 
 #[test]
 fn backups_are_listed_and_restored() {
-    pin_in(&["en", "zh"], "backups", |transcript| {
+    pin("backups", |transcript| {
         let home = lived_in();
         transcript.run(&home, "backups");
         let id = backed_up(&home, &["install"]);
@@ -121,7 +121,7 @@ fn backups_are_listed_and_restored() {
 
 #[test]
 fn a_refusal_gives_its_cause_and_the_next_step() {
-    pin_in(&["en", "zh"], "errors", |transcript| {
+    pin("errors", |transcript| {
         let start = b"<!-- just-ask-me:ask-with-card:start -->\n";
         let files: [(&str, &str, &[u8]); 10] = [
             ("A config with a syntax error", CONFIG, b"a = 1\n[tui\n"),
