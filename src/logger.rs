@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::time::Duration;
 
-use crate::settings::LogLevel;
+use crate::settings::{Loaded, LogLevel};
 use crate::text;
 
 const MOST_WAITING: usize = 256;
@@ -61,6 +61,14 @@ impl log::Log for Stderr {
     }
 
     fn flush(&self) {}
+}
+
+/// For a process that has no other way to say that a setting is bad.
+pub fn start(loaded: &Loaded) {
+    init(loaded.settings.log);
+    for problem in &loaded.problems {
+        log::warn!("{problem}; ignoring it. {}", problem.fix.english());
+    }
 }
 
 pub fn init(level: LogLevel) {

@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 use tokio::task::AbortHandle;
 use tokio_util::sync::CancellationToken;
 
-use super::form::{Form, cancel, is_agents_own};
+use super::form::{AgentForm, cancel, is_agents_own};
 use super::to_agent::ToAgent;
-use crate::ask::board::{Board, State as OnBoard};
+use crate::ask::board::{Board, OnBoard};
 use crate::ask::{AskContext, Asker, Race};
 use crate::process::lock;
 use crate::question::{Outcome, Status};
@@ -132,7 +132,7 @@ impl HeldForms {
                 waiter,
             });
         }
-        let form = Form::read(params)?;
+        let form = AgentForm::read(params)?;
         let timeout = asker.timeout.min(form.time_limit.unwrap_or(Duration::MAX));
         let race = Race::start(
             &self.asking,
@@ -233,7 +233,7 @@ impl State {
 }
 
 /// The response cannot say why it is `cancel`, so the editor's log must.
-fn warn_if_unseen(form: &Form, outcome: &Outcome) {
+fn warn_if_unseen(form: &AgentForm, outcome: &Outcome) {
     if !matches!(
         outcome.status(),
         Status::NeedsUserInput | Status::Unsupported

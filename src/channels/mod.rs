@@ -8,7 +8,7 @@ pub mod page;
 pub mod terminal;
 
 use crate::ask::Channels;
-use crate::ask::board::State;
+use crate::ask::board::OnBoard;
 use crate::question::{Outcome, Status, Via};
 use crate::wording::{Text, question as words};
 
@@ -44,11 +44,11 @@ pub fn ending(outcome: &Outcome) -> Text {
 }
 
 /// The same, for a question on the board that takes no more answers.
-pub fn ending_on_board(state: &State) -> Text {
+pub fn ending_on_board(state: &OnBoard) -> Text {
     match state {
-        State::Settled(outcome) => ending(outcome),
+        OnBoard::Settled(outcome) => ending(outcome),
         // Past its deadline, though its asker has yet to say so.
-        State::Open(_) => words::timed_out(),
-        State::Gone => words::withdrawn(),
+        OnBoard::Open(_) => words::timed_out(),
+        OnBoard::Gone => words::withdrawn(),
     }
 }

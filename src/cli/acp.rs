@@ -20,10 +20,7 @@ pub struct Args {
 
 pub fn run(args: Args, env: &Env) -> anyhow::Result<Exit> {
     let loaded = Loaded::read(env);
-    crate::logger::init(loaded.settings.log);
-    for problem in &loaded.problems {
-        log::warn!("{problem}; ignoring it. {}", problem.fix.english());
-    }
+    crate::logger::start(&loaded);
     let routing = if args.always {
         Routing::Always
     } else {

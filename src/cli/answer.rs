@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::output::{Output, say};
-use crate::ask::board::{Board, Posting, State};
+use crate::ask::board::{Board, OnBoard, Posting};
 use crate::ask::history::History;
 use crate::channels::{self, terminal};
 use crate::disk;
@@ -42,7 +42,7 @@ pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
     let Some(id) = full_id(&board, &args.id)? else {
         return Err(not_on_board(&History::in_data_dir(&data_dir), &args.id).into());
     };
-    let State::Open(listing) = board.state(&id) else {
+    let OnBoard::Open(listing) = board.state(&id) else {
         return Err(too_late(&id, &board.state(&id)).into());
     };
     let posting = listing.posting;
@@ -79,7 +79,7 @@ fn not_on_board(history: &History, prefix: &str) -> Failure {
     let past = snapshot.mentioning(&[prefix]);
     let past = Vec::from_iter(past.filter(|entry| entry.id.starts_with(prefix)).take(2));
     match past.as_slice() {
-        [only] if !prefix.is_empty() => too_late(&only.id, &State::Settled(only.outcome())),
+        [only] if !prefix.is_empty() => too_late(&only.id, &OnBoard::Settled(only.outcome())),
         _ => Failure::new(
             "no_such_question",
             words::no_such_question(format!("{prefix:?}")),
@@ -88,7 +88,7 @@ fn not_on_board(history: &History, prefix: &str) -> Failure {
     }
 }
 
-fn too_late(id: &str, state: &State) -> Failure {
+fn too_late(id: &str, state: &OnBoard) -> Failure {
     let ending = channels::ending_on_board(state);
     Failure::new(
         "too_late",

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::output::{Output, labelled, note, padded, say};
 use crate::env::Env;
 use crate::error::{Exit, Failure};
-use crate::settings::{self, KEYS, Key, Kind, Loaded, Source};
+use crate::settings::{self, KEYS, Key, Loaded, Source, ValueKind};
 use crate::text;
 use crate::wording::{
     files::{self, Cause},
@@ -22,11 +22,11 @@ const MAX_STDIN_BYTES: u64 = 65_536;
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
-    action: Option<Action>,
+    action: Option<Command>,
 }
 
 #[derive(clap::Subcommand)]
-enum Action {
+enum Command {
     Get(Named),
     Set {
         #[command(flatten)]
@@ -43,7 +43,7 @@ struct Named {
 }
 
 #[derive(Serialize)]
-struct Row {
+struct Setting {
     key: &'static str,
     value: Value,
     source: &'static str,
@@ -51,7 +51,7 @@ struct Row {
     variable: Option<&'static str>,
 }
 
-impl Row {
+impl Setting {
     fn of(key: &Key, loaded: &Loaded) -> Self {
         let (source, variable) = match loaded.source(key.name) {
             Source::Default => ("default", None),
@@ -86,12 +86,12 @@ impl Row {
 pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
     match args.action {
         None => list(env, output)?,
-        Some(Action::Get(named)) => get(named.find()?, env, output),
-        Some(Action::Set { named, value }) => {
+        Some(Command::Get(named)) => get(named.find()?, env, output),
+        Some(Command::Set { named, value }) => {
             let key = named.find()?;
             change(key, Some(read_value(key, &value)?), env, output)?;
         }
-        Some(Action::Unset(named)) => change(named.find()?, None, env, output)?,
+        Some(Command::Unset(named)) => change(named.find()?, None, env, output)?,
     }
     Ok(Exit::Done)
 }
@@ -99,7 +99,7 @@ pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
 fn list(env: &Env, output: Output) -> Result<(), Failure> {
     let file = settings::path(&env.data_dir()?, settings::FILE_NAME);
     let loaded = Loaded::read(env);
-    let rows: Vec<_> = KEYS.iter().map(|key| Row::of(key, &loaded)).collect();
+    let rows: Vec<_> = KEYS.iter().map(|key| Setting::of(key, &loaded)).collect();
     let report = json!({
         "file": file.to_string_lossy(),
         "settings": rows,
@@ -118,7 +118,7 @@ fn list(env: &Env, output: Output) -> Result<(), Failure> {
     Ok(())
 }
 
-fn print_table(rows: &[Row]) {
+fn print_table(rows: &[Setting]) {
     // One long command must not push every source off the screen.
     const WIDEST_VALUE: usize = 36;
     let key_width = rows.iter().map(|row| row.key.len()).max().unwrap_or(0);
@@ -139,7 +139,7 @@ fn print_table(rows: &[Row]) {
 
 fn get(key: &Key, env: &Env, output: Output) {
     let loaded = Loaded::read(env);
-    let row = Row::of(key, &loaded);
+    let row = Setting::of(key, &loaded);
     output.report(&row, || say(row.bare()));
     warn_of(&loaded.problems);
 }
@@ -147,7 +147,7 @@ fn get(key: &Key, env: &Env, output: Output) {
 fn change(key: &Key, value: Option<Value>, env: &Env, output: Output) -> Result<(), Failure> {
     let is_unset = value.is_none();
     let changed = settings::store(env, &[(key, value)])?;
-    let row = Row::of(key, &Loaded::read(env));
+    let row = Setting::of(key, &Loaded::read(env));
     let mut report = json!(row);
     report["changed"] = changed.into();
     output.report(&report, || {
@@ -181,7 +181,7 @@ fn read_value(key: &Key, argument: &str) -> Result<Value, Failure> {
             let message = words::unreadable_stdin(name, files::cause(&error));
             Failure::usage(message, words::give_one_line())
         })?,
-        (_, Kind::Secret) => {
+        (_, ValueKind::Secret) => {
             return Err(Failure::usage(
                 words::secret_as_argument(name),
                 words::paste_secret(name),
@@ -203,7 +203,7 @@ fn read_stdin(key: &Key) -> std::io::Result<String> {
     if stdin.is_terminal() && terminal.is_term() {
         terminal.write_str(&format!("{}: ", key.name))?;
         return match key.kind {
-            Kind::Secret => terminal.read_secure_line(),
+            ValueKind::Secret => terminal.read_secure_line(),
             _ => terminal.read_line(),
         };
     }

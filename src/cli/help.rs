@@ -8,7 +8,7 @@ use super::Cli;
 use super::output::{Output, note};
 use crate::error::{Exit, Failure};
 use crate::text;
-use crate::wording::help::Page;
+use crate::wording::help::HelpPage;
 use crate::wording::output::error_label;
 use crate::wording::usage::{self, chinese};
 use crate::wording::{Language, Part, Text};
@@ -33,7 +33,7 @@ pub fn in_chinese(columns: usize) -> Command {
 }
 
 fn described(command: Command, path: &str, language: Language) -> Command {
-    let Some(page) = Page::of(path) else {
+    let Some(page) = HelpPage::of(path) else {
         return command;
     };
     command

@@ -24,7 +24,7 @@ const DEFAULT_LIMIT: usize = 20;
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
-    action: Option<Action>,
+    action: Option<Command>,
     #[arg(long, short)]
     project: Option<String>,
     #[arg(long, short = 'n')]
@@ -32,13 +32,13 @@ pub struct Args {
 }
 
 #[derive(clap::Subcommand)]
-enum Action {
+enum Command {
     Clear,
 }
 
 pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
     let history = History::in_data_dir(&env.data_dir()?);
-    if let Some(Action::Clear) = args.action {
+    if let Some(Command::Clear) = args.action {
         if args.project.is_some() || args.limit.is_some() {
             return Err(
                 Failure::usage(words::takes_no_filter(), words::run_without_options()).into(),
@@ -57,7 +57,7 @@ pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
     }
     let limit = args.limit.or((!output.json).then_some(DEFAULT_LIMIT));
     let is_on = Loaded::read(env).settings.history;
-    let report = Report::new(&contents, limit.unwrap_or(usize::MAX), is_on);
+    let report = Overview::new(&contents, limit.unwrap_or(usize::MAX), is_on);
     output.report(&report, || report.print(&contents.entries));
     Ok(Exit::Done)
 }
@@ -75,8 +75,8 @@ fn clear(history: &History, output: Output) -> anyhow::Result<Exit> {
 }
 
 #[derive(Serialize)]
-struct Report<'a> {
-    items: Vec<Item<'a>>,
+struct Overview<'a> {
+    items: Vec<PastRequest<'a>>,
     projects: Vec<Project<'a>>,
     conversations: Vec<Conversation<'a>>,
     enabled: bool,
@@ -85,7 +85,7 @@ struct Report<'a> {
 }
 
 #[derive(Serialize)]
-struct Item<'a> {
+struct PastRequest<'a> {
     question: Option<&'a str>,
     status: Status,
     /// A batch has its answers in `questions`.
@@ -112,13 +112,13 @@ struct Conversation<'a> {
     rounds: Vec<&'a str>,
 }
 
-impl<'a> Report<'a> {
+impl<'a> Overview<'a> {
     fn new(contents: &'a Contents, limit: usize, enabled: bool) -> Self {
         let entries = &contents.entries;
         let projects = grouped(entries, |entry| Some(&entry.folder));
         let rounds = grouped(entries, |e| Some((&e.folder, e.conversation.as_ref()?)));
         Self {
-            items: entries.iter().take(limit).map(Item::new).collect(),
+            items: entries.iter().take(limit).map(PastRequest::new).collect(),
             projects: projects.iter().map(|group| Project::new(group)).collect(),
             conversations: rounds.iter().map(|all| Conversation::new(all)).collect(),
             enabled,
@@ -155,7 +155,7 @@ impl<'a> Report<'a> {
     }
 }
 
-impl<'a> Item<'a> {
+impl<'a> PastRequest<'a> {
     fn new(entry: &'a Entry) -> Self {
         let first = entry.questions.first();
         let single = first.filter(|_| entry.tool != Tool::AskQuestions);

@@ -10,10 +10,7 @@ pub fn run(env: &Env) -> anyhow::Result<Exit> {
     if let Some(language) = loaded.settings.language.explicit() {
         language.set_for_person(true);
     }
-    crate::logger::init(loaded.settings.log);
-    for problem in &loaded.problems {
-        log::warn!("{problem}; ignoring it. {}", problem.fix.english());
-    }
+    crate::logger::start(&loaded);
     crate::process::block_on(crate::mcp::serve(env.clone(), loaded))?;
     Ok(Exit::Done)
 }

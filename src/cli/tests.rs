@@ -2,7 +2,7 @@ use clap::{Command, CommandFactory};
 
 use super::{Cli, help};
 use crate::text;
-use crate::wording::help::Page;
+use crate::wording::help::HelpPage;
 
 fn with_descendants(command: &Command) -> Vec<Command> {
     let ours = command
@@ -81,7 +81,7 @@ fn every_command_and_argument_is_explained_in_both_languages() {
 fn no_words_are_left_for_an_argument_that_is_gone() {
     for command in with_descendants(&help::in_chinese(80)) {
         let path = command.get_bin_name().unwrap()["justaskme".len()..].trim_start();
-        for (id, _) in Page::of(path).unwrap().arguments {
+        for (id, _) in HelpPage::of(path).unwrap().arguments {
             let exists = command.get_arguments().any(|it| it.get_id() == id);
             assert!(exists, "`{path}` has no `{id}`");
         }

@@ -15,12 +15,22 @@ pub struct McpClient {
     pub cards: CardStyle,
     /// It falls back to the older protocol when asked, where a form can be withdrawn.
     pub falls_back_to_initialize: bool,
-    /// A call says who started its turn, and so whether a person is there.
-    pub reports_turns: bool,
+    /// For a host whose calls say, in their `_meta`, who started the turn.
+    pub read_turn: Option<ReadTurn>,
     /// A card that was withdrawn stays on its screen, in front of the next.
     pub keeps_dead_cards: bool,
     /// For the model: why it may send a card back unseen, and the cure.
     pub cure_for_rejections: &'static str,
+}
+
+type ReadTurn = fn(&Map<String, Value>) -> AgentTurn;
+
+#[derive(Clone, Debug, Default)]
+pub struct AgentTurn {
+    pub id: Option<String>,
+    pub has_person: bool,
+    /// For the model: why no card can be shown in this turn, though the host has forms.
+    pub why_no_cards: Option<&'static str>,
 }
 
 /// How long a call may wait before the host drops it or tells its model to move on.
@@ -47,7 +57,7 @@ impl McpClient {
             call_limit: limit,
             cards: CardStyle::USUAL,
             falls_back_to_initialize: false,
-            reports_turns: false,
+            read_turn: None,
             keeps_dead_cards: false,
             cure_for_rejections: "Hosts do that when run without their interactive terminal.",
         }
@@ -101,6 +111,10 @@ pub struct AcpDialect {
     pub other_option: Option<(&'static str, &'static str)>,
     /// The question ends with a line `LABEL: help` for each option, in order.
     pub appends_help: bool,
+    /// Whether it has marked this field as a secret.
+    pub is_secret: fn(&Value) -> bool,
+    /// After how long it stops waiting for this form.
+    pub time_limit_ms: fn(&Value) -> Option<u64>,
 }
 
 impl AcpDialect {
@@ -111,6 +125,8 @@ impl AcpDialect {
             asks_in_title: false,
             other_option: None,
             appends_help: false,
+            is_secret: |_| false,
+            time_limit_ms: |_| None,
         }
     }
 }

@@ -5,9 +5,8 @@ use std::time::Duration;
 use rmcp::RoleServer;
 use rmcp::model::ProtocolVersion;
 use rmcp::service::RequestContext;
-use serde_json::Value;
 
-use crate::hosts::forms::McpClient;
+use crate::hosts::forms::{AgentTurn, McpClient};
 use crate::{hosts, text};
 
 #[derive(Clone, Debug)]
@@ -22,8 +21,7 @@ pub struct Caller {
     /// MCP 2026-07-28: a form goes back as a result, and the client calls again.
     pub uses_rounds: bool,
     pub thread: Option<String>,
-    /// Codex says which turn this is and who started it.
-    turn: Value,
+    pub turn: AgentTurn,
 }
 
 impl Caller {
@@ -42,7 +40,7 @@ impl Caller {
         let (form, url) = (elicitation.as_ref()).map_or((false, false), |modes| {
             (modes.form.is_some(), modes.url.is_some())
         });
-        let meta = |key: &str| context.meta.get(key).cloned().unwrap_or_default();
+        let read_turn = known.and_then(|known| known.read_turn);
         Self {
             name: match text::one_line(known.map_or(&client, |known| known.title)) {
                 name if name.is_empty() => "An agent".to_owned(),
@@ -55,41 +53,34 @@ impl Caller {
             declares_links: url,
             has_rich_forms: form || revision.as_str() >= ProtocolVersion::V_2025_11_25.as_str(),
             uses_rounds: !revision.has_initialize(),
-            thread: meta("threadId").as_str().map(str::to_owned),
-            turn: meta("x-codex-turn-metadata"),
+            thread: context
+                .meta
+                .get("threadId")
+                .and_then(|it| Some(it.as_str()?.to_owned())),
+            turn: read_turn
+                .map(|read| read(&context.meta))
+                .unwrap_or_default(),
         }
     }
 
-    pub fn turn_id(&self) -> Option<&str> {
-        self.turn["turn_id"].as_str()
-    }
-
-    /// `codex exec` declares forms but has nobody to show them to.
-    pub fn is_unattended(&self) -> bool {
-        self.turn["turn_trigger"] == "exec"
-    }
-
     pub fn shows_forms(&self) -> bool {
-        self.declares_forms && !self.is_unattended()
+        self.declares_forms && self.turn.why_no_cards.is_none()
     }
 
     /// Whether a person is evidently using this host, though it shows them no form.
     pub fn has_person_without_form(&self) -> bool {
-        if self.client.reports_turns {
-            self.turn["turn_trigger"] == "user"
-        } else {
-            self.is_known && !self.declares_forms
+        match self.client.read_turn {
+            Some(_) => self.turn.has_person,
+            None => self.is_known && !self.declares_forms,
         }
     }
 
     /// Why this host is sent no form, and the cure.
     pub fn why_no_form(&self) -> String {
-        let cause = if self.is_unattended() {
-            "`codex exec` cannot show cards; the interactive `codex` can.".to_owned()
-        } else {
-            format!("{} shows no forms.", self.name)
-        };
-        format!("{cause} {OTHER_CHANNELS}")
+        match self.turn.why_no_cards {
+            Some(cause) => format!("{cause} {OTHER_CHANNELS}"),
+            None => format!("{} shows no forms. {OTHER_CHANNELS}", self.name),
+        }
     }
 
     /// What a form that came straight back probably means, and the cure.

@@ -49,7 +49,7 @@ pub async fn show(call: Arc<Call>, peer: Peer<RoleServer>, queue: Arc<CardQueue>
         _ = call.race.ticket.settled() => return,
         dead_card = queue.0.lock() => dead_card,
     };
-    let turn = call.host.turn_id().map(str::to_owned);
+    let turn = call.host.turn.id.clone();
     if let Some(last) = dead_card.take().filter(|last| last.turn == turn) {
         sender.flow.follow(&last.question, &last.outcome);
         sender.is_behind_dead_card = true;

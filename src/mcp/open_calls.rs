@@ -5,10 +5,10 @@ use std::sync::{Arc, Mutex};
 use crate::process::lock;
 
 pub struct OpenCalls<T> {
-    slots: Arc<Mutex<Vec<Slot<T>>>>,
+    slots: Arc<Mutex<Vec<Parked<T>>>>,
 }
 
-struct Slot<T> {
+struct Parked<T> {
     item: T,
     /// Tells this stay from a later one of the same item.
     stay: Arc<()>,
@@ -28,7 +28,7 @@ impl<T: Send + 'static> OpenCalls<T> {
         on_expiry: impl FnOnce(T) + Send + 'static,
     ) {
         let (slots, stay) = (self.slots.clone(), Arc::new(()));
-        let slot = Slot {
+        let slot = Parked {
             item,
             stay: stay.clone(),
         };
@@ -47,7 +47,7 @@ impl<T: Send + 'static> OpenCalls<T> {
     }
 }
 
-fn take<T>(slots: &Mutex<Vec<Slot<T>>>, wanted: impl Fn(&Slot<T>) -> bool) -> Option<T> {
+fn take<T>(slots: &Mutex<Vec<Parked<T>>>, wanted: impl Fn(&Parked<T>) -> bool) -> Option<T> {
     let mut slots = lock(slots);
     let at = slots.iter().position(wanted)?;
     Some(slots.remove(at).item)

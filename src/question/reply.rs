@@ -6,13 +6,13 @@ use crate::wording::{Text, question as words};
 /// What a person entered for one question, unchecked.
 #[derive(Clone, Debug)]
 pub struct Reply {
-    input: Input,
+    said: Said,
     note: String,
     word: String,
 }
 
 #[derive(Clone, Debug)]
-enum Input {
+enum Said {
     Pick(Vec<usize>),
     Say(Verdict),
     Type(String),
@@ -23,27 +23,27 @@ enum Input {
 impl Reply {
     /// Positions in `Question::options`.
     pub fn pick(picks: impl IntoIterator<Item = usize>) -> Self {
-        Self::of(Input::Pick(picks.into_iter().collect()))
+        Self::of(Said::Pick(picks.into_iter().collect()))
     }
 
     /// Yes or no, at a confirmation.
     pub fn say(verdict: Verdict) -> Self {
-        Self::of(Input::Say(verdict))
+        Self::of(Said::Say(verdict))
     }
 
     /// A text answer, a custom reply or a check-in's instruction.
     pub fn text(text: impl Into<String>) -> Self {
-        Self::of(Input::Type(text.into()))
+        Self::of(Said::Type(text.into()))
     }
 
     /// Ends the conversation at a check-in.
     pub fn end() -> Self {
-        Self::of(Input::End)
+        Self::of(Said::End)
     }
 
     /// Declines this one question.
     pub fn skip() -> Self {
-        Self::of(Input::Skip)
+        Self::of(Said::Skip)
     }
 
     /// A blank note is no note.
@@ -58,9 +58,9 @@ impl Reply {
         Self { word, ..self }
     }
 
-    fn of(input: Input) -> Self {
+    fn of(said: Said) -> Self {
         Self {
-            input,
+            said,
             note: String::new(),
             word: String::new(),
         }
@@ -148,15 +148,15 @@ impl Question {
         if note.is_some() && !self.takes_note {
             return Err(Invalid::NoNote);
         }
-        let mut answer = match (&reply.input, &self.kind) {
-            (Input::Skip, _) => Answer::none(Status::Declined),
-            (Input::End, Kind::CheckIn { .. }) => Answer::none(Status::Answered),
-            (Input::End, _) => return Err(Invalid::PickOne),
-            (Input::Pick(picks), _) => self.check_picks(picks, &reply.word)?,
-            (Input::Say(verdict), _) => {
+        let mut answer = match (&reply.said, &self.kind) {
+            (Said::Skip, _) => Answer::none(Status::Declined),
+            (Said::End, Kind::CheckIn { .. }) => Answer::none(Status::Answered),
+            (Said::End, _) => return Err(Invalid::PickOne),
+            (Said::Pick(picks), _) => self.check_picks(picks, &reply.word)?,
+            (Said::Say(verdict), _) => {
                 self.check_picks(self.option_saying(*verdict).as_slice(), &reply.word)?
             }
-            (Input::Type(text), _) => self.check_text(tidy(text)?.ok_or(Invalid::Blank)?)?,
+            (Said::Type(text), _) => self.check_text(tidy(text)?.ok_or(Invalid::Blank)?)?,
         };
         answer.free_text = match (answer.free_text, note) {
             (Some(text), Some(note)) => {

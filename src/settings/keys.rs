@@ -13,11 +13,11 @@ pub struct Key {
     /// Dotted, as in the file and in `Settings`.
     pub name: &'static str,
     pub variable: Option<&'static str>,
-    pub kind: Kind,
+    pub kind: ValueKind,
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum ValueKind {
     Switch,
     Integer(u64, u64),
     OneOf(&'static [&'static str]),
@@ -29,7 +29,7 @@ pub enum Kind {
     Secret,
 }
 
-const fn key(name: &'static str, variable: Option<&'static str>, kind: Kind) -> Key {
+const fn key(name: &'static str, variable: Option<&'static str>, kind: ValueKind) -> Key {
     Key {
         name,
         variable,
@@ -37,34 +37,42 @@ const fn key(name: &'static str, variable: Option<&'static str>, kind: Kind) -> 
     }
 }
 
-const TIMEOUT: Kind = Kind::Integer(MIN_TIMEOUT_MS, MAX_TIMEOUT_MS);
-const UP_TO_A_MINUTE: Kind = Kind::Integer(0, 60_000);
-const FALLBACKS: Kind = Kind::OneOf(&["auto", "return", "http", "off"]);
-const MODES: Kind = Kind::OneOf(&["auto", "array", "text"]);
-const LANGUAGES: Kind = Kind::OneOf(&["auto", "en", "zh"]);
-const LEVELS: Kind = Kind::OneOf(&["silent", "error", "warn", "info", "debug"]);
+const TIMEOUT: ValueKind = ValueKind::Integer(MIN_TIMEOUT_MS, MAX_TIMEOUT_MS);
+const UP_TO_A_MINUTE: ValueKind = ValueKind::Integer(0, 60_000);
+const FALLBACKS: ValueKind = ValueKind::OneOf(&["auto", "return", "http", "off"]);
+const MODES: ValueKind = ValueKind::OneOf(&["auto", "array", "text"]);
+const LANGUAGES: ValueKind = ValueKind::OneOf(&["auto", "en", "zh"]);
+const LEVELS: ValueKind = ValueKind::OneOf(&["silent", "error", "warn", "info", "debug"]);
 
 pub const KEYS: &[Key] = &[
     key("timeout_ms", Some("HIM_TIMEOUT_MS"), TIMEOUT),
     key("min_timeout_ms", None, TIMEOUT),
     key("fallback", Some("HIM_FALLBACK"), FALLBACKS),
-    key("http_open", Some("HIM_HTTP_OPEN"), Kind::Switch),
-    key("http_host", Some("HIM_HTTP_HOST"), Kind::Loopback),
-    key("http_port", Some("HIM_HTTP_PORT"), Kind::Integer(0, 65_535)),
+    key("http_open", Some("HIM_HTTP_OPEN"), ValueKind::Switch),
+    key("http_host", Some("HIM_HTTP_HOST"), ValueKind::Loopback),
+    key(
+        "http_port",
+        Some("HIM_HTTP_PORT"),
+        ValueKind::Integer(0, 65_535),
+    ),
     key("multiselect_mode", Some("HIM_MULTISELECT_MODE"), MODES),
     key("auto_reject_ms", Some("HIM_AUTO_REJECT_MS"), UP_TO_A_MINUTE),
     key("typing_guard_ms", None, UP_TO_A_MINUTE),
     key("log", Some("HIM_LOG"), LEVELS),
     key("language", Some("JUSTASKME_LANG"), LANGUAGES),
-    key("notify", None, Kind::Switch),
-    key("notify_command", None, Kind::Command),
-    key("history", None, Kind::Switch),
-    key("human_interaction", None, Kind::Switch),
-    key("feishu.app_id", None, Kind::Text),
-    key("feishu.receiver", None, Kind::Text),
-    key("feishu.base_url", None, Kind::Address),
-    key("feishu.delay_ms", None, Kind::Integer(0, MAX_TIMEOUT_MS)),
-    key("feishu.app_secret", None, Kind::Secret),
+    key("notify", None, ValueKind::Switch),
+    key("notify_command", None, ValueKind::Command),
+    key("history", None, ValueKind::Switch),
+    key("human_interaction", None, ValueKind::Switch),
+    key("feishu.app_id", None, ValueKind::Text),
+    key("feishu.receiver", None, ValueKind::Text),
+    key("feishu.base_url", None, ValueKind::Address),
+    key(
+        "feishu.delay_ms",
+        None,
+        ValueKind::Integer(0, MAX_TIMEOUT_MS),
+    ),
+    key("feishu.app_secret", None, ValueKind::Secret),
 ];
 
 impl Key {
@@ -80,7 +88,7 @@ impl Key {
 
     pub fn file_name(&self) -> &'static str {
         match self.kind {
-            Kind::Secret => CREDENTIALS_FILE_NAME,
+            ValueKind::Secret => CREDENTIALS_FILE_NAME,
             _ => FILE_NAME,
         }
     }
@@ -98,14 +106,14 @@ impl Key {
         let text = text.trim();
         let lowercase = text.to_lowercase();
         self.check(match self.kind {
-            Kind::Switch => match lowercase.as_str() {
+            ValueKind::Switch => match lowercase.as_str() {
                 "true" | "1" | "yes" | "on" => true.into(),
                 "false" | "0" | "no" | "off" => false.into(),
                 _ => return None,
             },
-            Kind::Integer(..) => text.parse::<u64>().ok()?.into(),
-            Kind::OneOf(_) => lowercase.into(),
-            Kind::Command => {
+            ValueKind::Integer(..) => text.parse::<u64>().ok()?.into(),
+            ValueKind::OneOf(_) => lowercase.into(),
+            ValueKind::Command => {
                 let list: toml_edit::Value = text.parse().ok()?;
                 let words = list.as_array()?.iter().map(toml_edit::Value::as_str);
                 words.collect::<Option<Value>>()?
@@ -117,16 +125,18 @@ impl Key {
     /// The value in its stored form, if this key may hold it.
     pub fn check(&self, value: Value) -> Option<Value> {
         let fits = match self.kind {
-            Kind::Switch => value.is_boolean(),
-            Kind::Integer(min, max) => (min..=max).contains(&value.as_u64()?),
-            Kind::OneOf(words) => words.contains(&value.as_str()?),
-            Kind::Loopback => return loopback(value.as_str()?).map(|ip| ip.to_string().into()),
-            Kind::Command => {
+            ValueKind::Switch => value.is_boolean(),
+            ValueKind::Integer(min, max) => (min..=max).contains(&value.as_u64()?),
+            ValueKind::OneOf(words) => words.contains(&value.as_str()?),
+            ValueKind::Loopback => {
+                return loopback(value.as_str()?).map(|ip| ip.to_string().into());
+            }
+            ValueKind::Command => {
                 let words = value.as_array()?;
                 words.iter().all(Value::is_string) && words.first()? != ""
             }
-            Kind::Address => is_safe_address(value.as_str()?),
-            Kind::Text | Kind::Secret => {
+            ValueKind::Address => is_safe_address(value.as_str()?),
+            ValueKind::Text | ValueKind::Secret => {
                 let text = value.as_str()?;
                 !text.is_empty() && !text.contains(|c: char| c.is_whitespace() || c.is_control())
             }
@@ -137,13 +147,13 @@ impl Key {
     /// Completes "must be ...".
     pub fn expected(&self) -> Text {
         match self.kind {
-            Kind::Switch => words::a_switch(),
-            Kind::Integer(min, max) => words::an_integer(min, max),
-            Kind::OneOf(values) => words::one_of(common::list(values)),
-            Kind::Loopback => words::a_loopback_address(),
-            Kind::Command => words::a_command(),
-            Kind::Address => words::a_safe_address(),
-            Kind::Text | Kind::Secret => words::a_word(),
+            ValueKind::Switch => words::a_switch(),
+            ValueKind::Integer(min, max) => words::an_integer(min, max),
+            ValueKind::OneOf(values) => words::one_of(common::list(values)),
+            ValueKind::Loopback => words::a_loopback_address(),
+            ValueKind::Command => words::a_command(),
+            ValueKind::Address => words::a_safe_address(),
+            ValueKind::Text | ValueKind::Secret => words::a_word(),
         }
     }
 }

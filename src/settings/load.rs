@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::file::SettingsFile;
-use super::{CREDENTIALS_FILE_NAME, FILE_NAME, KEYS, Key, Kind, Settings};
+use super::{CREDENTIALS_FILE_NAME, FILE_NAME, KEYS, Key, Settings, ValueKind};
 use crate::env::Env;
 use crate::error::Failure;
 use crate::wording::{common, settings as words};
@@ -42,7 +42,7 @@ impl Loaded {
         let (mut sources, mut unread) = (BTreeMap::new(), BTreeMap::new());
         for key in KEYS {
             let file = match key.kind {
-                Kind::Secret => &credentials,
+                ValueKind::Secret => &credentials,
                 _ => &config,
             };
             if file.is_none() {
@@ -116,7 +116,7 @@ fn from_file(key: &Key, file: &SettingsFile) -> Option<Found> {
 
 /// The settings file is shared and backed up, so a secret in it is not used.
 fn exposed_secrets(config: &SettingsFile) -> impl Iterator<Item = Failure> {
-    let secrets = KEYS.iter().filter(|key| key.kind == Kind::Secret);
+    let secrets = KEYS.iter().filter(|key| key.kind == ValueKind::Secret);
     let exposed = secrets.filter(|key| config.document.line(&key.path()).is_some());
     exposed.map(|key| {
         let name = key.name;

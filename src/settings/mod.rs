@@ -10,7 +10,7 @@ use std::net::{IpAddr, Ipv4Addr};
 use serde::{Deserialize, Serialize};
 
 pub use file::{kept_by_purge, path, store, take_stock, with_value};
-pub use keys::{KEYS, Key, Kind};
+pub use keys::{KEYS, Key, ValueKind};
 pub use language::LanguageSetting;
 pub use load::{Loaded, Source};
 
@@ -80,12 +80,10 @@ pub struct Feishu {
     pub app_secret: Option<Secret>,
 }
 
+#[cfg(feature = "feishu")]
 impl Feishu {
     pub fn is_set_up(&self) -> bool {
-        cfg!(feature = "feishu")
-            && self.app_id.is_some()
-            && self.receiver.is_some()
-            && self.app_secret.is_some()
+        self.app_id.is_some() && self.receiver.is_some() && self.app_secret.is_some()
     }
 }
 

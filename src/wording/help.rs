@@ -7,7 +7,7 @@ type Both = [&'static str; 2];
 /// An argument's field name, and what it does.
 type Argument = (&'static str, Both);
 
-pub struct Page {
+pub struct HelpPage {
     /// The words after `justaskme`.
     pub command: &'static str,
     about: Both,
@@ -16,7 +16,7 @@ pub struct Page {
     examples: Both,
 }
 
-impl Page {
+impl HelpPage {
     pub fn of(command: &str) -> Option<&'static Self> {
         PAGES.iter().find(|page| page.command == command)
     }
@@ -122,7 +122,7 @@ const PREVIEW: Argument = (
     ],
 );
 
-const PAGES: &[Page] = &[
+const PAGES: &[HelpPage] = &[
     JUSTASKME,
     INSTALL,
     MIGRATE,
@@ -152,7 +152,7 @@ const PAGES: &[Page] = &[
     COMPLETIONS,
 ];
 
-const JUSTASKME: Page = Page {
+const JUSTASKME: HelpPage = HelpPage {
     command: "",
     about: [
         "Lets a coding agent ask you a question and wait for the answer",
@@ -177,7 +177,7 @@ Examples:
     ],
 };
 
-const INSTALL: Page = Page {
+const INSTALL: HelpPage = HelpPage {
     command: "install",
     about: [
         "Set up or upgrade justaskme in your agents",
@@ -219,7 +219,7 @@ Exit codes: 0 done or nothing to do, 1 failed, 2 usage, 3 run `justaskme migrate
     ],
 };
 
-const MIGRATE: Page = Page {
+const MIGRATE: HelpPage = HelpPage {
     command: "migrate",
     about: [
         "Install, and retire the Node and Python JustAskMe",
@@ -248,7 +248,7 @@ Examples:
     ],
 };
 
-const UNINSTALL: Page = Page {
+const UNINSTALL: HelpPage = HelpPage {
     command: "uninstall",
     about: ["Take out what install put in", "卸载，移除安装时添加的内容"],
     arguments: &[
@@ -295,7 +295,7 @@ Backups always stay.",
     ],
 };
 
-const DOCTOR: Page = Page {
+const DOCTOR: HelpPage = HelpPage {
     command: "doctor",
     about: ["Find out why cards do not appear", "排查卡片为什么不出现"],
     arguments: &[
@@ -347,7 +347,7 @@ Exit codes: 0 nothing failed (there may be warnings), 1 something failed, 2 usag
     ],
 };
 
-const BACKUPS: Page = Page {
+const BACKUPS: HelpPage = HelpPage {
     command: "backups",
     about: ["List the backups of your files", "列出文件的备份"],
     arguments: &[(
@@ -375,7 +375,7 @@ Each agent keeps its newest 20. The first backup and those of migrations are nev
     ],
 };
 
-const RESTORE: Page = Page {
+const RESTORE: HelpPage = HelpPage {
     command: "restore",
     about: ["Undo what one command changed", "撤销某条命令所做的改动"],
     arguments: &[
@@ -413,7 +413,7 @@ A restore makes a backup first, so it can be undone too.",
     ],
 };
 
-const CONFIG: Page = Page {
+const CONFIG: HelpPage = HelpPage {
     command: "config",
     about: ["Show or change settings", "查看或修改设置"],
     arguments: &[],
@@ -438,7 +438,7 @@ HIM_* 环境变量优先于设置文件。修改后要重启智能体才会生�
     ],
 };
 
-const CONFIG_GET: Page = Page {
+const CONFIG_GET: HelpPage = HelpPage {
     command: "config get",
     about: ["Print the value in effect", "输出当前生效的值"],
     arguments: &[KEY],
@@ -448,7 +448,7 @@ const CONFIG_GET: Page = Page {
     ],
 };
 
-const CONFIG_SET: Page = Page {
+const CONFIG_SET: HelpPage = HelpPage {
     command: "config set",
     about: ["Store a value", "保存一个值"],
     arguments: &[
@@ -467,7 +467,7 @@ const CONFIG_SET: Page = Page {
     ],
 };
 
-const CONFIG_UNSET: Page = Page {
+const CONFIG_UNSET: HelpPage = HelpPage {
     command: "config unset",
     about: ["Go back to the default", "恢复默认值"],
     arguments: &[KEY],
@@ -477,7 +477,7 @@ const CONFIG_UNSET: Page = Page {
     ],
 };
 
-const INBOX: Page = Page {
+const INBOX: HelpPage = HelpPage {
     command: "inbox",
     about: [
         "Answer open questions from all your agents",
@@ -504,7 +504,7 @@ Examples:
     ],
 };
 
-const ANSWER: Page = Page {
+const ANSWER: HelpPage = HelpPage {
     command: "answer",
     about: ["Answer one open question", "回答指定的一个问题"],
     arguments: &[
@@ -562,7 +562,7 @@ Examples:
     ],
 };
 
-const ASK: Page = Page {
+const ASK: HelpPage = HelpPage {
     command: "ask",
     about: ["Ask a question from a script", "在脚本中提问"],
     arguments: &[
@@ -606,7 +606,7 @@ Exit codes: 0 answered (for confirm, yes), 4 no, 5 any other outcome.",
     ],
 };
 
-const ASK_CHOICE: Page = Page {
+const ASK_CHOICE: HelpPage = HelpPage {
     command: "ask choice",
     about: ["Pick one option", "单选"],
     arguments: &[
@@ -629,7 +629,7 @@ const ASK_CHOICE: Page = Page {
     ],
 };
 
-const ASK_MULTI: Page = Page {
+const ASK_MULTI: HelpPage = HelpPage {
     command: "ask multi",
     about: ["Pick several options", "多选"],
     arguments: &[
@@ -659,7 +659,7 @@ const ASK_MULTI: Page = Page {
     ],
 };
 
-const ASK_CONFIRM: Page = Page {
+const ASK_CONFIRM: HelpPage = HelpPage {
     command: "ask confirm",
     about: ["Yes or no", "确认：是或否"],
     arguments: &[
@@ -685,7 +685,7 @@ const ASK_CONFIRM: Page = Page {
     ],
 };
 
-const ASK_TEXT: Page = Page {
+const ASK_TEXT: HelpPage = HelpPage {
     command: "ask text",
     about: ["Type an answer", "填空"],
     arguments: &[
@@ -699,7 +699,7 @@ const ASK_TEXT: Page = Page {
     ],
 };
 
-const HISTORY: Page = Page {
+const HISTORY: HelpPage = HelpPage {
     command: "history",
     about: [
         "Show past questions and how they ended",
@@ -737,7 +737,7 @@ Examples:
     ],
 };
 
-const HISTORY_CLEAR: Page = Page {
+const HISTORY_CLEAR: HelpPage = HelpPage {
     command: "history clear",
     about: [
         "Forget the past questions of every project",
@@ -750,7 +750,7 @@ const HISTORY_CLEAR: Page = Page {
     ],
 };
 
-const FEISHU: Page = Page {
+const FEISHU: HelpPage = HelpPage {
     command: "feishu",
     about: [
         "Get questions as cards in Feishu or Lark",
@@ -775,7 +775,7 @@ Each machine needs an app of its own.",
     ],
 };
 
-const FEISHU_SETUP: Page = Page {
+const FEISHU_SETUP: HelpPage = HelpPage {
     command: "feishu setup",
     about: [
         "Create an app by QR code, or use one that you have",
@@ -824,7 +824,7 @@ Each machine needs an app of its own.",
     ],
 };
 
-const FEISHU_TEST: Page = Page {
+const FEISHU_TEST: HelpPage = HelpPage {
     command: "feishu test",
     about: ["Send a card and wait for your tap", "发一张卡片，等你点击"],
     arguments: &[(
@@ -846,7 +846,7 @@ Examples:
     ],
 };
 
-const FEISHU_OFF: Page = Page {
+const FEISHU_OFF: HelpPage = HelpPage {
     command: "feishu off",
     about: [
         "Stop sending cards, and forget the app and its secret",
@@ -859,7 +859,7 @@ const FEISHU_OFF: Page = Page {
     ],
 };
 
-const SERVE: Page = Page {
+const SERVE: HelpPage = HelpPage {
     command: "serve",
     about: [
         "Run the MCP server on stdio (your agent does this)",
@@ -878,7 +878,7 @@ Examples:
     ],
 };
 
-const ACP: Page = Page {
+const ACP: HelpPage = HelpPage {
     command: "acp",
     about: [
         "Give an ACP agent its question tool in an editor that has no forms",
@@ -920,7 +920,7 @@ browser, in `justaskme inbox` and, if it is set up, in Feishu.",
     ],
 };
 
-const COMPLETIONS: Page = Page {
+const COMPLETIONS: HelpPage = HelpPage {
     command: "completions",
     about: ["Print shell completions", "输出 shell 补全脚本"],
     arguments: &[(

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::field::Field;
+use super::field::Property;
 use super::text;
 use crate::hosts::{self, forms::AcpDialect};
 use crate::question::{Kind, Question};
@@ -28,7 +28,7 @@ impl Dialect {
         self,
         params: &Value,
         properties: &Properties,
-    ) -> Result<Vec<(Question, Field)>, String> {
+    ) -> Result<Vec<(Question, Property)>, String> {
         let mut read = Vec::new();
         for (key, schema) in properties {
             if self.owner_of_note(key, properties).is_some() {
@@ -40,7 +40,7 @@ impl Dialect {
                 is_required: is_required(params, key),
             };
             let (header, wording) = self.wording(params, key, schema, place);
-            let (mut question, mut field) = Field::read(key, schema, wording)?;
+            let (mut question, mut field) = Property::read(key, schema, wording)?;
             let is_its_note = |other: &&String| self.owner_of_note(other, properties) == Some(key);
             field.note_key = properties.keys().find(is_its_note).cloned();
             // The agents' own tools take the answers given and do without the skipped ones.
@@ -80,7 +80,7 @@ impl Dialect {
         (header, question.or(header).unwrap_or(key).into())
     }
 
-    fn refine(self, question: &mut Question, field: &mut Field) {
+    fn refine(self, question: &mut Question, field: &mut Property) {
         if field.note_key.is_some() {
             question.takes_note = true;
             question.custom_reply = !question.options.is_empty();
@@ -140,7 +140,11 @@ fn paragraphs<'a>(parts: impl IntoIterator<Item = Option<&'a str>>) -> String {
 }
 
 /// Our "Custom reply" does that option's job. One that the model wrote, with its own help, stays.
-fn replace_other_option(question: &mut Question, field: &mut Field, (label, words): (&str, &str)) {
+fn replace_other_option(
+    question: &mut Question,
+    field: &mut Property,
+    (label, words): (&str, &str),
+) {
     let options = &mut question.options;
     let Some(at) = options.iter().position(|o| o.label == label) else {
         return;

@@ -7,7 +7,7 @@ use crate::question::{
     Answer, Choice, Kind, NumberRange, Question, Status, TextField, Verdict, limits,
 };
 
-pub struct Field {
+pub struct Property {
     pub key: String,
     pub required: bool,
     /// A second property, for the person's own words.
@@ -28,7 +28,7 @@ enum Shape {
     Text,
 }
 
-impl Field {
+impl Property {
     /// The question takes no words beside its answer until a dialect finds a place for them.
     pub fn read(key: &str, schema: &Value, wording: String) -> Result<(Question, Self), String> {
         let bad = |problem: &str| format!("its field {key:?} {problem}");
@@ -92,7 +92,7 @@ impl Field {
 }
 
 pub fn is_secret(schema: &Value) -> bool {
-    schema["_meta"]["codex"]["isSecret"] == true
+    crate::hosts::dialects().any(|dialect| (dialect.is_secret)(schema))
         || schema["format"] == "password"
         || schema["writeOnly"] == true
 }

@@ -11,17 +11,17 @@ use serde_json::{Map, Value, json};
 
 use crate::question::{Kind, Outcome, Question, Request, Status, Tool, limits};
 use dialect::Dialect;
-use field::Field;
+use field::Property;
 
-pub struct Form {
+pub struct AgentForm {
     pub request: Request,
     /// When the agent stops waiting by itself.
     pub time_limit: Option<Duration>,
     /// One for each question; none for a form that is only a message.
-    fields: Vec<Field>,
+    fields: Vec<Property>,
 }
 
-impl Form {
+impl AgentForm {
     /// The error says why a person could not be shown all of it.
     pub fn read(params: &Value) -> Result<Self, String> {
         let properties = params["requestedSchema"]["properties"].as_object();
@@ -43,7 +43,7 @@ impl Form {
         };
         let mut request = Request::new(tool, first, questions);
         request.confidential = properties.values().any(field::is_secret);
-        let time_limit = params["_meta"]["codex"]["autoResolutionMs"].as_u64();
+        let time_limit = crate::hosts::dialects().find_map(|it| (it.time_limit_ms)(params));
         Ok(Self {
             request,
             time_limit: time_limit.map(Duration::from_millis),
@@ -70,7 +70,7 @@ impl Form {
         for (field, answer) in self.fields.iter().zip(&outcome.answers) {
             field.fill_in(answer, &mut content);
         }
-        let is_missing = |field: &Field| field.required && !content.contains_key(&field.key);
+        let is_missing = |field: &Property| field.required && !content.contains_key(&field.key);
         let is_accepted = match self.fields.as_slice() {
             [] => outcome.answers.iter().any(|a| a.confirmed == Some(true)),
             fields => !content.is_empty() && !fields.iter().any(is_missing),

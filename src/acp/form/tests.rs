@@ -6,16 +6,16 @@ use super::*;
 use crate::question::{Invalid, Reply, Verdict, Via};
 
 /// Each agent's own forms are tested through the binary, in `tests/it/acp`.
-fn read(properties: Value) -> Result<Form, String> {
+fn read(properties: Value) -> Result<AgentForm, String> {
     let schema = json!({"type": "object", "properties": properties});
-    Form::read(&json!({"message": "Go on?", "requestedSchema": schema}))
+    AgentForm::read(&json!({"message": "Go on?", "requestedSchema": schema}))
 }
 
-fn one(field: Value) -> Form {
+fn one(field: Value) -> AgentForm {
     read(json!({"key": field})).unwrap()
 }
 
-fn respond(form: &Form, replies: impl IntoIterator<Item = Reply>) -> Value {
+fn respond(form: &AgentForm, replies: impl IntoIterator<Item = Reply>) -> Value {
     let each = form.request.questions().iter().zip(replies);
     let answers = each.map(|(question, reply)| question.check(&reply).unwrap());
     form.response(&Outcome::replied(Via::INBOX, answers.collect()))

@@ -38,7 +38,7 @@ pub struct Board {
 }
 
 #[derive(Debug)]
-pub enum State {
+pub enum OnBoard {
     Open(Box<Listing>),
     Settled(Outcome),
     /// Never asked, long over, unreadable, or its asker died.
@@ -59,7 +59,7 @@ impl Board {
     pub fn open_questions(&self) -> Vec<Listing> {
         self.sweep();
         let open = |id: String| match self.state(&id) {
-            State::Open(listing) => Some(*listing),
+            OnBoard::Open(listing) => Some(*listing),
             _ => None,
         };
         let mut listings: Vec<_> = self.names("question").filter_map(open).collect();
@@ -72,37 +72,37 @@ impl Board {
         self.names("outcome").collect()
     }
 
-    pub fn state(&self, id: &str) -> State {
+    pub fn state(&self, id: &str) -> OnBoard {
         // An id may come from a chat message, and must not name a path.
         if !is_name(id) {
-            return State::Gone;
+            return OnBoard::Gone;
         }
         let posting = record::read::<Posting>(&self.file(id, "question")).found();
         let is_alive = Lock::is_held(&self.file(id, "lock"));
         // Read last: the asker writes it before it removes the other two.
         match (record::read(&self.file(id, "outcome")), posting) {
-            (Stored::Found(outcome), _) => State::Settled(outcome),
+            (Stored::Found(outcome), _) => OnBoard::Settled(outcome),
             (Stored::Missing, Some(posting)) if is_alive && posting.id == id => {
                 let page = record::read::<PageAddress>(&self.file(id, "page")).found();
                 let page = page.map(|page| page.address);
-                State::Open(Box::new(Listing { posting, page }))
+                OnBoard::Open(Box::new(Listing { posting, page }))
             }
-            _ => State::Gone,
+            _ => OnBoard::Gone,
         }
     }
 
     /// Whether this outcome won. If not, `state` tells what did.
     pub fn settle(&self, id: &str, outcome: &Outcome) -> io::Result<bool> {
         match self.state(id) {
-            State::Open(listing) if listing.posting.time_left().is_zero() => Ok(false),
-            State::Open(_) => self.publish(id, outcome),
+            OnBoard::Open(listing) if listing.posting.time_left().is_zero() => Ok(false),
+            OnBoard::Open(_) => self.publish(id, outcome),
             _ => Ok(false),
         }
     }
 
     /// Records the answers given so far in a batch, so that they survive a timeout.
     pub fn save_progress(&self, id: &str, progress: &Progress) -> io::Result<()> {
-        if !matches!(self.state(id), State::Open(_)) {
+        if !matches!(self.state(id), OnBoard::Open(_)) {
             return Ok(());
         }
         let path = self.progress_file(id, progress.via);

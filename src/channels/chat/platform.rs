@@ -10,7 +10,7 @@ use super::button::{Button, Filled, Turn};
 use crate::ask::board::Posting;
 use crate::question::{Answer, Outcome};
 
-pub type Call<'a, T> = BoxFuture<'a, Result<T, Error>>;
+pub type Attempt<'a, T> = BoxFuture<'a, Result<T, Error>>;
 
 /// One bot's account. Cards are in the platform's own JSON.
 pub trait Platform: Send + Sync {
@@ -26,21 +26,22 @@ pub trait Platform: Send + Sync {
     fn draw_closed(&self, posting: &Posting, outcome: &Outcome) -> Value;
 
     /// One attempt. A second with the same `key` must not make a second message.
-    fn send<'a>(&'a self, receiver: &'a str, what: Outgoing<'a>, key: &'a str) -> Call<'a, Sent>;
+    fn send<'a>(&'a self, receiver: &'a str, what: Outgoing<'a>, key: &'a str)
+    -> Attempt<'a, Sent>;
 
     /// One attempt.
-    fn replace_card<'a>(&'a self, message_id: &'a str, card: &'a Value) -> Call<'a, ()>;
+    fn replace_card<'a>(&'a self, message_id: &'a str, card: &'a Value) -> Attempt<'a, ()>;
 
-    fn connect(&self) -> Call<'_, Box<dyn Connection>>;
+    fn connect(&self) -> Attempt<'_, Box<dyn Connection>>;
 }
 
 /// The way by which taps and messages arrive.
 pub trait Connection: Send {
     /// `None` for an event of no interest. Cancelling it loses no event.
-    fn next(&mut self) -> Call<'_, Option<Event>>;
+    fn next(&mut self) -> Attempt<'_, Option<Event>>;
 
     /// Follows each `next`.
-    fn acknowledge(&mut self, response: Option<TapResponse>) -> Call<'_, ()>;
+    fn acknowledge(&mut self, response: Option<TapResponse>) -> Attempt<'_, ()>;
 
     /// Says goodbye, and returns the events that crossed it on the way.
     fn close(&mut self, limit: Duration) -> BoxFuture<'_, Vec<Event>>;

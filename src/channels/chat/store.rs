@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ChatContext;
 use super::button::Turn;
-use crate::ask::board::{self, Board, Posting, State};
+use crate::ask::board::{self, Board, OnBoard, Posting};
 use crate::disk::record::{self, Record, Stored};
 use crate::disk::{self, Inventory, Lock};
 use crate::error::Failure;
@@ -161,10 +161,10 @@ impl OpenCard {
         let has_expired = self.posting.time_left().is_zero();
         let status = match board.state(&self.posting.id) {
             _ if self.outcome.is_some() => return self.outcome.clone(),
-            State::Settled(outcome) => return Some(outcome),
+            OnBoard::Settled(outcome) => return Some(outcome),
             _ if has_expired => Status::Timeout,
-            State::Open(_) => return None,
-            State::Gone => Status::Cancelled,
+            OnBoard::Open(_) => return None,
+            OnBoard::Gone => Status::Cancelled,
         };
         let request = &self.posting.request;
         Some(Outcome::cut_short(request, status, Via::NONE, &[]))

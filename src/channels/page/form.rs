@@ -9,7 +9,7 @@ use crate::question::{Kind, Question, Reply, Row};
 pub struct Post {
     pub action: Submit,
     /// One for each question.
-    pub drafts: Vec<Entered>,
+    pub drafts: Vec<FieldValues>,
     /// The fingerprint of each draft as this tab was given it.
     shown: Vec<Option<u64>>,
 }
@@ -32,7 +32,7 @@ pub enum Submit {
 
 /// What stands in one question's fields.
 #[derive(Clone, Debug, Default, PartialEq, Hash)]
-pub struct Entered {
+pub struct FieldValues {
     pub rows: Vec<Row>,
     pub text: String,
     /// Under a list of options this one box is the note or, with no pick, the custom reply.
@@ -46,7 +46,7 @@ impl Post {
     /// `None` for anything that the page would not have posted.
     pub fn read(body: &[u8], question_count: usize) -> Option<Self> {
         let position = |text: &str| text.parse().ok().filter(|&at| at < question_count);
-        let mut drafts = vec![Entered::default(); question_count];
+        let mut drafts = vec![FieldValues::default(); question_count];
         let mut shown = vec![None; question_count];
         let mut action = None;
         for (name, value) in form_urlencoded::parse(body) {
@@ -143,7 +143,7 @@ pub fn row_value(row: Row) -> Option<String> {
     }
 }
 
-impl Entered {
+impl FieldValues {
     pub fn fingerprint(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
         self.hash(&mut hasher);

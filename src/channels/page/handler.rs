@@ -11,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::answers::Answers;
 use super::form::{Post, Submit};
-use super::view::{Showing, View};
+use super::view::{PageView, Showing};
 use crate::ask::{Ticket, random_hex};
 use crate::process::lock;
 use crate::question::limits;
@@ -147,7 +147,7 @@ impl Handler {
             }
             None => (StatusCode::OK, Showing::Open(answers)),
         };
-        let view = View {
+        let view = PageView {
             posting: &self.ticket.posting,
             nonce: &self.nonce,
             typing_guard_ms: self.typing_guard_ms,

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 
 use super::answers::Answers;
 use super::form::Post;
-use super::view::{Showing, View};
+use super::view::{PageView, Showing};
 use crate::ask::board::Posting;
 use crate::question::{Choice, Kind, NumberRange, Outcome, Question, Request, TextField, Tool};
 
@@ -25,7 +25,7 @@ fn post(question: &Question, body: &str) -> (Option<Outcome>, String) {
     let screen = outcome
         .as_ref()
         .map_or(Showing::Open(&answers), Showing::Receipt);
-    let view = View {
+    let view = PageView {
         posting: &posting,
         nonce: "n",
         typing_guard_ms: 0,
@@ -73,7 +73,7 @@ fn a_secret_is_neither_a_reason_to_decline_nor_kept_as_a_draft() {
     let request = Request::new(Tool::AskQuestions, question.clone(), []);
     let mut answers = Answers::blank(&request);
     answers.enter(&Post::read(b"action=edit-0&text-0=hunter2", 1).unwrap());
-    assert!(answers.to_keep(&request).slots[0].draft.is_blank());
+    assert!(answers.to_keep(&request).lines[0].draft.is_blank());
     assert!(
         !post(&question, "action=edit-0")
             .1

@@ -11,7 +11,7 @@ use crate::wording::asking as words;
 use crate::wording::usage::{self, BadValue};
 
 #[derive(clap::Subcommand)]
-pub enum Kind {
+pub enum AskKind {
     Choice {
         question: String,
         #[command(flatten)]
@@ -59,7 +59,7 @@ pub struct Options {
     preview: Vec<String>,
 }
 
-impl Kind {
+impl AskKind {
     pub fn request(&self) -> Result<Request, Failure> {
         let (tool, arguments) = self.tool_call()?;
         let arguments = arguments.as_object().cloned().unwrap_or_default();

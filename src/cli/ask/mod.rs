@@ -27,7 +27,7 @@ const CLOSING_TIME: Duration = Duration::from_secs(3);
 #[command(disable_help_subcommand = true)]
 pub struct Args {
     #[command(subcommand)]
-    kind: flags::Kind,
+    kind: flags::AskKind,
     #[arg(long, global = true, display_order = 50, value_name = "TIME")]
     #[arg(value_parser = flags::parse_timeout)]
     timeout: Option<Duration>,

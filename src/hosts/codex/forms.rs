@@ -1,5 +1,6 @@
 //! How Codex draws our questions, and how it asks its own.
 
+use crate::hosts::forms::AgentTurn;
 use crate::hosts::prelude::*;
 
 pub const CLIENT: McpClient = McpClient {
@@ -11,7 +12,18 @@ pub const CLIENT: McpClient = McpClient {
         ..CardStyle::USUAL
     },
     falls_back_to_initialize: true,
-    reports_turns: true,
+    read_turn: Some(|meta| {
+        let turn = meta
+            .get("x-codex-turn-metadata")
+            .cloned()
+            .unwrap_or_default();
+        let no_cards = "`codex exec` cannot show cards; the interactive `codex` can.";
+        AgentTurn {
+            id: turn["turn_id"].as_str().map(str::to_owned),
+            has_person: turn["turn_trigger"] == "user",
+            why_no_cards: (turn["turn_trigger"] == "exec").then_some(no_cards),
+        }
+    }),
     keeps_dead_cards: true,
     cure_for_rejections: "Codex does that under `--yolo`, Full Access and \
         `approval_policy = \"never\"`. To keep full access and get cards, start it with \
@@ -33,4 +45,6 @@ pub const DIALECT: AcpDialect = AcpDialect {
     asks_in_title: true,
     other_option: Some(("None of the above", "note field")),
     appends_help: false,
+    is_secret: |field| field["_meta"]["codex"]["isSecret"] == true,
+    time_limit_ms: |form| form["_meta"]["codex"]["autoResolutionMs"].as_u64(),
 };

@@ -55,7 +55,7 @@ pub(super) enum RowAction {
 
 /// What a form held.
 #[derive(Debug, PartialEq)]
-pub(super) enum Entered {
+pub(super) enum Returned {
     Nothing,
     Rows(Vec<RowAction>),
     Text(String),
@@ -129,30 +129,30 @@ impl Card {
     /// Whether a host could have sent this without showing the form to anyone.
     pub(super) fn is_untouched(&self, content: &Value) -> bool {
         match (&self.field, self.read(content)) {
-            (Control::Text { default }, Entered::Text(text)) => {
+            (Control::Text { default }, Returned::Text(text)) => {
                 text.trim() == default.as_deref().unwrap_or_default().trim()
             }
-            (Control::One { rows, cursor }, Entered::Rows(picked)) => {
+            (Control::One { rows, cursor }, Returned::Rows(picked)) => {
                 let first = rows.first().filter(|_| self.starts_on_first_row);
                 picked == cursor.or(first.map(|row| row.action)).as_slice()
             }
-            (Control::One { .. }, Entered::Stray { text, .. }) => text.is_empty(),
-            (Control::Many { .. } | Control::Switches { .. }, Entered::Rows(on)) => on.is_empty(),
+            (Control::One { .. }, Returned::Stray { text, .. }) => text.is_empty(),
+            (Control::Many { .. } | Control::Switches { .. }, Returned::Rows(on)) => on.is_empty(),
             _ => false,
         }
     }
 
-    pub(super) fn read(&self, content: &Value) -> Entered {
+    pub(super) fn read(&self, content: &Value) -> Returned {
         let value = &content[self.key];
         match (&self.field, value) {
             (Control::Switches { rows }, _) => read_switches(rows, content),
-            (_, Value::Null) => Entered::Nothing,
-            (Control::Text { .. }, Value::String(text)) => Entered::Text(text.clone()),
+            (_, Value::Null) => Returned::Nothing,
+            (Control::Text { .. }, Value::String(text)) => Returned::Text(text.clone()),
             (Control::One { rows, .. }, Value::String(_)) => {
                 find_rows(rows, std::slice::from_ref(value))
             }
             (Control::Many { rows, .. }, Value::Array(values)) => find_rows(rows, values),
-            _ => Entered::Unreadable,
+            _ => Returned::Unreadable,
         }
     }
 }
@@ -162,29 +162,29 @@ fn switch_key(index: usize) -> String {
     format!("option_{:02}", index + 1)
 }
 
-fn read_switches(rows: &[CardRow], content: &Value) -> Entered {
+fn read_switches(rows: &[CardRow], content: &Value) -> Returned {
     let (mut on, mut any) = (Vec::new(), false);
     for (index, row) in rows.iter().enumerate() {
         match content[switch_key(index)] {
             Value::Null => continue,
             Value::Bool(true) => on.push(row.action),
             Value::Bool(false) => {}
-            _ => return Entered::Unreadable,
+            _ => return Returned::Unreadable,
         }
         any = true;
     }
     if any {
-        Entered::Rows(on)
+        Returned::Rows(on)
     } else {
-        Entered::Nothing
+        Returned::Nothing
     }
 }
 
-fn find_rows(rows: &[CardRow], values: &[Value]) -> Entered {
+fn find_rows(rows: &[CardRow], values: &[Value]) -> Returned {
     let (mut known, mut strays) = (Vec::new(), Vec::new());
     for value in values {
         let Some(value) = value.as_str() else {
-            return Entered::Unreadable;
+            return Returned::Unreadable;
         };
         match rows.iter().find(|row| row.value == value) {
             Some(row) => known.push(row.action),
@@ -192,8 +192,8 @@ fn find_rows(rows: &[CardRow], values: &[Value]) -> Entered {
         }
     }
     if strays.is_empty() {
-        return Entered::Rows(known);
+        return Returned::Rows(known);
     }
     let text = strays.join(", ");
-    Entered::Stray { known, text }
+    Returned::Stray { known, text }
 }

@@ -58,7 +58,7 @@ impl<'a> Sketch<'a> {
 
     fn card(&mut self) -> Card {
         let (language, style) = (self.language, self.flow.style);
-        match (self.flow.position.stage, &self.question.kind) {
+        match (self.flow.standing.stage, &self.question.kind) {
             (Stage::TypingWord, Kind::Confirm { word: Some(word) }) => {
                 let ask = words::type_the_word(word).to(language);
                 self.text_box("confirm_word", &ask, None)
@@ -136,16 +136,16 @@ impl<'a> Sketch<'a> {
     }
 
     fn multi_select(&mut self, min: usize, max: usize) -> Card {
-        let (language, position) = (self.language, &self.flow.position);
+        let (language, standing) = (self.language, &self.flow.standing);
         let hint = self.question.pick_hint().unwrap_or_default();
         let mut rows = self.rows_after_options();
         match self.flow.style.multi(self.question) {
             Multi::Checklist => {
-                let title = words::done_with(position.ticked.len()).to(language);
+                let title = words::done_with(standing.ticked.len()).to(language);
                 let done = self.own_row(words::done().to(language), RowAction::Done);
                 rows.insert(0, CardRow { title, ..done });
                 let how = words::how_to_tick(hint).to(language);
-                self.list("choice", Some(how), rows, position.cursor)
+                self.list("choice", Some(how), rows, standing.cursor)
             }
             Multi::Typed => {
                 let how = match min {
@@ -206,7 +206,7 @@ impl<'a> Sketch<'a> {
             .style
             .lines()
             .saturating_sub(fit::height(&message, MESSAGE_COLUMNS) + fixed);
-        let (count, first) = (rows.len(), self.flow.position.first_shown);
+        let (count, first) = (rows.len(), self.flow.standing.first_shown);
         if self.flow.style.is_cramped() && (first > 0 || total > lines || count + own.len() > ROWS)
         {
             let shown = fit::page(
@@ -280,10 +280,10 @@ impl<'a> Sketch<'a> {
     fn heading(&mut self) -> Option<String> {
         let columns = self.flow.style.message_columns();
         let count = self.flow.request.questions().len();
-        let position = (count > 1)
+        let number = (count > 1)
             .then(|| words::position(self.flow.answers.len() + 1, count).to(self.language));
         let header = self.question.header.as_deref().map(one_line);
-        let parts: Vec<_> = position.into_iter().chain(header).collect();
+        let parts: Vec<_> = number.into_iter().chain(header).collect();
         (!parts.is_empty()).then(|| self.clip(&parts.join(" · "), columns, 1))
     }
 

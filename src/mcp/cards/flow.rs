@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::card::{Card, Entered, RowAction};
+use super::card::{Card, Returned, RowAction};
 use super::style::{Multi, Style};
 use crate::ask::board::Progress;
 use crate::mcp::caller::Caller;
@@ -20,7 +20,7 @@ pub struct Flow {
     pub(super) style: Style,
     /// Of the questions before the present one.
     pub(super) answers: Vec<Answer>,
-    pub(super) position: Position,
+    pub(super) standing: Standing,
     /// Said at the top of the next card.
     pub(super) notices: Vec<String>,
     auto_reject: Duration,
@@ -30,7 +30,7 @@ pub struct Flow {
 
 /// Where the person is within the present question.
 #[derive(Default)]
-pub(super) struct Position {
+pub(super) struct Standing {
     pub stage: Stage,
     pub ticked: Vec<usize>,
     pub first_shown: usize,
@@ -77,7 +77,7 @@ impl Flow {
             request,
             style,
             answers: Vec::new(),
-            position: Position::default(),
+            standing: Standing::default(),
             notices: Vec::new(),
             auto_reject: Duration::from_millis(settings.auto_reject_ms),
             typing_guard: Duration::from_millis(typing_guard_ms),
@@ -129,7 +129,7 @@ impl Flow {
     /// Takes the host's reply to `card`, which came `after` it was sent.
     pub fn advance(&mut self, card: &Card, reply: &Value, after: Duration) -> Advance {
         let may_be_typing = after < std::mem::take(&mut self.typing_guard);
-        let is_instant = after < self.auto_reject && !self.position.has_person;
+        let is_instant = after < self.auto_reject && !self.standing.has_person;
         let is_first_question = self.answers.is_empty();
         let content = &reply["content"];
         let is_empty = content
@@ -139,14 +139,14 @@ impl Flow {
             Some("accept") if !is_empty && may_be_typing => return self.show_again(),
             Some("accept") if is_instant && card.is_untouched(content) => {
                 // Later in a batch it is more likely a key that was pressed twice.
-                return match is_first_question || self.position.is_shown_again {
+                return match is_first_question || self.standing.is_shown_again {
                     true => Advance::Rejected("accept"),
                     false => self.show_again(),
                 };
             }
             Some("accept") if !is_empty => {
                 self.notices.clear();
-                self.position.has_person = true;
+                self.standing.has_person = true;
                 return self.accept(card, content);
             }
             Some("accept") => ("accept", Status::InvalidResponse),
@@ -164,7 +164,7 @@ impl Flow {
     fn show_again(&mut self) -> Advance {
         let again = words::shown_again().to(self.question().language());
         self.notify(again);
-        self.position.is_shown_again = true;
+        self.standing.is_shown_again = true;
         Advance::NextCard
     }
 
@@ -174,27 +174,27 @@ impl Flow {
             .as_str()
             .filter(|_| card.key != "free_text");
         let entered = match (card.read(content), &content["confirm"], note) {
-            (Entered::Unreadable, &Value::Bool(yes), _) if card.key == "confirm" => {
+            (Returned::Unreadable, &Value::Bool(yes), _) if card.key == "confirm" => {
                 let pick = self.question().option_saying(yes.into());
-                Entered::Rows(Vec::from_iter(pick.map(RowAction::Option)))
+                Returned::Rows(Vec::from_iter(pick.map(RowAction::Option)))
             }
-            (Entered::Nothing, _, Some(text)) if self.offers_custom_reply() => {
+            (Returned::Nothing, _, Some(text)) if self.offers_custom_reply() => {
                 return self.answer(Ok(Reply::text(text)), content);
             }
             (entered, ..) => entered,
         };
         let reply = match entered {
-            Entered::Rows(actions) => match self.act_on(&actions) {
+            Returned::Rows(actions) => match self.act_on(&actions) {
                 Some(reply) => Ok(reply.with_note(note.unwrap_or_default())),
                 None => return Advance::NextCard,
             },
-            Entered::Text(text) => self.read_text(text),
-            Entered::Stray { known, text } if self.offers_custom_reply() => {
-                self.position.ticked.extend(options_among(&known));
+            Returned::Text(text) => self.read_text(text),
+            Returned::Stray { known, text } if self.offers_custom_reply() => {
+                self.standing.ticked.extend(options_among(&known));
                 Ok(self.own_words(text))
             }
-            Entered::Stray { text, .. } => Err(Invalid::UnknownOption(text)),
-            Entered::Nothing | Entered::Unreadable => {
+            Returned::Stray { text, .. } => Err(Invalid::UnknownOption(text)),
+            Returned::Nothing | Returned::Unreadable => {
                 return self.invalid(format!("The form held: {}", excerpt(content)));
             }
         };
@@ -205,38 +205,38 @@ impl Flow {
     fn act_on(&mut self, actions: &[RowAction]) -> Option<Reply> {
         let question = self.question().clone();
         let is_multi = matches!(question.kind, Kind::Multi { .. });
-        let position = &mut self.position;
+        let standing = &mut self.standing;
         match (actions, &question.kind) {
             (&[RowAction::TurnTo(first)], _) => {
-                (position.first_shown, position.cursor) = (first, None)
+                (standing.first_shown, standing.cursor) = (first, None)
             }
             ([RowAction::End], _) => return Some(Reply::end()),
             ([RowAction::UseDefault], Kind::Text(field)) => {
                 return field.default.clone().map(Reply::text);
             }
             ([RowAction::Done], _) => {
-                let reply = Reply::pick(position.ticked.clone());
+                let reply = Reply::pick(standing.ticked.clone());
                 let Err(invalid) = question.check(&reply) else {
                     return Some(reply);
                 };
                 self.notices.push(invalid.explain().to(question.language()));
-                position.cursor = None;
+                standing.cursor = None;
             }
             (&[RowAction::Option(option)], _)
                 if is_multi && self.style.multi(&question) == Multi::Checklist =>
             {
-                match position.ticked.iter().position(|&ticked| ticked == option) {
-                    Some(at) => drop(position.ticked.remove(at)),
-                    None => position.ticked.push(option),
+                match standing.ticked.iter().position(|&ticked| ticked == option) {
+                    Some(at) => drop(standing.ticked.remove(at)),
+                    None => standing.ticked.push(option),
                 }
-                position.cursor = Some(RowAction::Option(option));
+                standing.cursor = Some(RowAction::Option(option));
             }
             (&[RowAction::Option(option)], _) if question.word_after(option).is_some() => {
-                position.stage = Stage::TypingWord;
+                standing.stage = Stage::TypingWord;
             }
             _ if actions.contains(&RowAction::Type) => {
-                position.ticked.extend(options_among(actions));
-                position.stage = Stage::Typing;
+                standing.ticked.extend(options_among(actions));
+                standing.stage = Stage::Typing;
             }
             _ => return Some(Reply::pick(options_among(actions))),
         }
@@ -244,7 +244,7 @@ impl Flow {
     }
 
     fn read_text(&self, text: String) -> Result<Reply, Invalid> {
-        match (self.position.stage, &self.question().kind) {
+        match (self.standing.stage, &self.question().kind) {
             _ if text.trim().is_empty() => Err(Invalid::Blank),
             (Stage::TypingWord, _) => Ok(Reply::say(Verdict::Yes).with_word(text)),
             (Stage::Picking, Kind::Multi { .. }) => match self.question().options_named(&text) {
@@ -259,7 +259,7 @@ impl Flow {
     }
 
     fn own_words(&self, text: String) -> Reply {
-        let ticked = self.position.ticked.iter().copied().map(Row::Option);
+        let ticked = self.standing.ticked.iter().copied().map(Row::Option);
         self.question()
             .reply(&Vec::from_iter(ticked.chain([Row::Custom])), &text)
     }
@@ -272,7 +272,7 @@ impl Flow {
                 return self.invalid(format!("{problem} The user entered: {}", excerpt(content)));
             }
         }
-        self.position = Position::default();
+        self.standing = Standing::default();
         if self.answers.len() < self.request.questions().len() {
             return Advance::NextCard;
         }

@@ -28,7 +28,7 @@ impl Sketch<'_> {
         let is_checklist = matches!(question.kind, Kind::Multi { .. })
             && style.multi(question) == Multi::Checklist;
         let (tick, indent) = match is_checklist {
-            true if self.flow.position.ticked.contains(&index) => ("[x] ", "   "),
+            true if self.flow.standing.ticked.contains(&index) => ("[x] ", "   "),
             true => ("[ ] ", "   "),
             false => ("", ""),
         };

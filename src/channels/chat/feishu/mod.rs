@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 pub use wire::{App, explain, register};
 
 use super::button::Turn;
-use super::platform::{Call, Connection, Outgoing, Platform, Sent};
+use super::platform::{Attempt, Connection, Outgoing, Platform, Sent};
 use super::{Account, Chat, Error, Pairing};
 use crate::ask::AskContext;
 use crate::ask::board::Posting;
@@ -55,7 +55,12 @@ impl Platform for Api {
         card::closed(posting, outcome)
     }
 
-    fn send<'a>(&'a self, receiver: &'a str, what: Outgoing<'a>, key: &'a str) -> Call<'a, Sent> {
+    fn send<'a>(
+        &'a self,
+        receiver: &'a str,
+        what: Outgoing<'a>,
+        key: &'a str,
+    ) -> Attempt<'a, Sent> {
         let message = match what {
             Outgoing::Card(card) => ("interactive", card.to_string()),
             Outgoing::Remark(words) => ("text", json!({"text": words}).to_string()),
@@ -63,11 +68,11 @@ impl Platform for Api {
         self.send_message(receiver, message, key).boxed()
     }
 
-    fn replace_card<'a>(&'a self, message_id: &'a str, card: &'a Value) -> Call<'a, ()> {
+    fn replace_card<'a>(&'a self, message_id: &'a str, card: &'a Value) -> Attempt<'a, ()> {
         self.patch_message(message_id, card).boxed()
     }
 
-    fn connect(&self) -> Call<'_, Box<dyn Connection>> {
+    fn connect(&self) -> Attempt<'_, Box<dyn Connection>> {
         async { Ok(Box::new(Socket::open(self).await?) as _) }.boxed()
     }
 }

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::markdown;
-use crate::channels::page::answers::{Problem, Slot};
+use crate::channels::page::answers::{AnswerLine, Flaw};
 use crate::channels::page::form::{self, Submit};
 use crate::question::{Choice, Kind, Question, Row, TextField};
 use crate::text::{self, one_line, printable};
@@ -12,16 +12,16 @@ use crate::wording::{Language, Part, Text, page as words};
 /// A first line up to this wide is set as a headline.
 const HEADLINE_COLUMNS: usize = 140;
 
-pub struct Fields<'a> {
+pub struct QuestionView<'a> {
     pub at: usize,
     pub question: &'a Question,
-    pub slot: &'a Slot,
+    pub line: &'a AnswerLine,
     pub language: Language,
     pub is_current: bool,
     pub is_closed: bool,
 }
 
-impl Fields<'_> {
+impl QuestionView<'_> {
     pub fn draw(&self) -> Markup {
         let Question { text, kind, .. } = self.question;
         let opening = text.trim().split("\n\n").next().unwrap_or_default();
@@ -38,7 +38,7 @@ impl Fields<'_> {
                 Kind::Text(field) => (self.text_field(field)),
                 _ => { (self.list()) (self.word_field()) (self.problem()) (self.box_under_list()) }
             }
-            input.shown type="hidden" name=(self.id("shown")) value=(self.slot.draft.fingerprint());
+            input.shown type="hidden" name=(self.id("shown")) value=(self.line.draft.fingerprint());
         }
     }
 
@@ -82,7 +82,7 @@ impl Fields<'_> {
         html! {
             label.row.ours[!matches!(row, Row::Option(_))] {
                 input type=(control) name=(self.id("pick")) value=(value)
-                    checked[self.slot.draft.rows.contains(&row)] disabled[self.is_closed]
+                    checked[self.line.draft.rows.contains(&row)] disabled[self.is_closed]
                     id=(self.id(&format!("row-{value}"))) data-shortcuts=(shortcuts.join(" "))
                     data-needs-word[matches!(row, Row::Option(at) if self.question.word_after(at).is_some())]
                     aria-keyshortcuts=[(key.len() == 1).then_some(&key)];
@@ -123,7 +123,7 @@ impl Fields<'_> {
                 label.caption for=(id) {
                     (self.say(words::to_say_yes(""))) code { (printable(word)) }
                 }
-                input.word type="text" id=(id) name=(id) value=(self.slot.draft.word)
+                input.word type="text" id=(id) name=(id) value=(self.line.draft.word)
                     autocomplete="off" autocapitalize="off" spellcheck="false"
                     readonly[self.is_closed];
             }
@@ -167,17 +167,17 @@ impl Fields<'_> {
         html! {
             div.shortcuts-only {
                 label.caption for=(id) { (self.say(words::or_type_a_number())) }
-                input.note type="text" id=(id) name=(id) value=(self.slot.draft.note)
+                input.note type="text" id=(id) name=(id) value=(self.line.draft.note)
                     autocomplete="off" readonly[self.is_closed];
             }
         }
     }
 
     fn text_field(&self, field: &TextField) -> Markup {
-        let (id, draft) = (self.id("text"), &self.slot.draft);
+        let (id, draft) = (self.id("text"), &self.line.draft);
         let placeholder = field.placeholder.as_deref().map(printable);
         let described_by = self.described_by(field.number.is_some());
-        let invalid = self.slot.problem.as_ref().map(|_| "true");
+        let invalid = self.line.problem.as_ref().map(|_| "true");
         html! {
             @if let Some(range) = &field.number {
                 p.hint id=(self.id("hint")) { (self.say(range.explain())) }
@@ -239,7 +239,7 @@ impl Fields<'_> {
         let caption = self.takes_focus().then(|| self.id("caption"));
         html! {
             textarea.note id=(id) name=(id) rows="2" aria-labelledby=[caption]
-                readonly[self.is_closed] { "\n" (self.slot.draft.note) }
+                readonly[self.is_closed] { "\n" (self.line.draft.note) }
         }
     }
 
@@ -248,16 +248,16 @@ impl Fields<'_> {
     }
 
     fn problem(&self) -> Markup {
-        let words = match &self.slot.problem {
+        let words = match &self.line.problem {
             None => return html! {},
-            Some(Problem::Invalid(invalid)) => printable(&self.say(invalid.explain())),
-            Some(Problem::Untouched) => self.say(words::answer_or_skip()),
+            Some(Flaw::Invalid(invalid)) => printable(&self.say(invalid.explain())),
+            Some(Flaw::Untouched) => self.say(words::answer_or_skip()),
         };
         html! { p.problem id=(self.id("problem")) role="alert" { (words) } }
     }
 
     fn described_by(&self, has_hint: bool) -> Option<String> {
-        let problem = self.slot.problem.as_ref().map(|_| self.id("problem"));
+        let problem = self.line.problem.as_ref().map(|_| self.id("problem"));
         problem.or_else(|| has_hint.then(|| self.id("hint")))
     }
 

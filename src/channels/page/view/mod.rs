@@ -6,13 +6,13 @@ mod markdown;
 use jiff::tz::TimeZone;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::answers::{Answers, Slot};
+use super::answers::{AnswerLine, Answers};
 use super::form::Submit;
 use crate::ask::board::Posting;
 use crate::question::{Answer, Kind, Outcome, Question, Request, SEPARATORS, Status, Via};
 use crate::text::{one_line, printable, shorten};
 use crate::wording::{Language, Part, Text, page as words};
-use fields::Fields;
+use fields::QuestionView;
 
 const STYLE: &str = include_str!("page.css");
 /// Each module after those that it imports.
@@ -31,7 +31,7 @@ const ICON: &str = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg'
     y='12.5' fill='white' font-family='sans-serif' font-size='13' font-weight='700' \
     text-anchor='middle'%3E%3F%3C/text%3E%3C/svg%3E";
 
-pub struct View<'a> {
+pub struct PageView<'a> {
     pub posting: &'a Posting,
     pub nonce: &'a str,
     pub typing_guard_ms: u64,
@@ -60,7 +60,7 @@ fn ending(request: &Request, outcome: &Outcome) -> String {
     sentence.to(request.language())
 }
 
-impl View<'_> {
+impl PageView<'_> {
     pub fn document(&self, screen: &Showing) -> Markup {
         let (agent, project) = (self.agent(), one_line(&self.posting.project()));
         let mut options = self.questions().iter().flat_map(|q| &q.options);
@@ -157,10 +157,10 @@ impl View<'_> {
         let target = format!("?at={}", self.posting.age().as_millis());
         // The browser may write its copy of a draft to disk.
         let draft_key = (!self.posting.request.has_secret()).then_some(&self.posting.id);
-        let fields = |at| Fields {
+        let fields = |at| QuestionView {
             at,
             question: &self.questions()[at],
-            slot: &answers.slots[at],
+            line: &answers.lines[at],
             language: self.language(),
             is_current: !is_closed && answers.current() == Some(at),
             is_closed,
@@ -175,7 +175,7 @@ impl View<'_> {
                     button #implicit name="action" value=(Submit::Send) tabindex="-1"
                         aria-hidden="true" disabled[is_closed] {}
                     @if answers.is_batch() {
-                        @for at in 0..answers.slots.len() { (self.step(&fields(at))) }
+                        @for at in 0..answers.lines.len() { (self.step(&fields(at))) }
                     } @else {
                         section.question {
                             @if let Some(header) = &self.questions()[0].header {
@@ -191,9 +191,9 @@ impl View<'_> {
     }
 
     /// One question of a batch. Folded, it shows what is asked and what was answered.
-    fn step(&self, fields: &Fields) -> Markup {
-        let Fields { at, question, .. } = *fields;
-        let Slot { draft, saved, .. } = fields.slot;
+    fn step(&self, fields: &QuestionView) -> Markup {
+        let QuestionView { at, question, .. } = *fields;
+        let AnswerLine { draft, saved, .. } = fields.line;
         let is_unfinished = saved.is_none() && !draft.is_blank();
         let is_skipped = saved.as_ref().is_some_and(|a| a.status == Status::Declined);
         html! {
@@ -215,7 +215,7 @@ impl View<'_> {
                         span.said { (one_line(&self.said(question, answer))) }
                     } @else if fields.is_closed {
                         span.said.missing { (self.say(words::not_sent())) }
-                    } @else if fields.slot.problem.is_some() {
+                    } @else if fields.line.problem.is_some() {
                         span.said.missing { (self.say(words::needs_an_answer())) }
                     }
                 }
@@ -303,10 +303,10 @@ impl View<'_> {
 
 /// The modules as one, so that the first key is not typed while the rest is loading.
 fn script() -> Markup {
-    let slots = MODULES
+    let lines = MODULES
         .into_iter()
         .flat_map(|module| module.split_inclusive('\n'));
-    PreEscaped(slots.filter(|slot| !slot.starts_with("import ")).collect())
+    PreEscaped(lines.filter(|line| !line.starts_with("import ")).collect())
 }
 
 fn button(action: Submit, class: &str, label: String) -> Markup {

@@ -5,7 +5,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::ask::board::{Board, Listing, State};
+use crate::ask::board::{Board, Listing, OnBoard};
 use crate::channels::terminal::layout::Scroll;
 use crate::channels::terminal::{Form, FormEvent, Key, KeyGuard};
 use crate::disk;
@@ -34,13 +34,13 @@ pub struct Item {
     pub listing: Listing,
     pub form: Form,
     /// Set when it ended while being answered. It then stays until the person dismisses it.
-    pub over: Option<State>,
+    pub over: Option<OnBoard>,
 }
 
 /// What last happened.
 pub enum News {
     Sent(Box<Listing>, Outcome),
-    Ended(Box<Listing>, State),
+    Ended(Box<Listing>, OnBoard),
     Failed(Text),
 }
 
@@ -139,7 +139,7 @@ impl Inbox {
         let item = &mut self.items[self.selected];
         match self.board.settle(&item.listing.posting.id, &outcome) {
             Ok(true) => {
-                item.over = Some(State::Settled(outcome.clone()));
+                item.over = Some(OnBoard::Settled(outcome.clone()));
                 let listing = self.remove(self.selected).listing;
                 self.news = Some(News::Sent(Box::new(listing), outcome));
                 self.guard = KeyGuard::after_arrival(pressed);
@@ -187,7 +187,7 @@ impl Inbox {
     fn remove(&mut self, index: usize) -> Item {
         let item = self.items.remove(index);
         let outcome = match &item.over {
-            Some(State::Settled(outcome)) => Some(outcome),
+            Some(OnBoard::Settled(outcome)) => Some(outcome),
             _ => None,
         };
         self.unsent.extend(item.form.unsent(outcome));

@@ -22,7 +22,7 @@ pub fn open(posting: &Posting, turn: &Turn, answered: &[Answer]) -> Value {
     let index = answered.len().min(questions.len() - 1);
     let question = &questions[index];
     Layout::fit(question.language(), |layout| {
-        let form = Form {
+        let form = CardForm {
             layout,
             turn,
             question,
@@ -57,7 +57,7 @@ fn footer(layout: &Layout, posting: &Posting) -> Value {
     small_print(lines.join("\n"))
 }
 
-struct Form<'a> {
+struct CardForm<'a> {
     layout: &'a Layout,
     turn: &'a Turn,
     question: &'a Question,
@@ -65,7 +65,7 @@ struct Form<'a> {
     count: usize,
 }
 
-impl Form<'_> {
+impl CardForm<'_> {
     fn say(&self, words: Text) -> String {
         words.to(self.layout.language)
     }

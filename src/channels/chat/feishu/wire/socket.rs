@@ -17,7 +17,7 @@ use super::{Api, Error, event, refused};
 use crate::channels::chat::net::heartbeat::{Beat, Heartbeat, TICK};
 use crate::channels::chat::net::http::TIMEOUT;
 use crate::channels::chat::net::proxy;
-use crate::channels::chat::platform::{Call, Connection, Event, TapResponse, Tone};
+use crate::channels::chat::platform::{Attempt, Connection, Event, TapResponse, Tone};
 
 type Stream = WebSocketStream<MaybeTlsStream<TcpStream>>;
 
@@ -33,11 +33,11 @@ pub struct Socket {
 }
 
 impl Connection for Socket {
-    fn next(&mut self) -> Call<'_, Option<Event>> {
+    fn next(&mut self) -> Attempt<'_, Option<Event>> {
         self.receive().boxed()
     }
 
-    fn acknowledge(&mut self, response: Option<TapResponse>) -> Call<'_, ()> {
+    fn acknowledge(&mut self, response: Option<TapResponse>) -> Attempt<'_, ()> {
         let Some((frame, arrived)) = self.unacknowledged.take() else {
             return async { Ok(()) }.boxed();
         };
