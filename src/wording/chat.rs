@@ -17,6 +17,17 @@ sentences! {
         "这是一条测试。请点一下按钮，确认你的回答能够送达。";
     it_works() => "It works", "收到了";
 
+    slept() => "the machine slept", "电脑休眠过";
+    silent() => "the connection went silent", "连接没有响应";
+    no_socket_address() => "the reply names no wss:// URL", "响应里没有 wss:// 地址";
+    connecting_timed_out() => "connecting timed out", "连接超时";
+    connection_closed() => "the connection closed", "连接已关闭";
+    sending_timed_out() => "sending timed out", "发送超时";
+    no_message_id() => "the reply names no message", "响应里没有消息 ID";
+    no_token() => "the reply holds no token", "响应里没有令牌";
+    connection_ended() => "the connection ended", "连接已断开";
+    http_status(status) => "HTTP status {status}", "HTTP 状态码 {status}";
+
     sent() => "Sent", "已发送";
     moved_on() => "The card has moved on.", "卡片已更新。";
     no_longer_open() => "This question is no longer open.", "这个问题已经结束。";

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::error::Failure;
+use crate::wording::{Part, Text};
 
 const ATTEMPTS: u32 = 4;
 /// No retry starts later than this: the race is waiting to hear that the chat is down.
@@ -13,7 +14,7 @@ const RATE_LIMIT_WINDOW: Duration = Duration::from_secs(10);
 #[derive(Clone, Debug)]
 pub enum Error {
     /// No reply, or one that is not the platform's.
-    Unreachable(String),
+    Unreachable(Text),
     Refused {
         code: i64,
         message: String,
@@ -34,8 +35,8 @@ pub enum Reason {
 }
 
 impl Error {
-    pub fn unreachable(cause: impl std::fmt::Display) -> Self {
-        Self::Unreachable(cause.to_string())
+    pub fn unreachable(cause: impl Part) -> Self {
+        Self::Unreachable(Text::each(|language| cause.to(language)))
     }
 
     pub fn reason(&self) -> Reason {
@@ -62,7 +63,7 @@ impl From<Failure> for Error {
 impl std::fmt::Display for Error {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
-            Self::Unreachable(cause) => cause.fmt(formatter),
+            Self::Unreachable(cause) => cause.english().fmt(formatter),
             Self::Refused { code, message, .. } => write!(formatter, "code {code}: {message}"),
             Self::Local(failure) => failure.fmt(formatter),
         }

@@ -11,6 +11,7 @@ use super::error::{Error, retry};
 use super::platform::Connection;
 use super::responder::Responder;
 use crate::process::lock;
+use crate::wording::chat as words;
 
 /// A lost connection is an outage after this many attempts or this long, which is about what a
 /// laptop needs to find its network again.
@@ -91,7 +92,7 @@ impl Link {
                 return Ok(found);
             }
             let changed = health.changed().await;
-            changed.map_err(|_| Error::unreachable("the connection ended"))?;
+            changed.map_err(|_| Error::unreachable(words::connection_ended()))?;
         }
     }
 }

@@ -2,6 +2,8 @@
 
 use std::time::{Duration, SystemTime};
 
+use crate::wording::{Text, chat as words};
+
 /// How often `Heartbeat::check` is called.
 pub const TICK: Duration = Duration::from_secs(1);
 const LONGEST_PONG: Duration = Duration::from_secs(10);
@@ -12,7 +14,7 @@ const SLEEP: Duration = Duration::from_secs(20);
 pub enum Beat {
     Rest,
     Ping,
-    Dead(&'static str),
+    Dead(Text),
 }
 
 /// Counts on the wall clock, because the monotonic one stands still during sleep.
@@ -40,11 +42,11 @@ impl Heartbeat {
     pub fn check(&mut self, now: SystemTime) -> Beat {
         let since = |then| (now.duration_since(then)).unwrap_or_else(|back| back.duration());
         if since(std::mem::replace(&mut self.checked_at, now)) > SLEEP {
-            return Beat::Dead("the machine slept");
+            return Beat::Dead(words::slept());
         }
         let waited = self.pinged_at.map_or(Duration::MAX, since);
         if self.awaits_pong && waited > LONGEST_PONG.min(self.interval * 2) {
-            Beat::Dead("the connection went silent")
+            Beat::Dead(words::silent())
         } else if self.awaits_pong || waited < self.interval {
             Beat::Rest
         } else {
@@ -84,6 +86,6 @@ mod tests {
         let mut heartbeat = Heartbeat::new(at(0));
         heartbeat.check(at(0));
         heartbeat.heard();
-        assert_eq!(heartbeat.check(at(60)), Beat::Dead("the machine slept"));
+        assert_eq!(heartbeat.check(at(60)), Beat::Dead(words::slept()));
     }
 }

@@ -12,6 +12,7 @@ use crate::channels::chat::net::http::{Http, Response};
 use crate::channels::chat::platform::Sent;
 use crate::env::Env;
 use crate::settings::{Feishu, Secret};
+use crate::wording::chat as words;
 
 const ENDPOINT_PATH: &str = "/callback/ws/endpoint";
 const TOKEN_MARGIN_SECONDS: i64 = 300;
@@ -87,7 +88,7 @@ impl Api {
         let began = Timestamp::now().as_millisecond();
         let data = &self.call("POST", path, Some(&body)).await?["data"];
         let id = data["message_id"].as_str();
-        let id = id.ok_or_else(|| Error::unreachable("the reply names no message"))?;
+        let id = id.ok_or_else(|| Error::unreachable(words::no_message_id()))?;
         Ok(Sent {
             message_id: id.to_owned(),
             created_at: event::milliseconds(&data["create_time"]).unwrap_or(began),
@@ -125,7 +126,7 @@ impl Api {
         let body = json!({"app_id": self.app.id, "app_secret": self.app.secret.expose()});
         let reply = self.exchange("POST", path, None, Some(&body)).await?;
         let value = reply["tenant_access_token"].as_str();
-        let value = value.ok_or_else(|| Error::unreachable("the reply holds no token"))?;
+        let value = value.ok_or_else(|| Error::unreachable(words::no_token()))?;
         let life = reply["expire"].as_i64().unwrap_or_default();
         *held = Some(Token {
             value: value.to_owned(),
@@ -165,7 +166,7 @@ impl Api {
             (Some(0), 200..300) => return Ok(body),
             (Some(code), ..500) if code != 0 => code,
             (_, 429) => 429,
-            _ => return Err(Error::unreachable(format_args!("HTTP status {status}"))),
+            _ => return Err(Error::unreachable(words::http_status(status))),
         };
         // An error may quote the request.
         let secrets = [self.app.secret.expose()].into_iter().chain(token);

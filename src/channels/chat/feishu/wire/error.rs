@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::channels::chat::{Error, Reason};
 use crate::error::Failure;
 use crate::text;
-use crate::wording::{Text, feishu as words};
+use crate::wording::{Part, Text, feishu as words};
 
 /// `reset` is when a rate limit lifts.
 pub fn refused(code: i64, message: String, reset: Option<Duration>) -> Error {
@@ -48,7 +48,7 @@ pub fn explain(error: Error) -> Failure {
         Error::Local(failure) => failure,
         Error::Unreachable(cause) => Failure::new(
             "feishu_unreachable",
-            words::unreachable(tidy(&cause)),
+            words::unreachable(Text::each(|language| tidy(&cause.to(language)))),
             words::check_network(),
         ),
         Error::Refused { code, message, .. } => {

@@ -12,7 +12,7 @@ use crate::channels::chat::net::http::Http;
 use crate::env::Env;
 use crate::error::Failure;
 use crate::settings::Secret;
-use crate::wording::{Part, Text, feishu as words};
+use crate::wording::{Part, Text, chat, feishu as words};
 
 pub const SCOPES: [&str; 2] = ["im:message:send_as_bot", "im:message.p2p_msg:readonly"];
 pub const EVENT: &str = "im.message.receive_v1";
@@ -141,7 +141,7 @@ fn post(env: &Env, brand: &Brand, form: &[(&str, &str)]) -> Result<Value, Error>
     let headers = [("content-type", "application/x-www-form-urlencoded")];
     let http = Http::new(env, brand.accounts_url())?;
     let response = http.request("POST", "/oauth/v1/app/registration", &headers, Some(&body))?;
-    let garbled = || Error::unreachable(format_args!("HTTP status {}", response.status));
+    let garbled = || Error::unreachable(chat::http_status(response.status));
     (Some(response.body).filter(Value::is_object)).ok_or_else(garbled)
 }
 

@@ -18,6 +18,7 @@ use crate::channels::chat::net::heartbeat::{Beat, Heartbeat, TICK};
 use crate::channels::chat::net::http::TIMEOUT;
 use crate::channels::chat::net::proxy;
 use crate::channels::chat::platform::{Attempt, Connection, Event, TapResponse, Tone};
+use crate::wording::chat as words;
 
 type Stream = WebSocketStream<MaybeTlsStream<TcpStream>>;
 
@@ -91,11 +92,11 @@ impl Socket {
         let endpoint = api.endpoint().await?;
         let address = endpoint["URL"].as_str().and_then(|it| Url::parse(it).ok());
         let address = address.filter(is_private);
-        let address = address.ok_or_else(|| Error::unreachable("the reply names no wss:// URL"))?;
+        let address = address.ok_or_else(|| Error::unreachable(words::no_socket_address()))?;
         let stream = timeout(TIMEOUT, handshake(api, &address)).await;
         let service = address.query_pairs().find(|(key, _)| key == "service_id");
         let mut socket = Self {
-            stream: stream.map_err(|_| Error::unreachable("connecting timed out"))??,
+            stream: stream.map_err(|_| Error::unreachable(words::connecting_timed_out()))??,
             reader: Reader::default(),
             service: service.and_then(|(_, id)| id.parse().ok()).unwrap_or(0),
             heartbeat: Heartbeat::new(SystemTime::now()),
@@ -118,7 +119,7 @@ impl Socket {
             let Ok(message) = timeout(TICK, self.stream.next()).await else {
                 continue;
             };
-            let message = message.ok_or_else(|| Error::unreachable("the connection closed"))?;
+            let message = message.ok_or_else(|| Error::unreachable(words::connection_closed()))?;
             if let Some(payload) = self.take(message.map_err(Error::unreachable)?) {
                 return Ok(event::parse(&payload));
             }
@@ -153,7 +154,7 @@ impl Socket {
     async fn send(&mut self, frame: Frame) -> Result<(), Error> {
         let message = Message::binary(prost::Message::encode_to_vec(&frame));
         let sent = timeout(TIMEOUT, self.stream.send(message)).await;
-        let sent = sent.map_err(|_| Error::unreachable("sending timed out"))?;
+        let sent = sent.map_err(|_| Error::unreachable(words::sending_timed_out()))?;
         sent.map_err(Error::unreachable)
     }
 }
