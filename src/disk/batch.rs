@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Node, patiently};
 use crate::error::Failure;
+#[cfg(unix)]
 use crate::wording::files::{self as words, Cause};
 
 #[derive(Default)]

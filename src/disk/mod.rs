@@ -23,7 +23,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::error::Failure;
-use crate::wording::files::{self as words, Cause};
+use crate::wording::files as words;
 use patience::{briefly, patiently};
 
 /// The file's bytes, or `None` when there is no such file.
@@ -33,7 +33,7 @@ pub fn read_optional(path: &Path) -> io::Result<Option<Vec<u8>>> {
     if std::fs::metadata(path)
         .is_ok_and(|it| std::os::unix::fs::FileTypeExt::is_fifo(&it.file_type()))
     {
-        return Err(io::Error::other(Cause(words::named_pipe())));
+        return Err(io::Error::other(words::Cause(words::named_pipe())));
     }
     found(briefly(|| std::fs::read(path)))
 }
