@@ -122,6 +122,13 @@ impl Env {
         self.var_os("SSH_CONNECTION").is_some() || self.var_os("SSH_TTY").is_some()
     }
 
+    /// Git Bash and its like read UTF-8, whatever the console's code page.
+    #[cfg(windows)]
+    pub fn is_unix_shell(&self) -> bool {
+        let is_utf8 = |locale: &str| locale.to_uppercase().replace('-', "").ends_with("UTF8");
+        self.var("MSYSTEM").is_some() || self.var("LANG").is_some_and(is_utf8)
+    }
+
     pub fn is_wsl(&self) -> bool {
         cfg!(target_os = "linux") && self.var_os("WSL_DISTRO_NAME").is_some()
     }

@@ -6,7 +6,14 @@ use std::io;
 use std::os::windows::io::AsRawHandle;
 
 use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
-use windows_sys::Win32::System::Console::WriteConsoleW;
+use windows_sys::Win32::Globalization::WideCharToMultiByte;
+use windows_sys::Win32::Storage::FileSystem::{FILE_TYPE_PIPE, GetFileType};
+use windows_sys::Win32::System::Console::{
+    GetConsoleOutputCP, GetConsoleProcessList, WriteConsoleW,
+};
+
+/// The code page of a Chinese Windows.
+const GBK: u32 = 936;
 
 /// A child gets every inheritable handle, whatever its own stdio is. A browser would so hold our
 /// output open, and whoever reads it would wait until the browser is closed.
@@ -38,4 +45,30 @@ pub fn write_console(console: &File, text: &str) -> io::Result<()> {
         left = left.get(written as usize..).unwrap_or_default();
     }
     Ok(())
+}
+
+/// PowerShell, `more` and `findstr` decode a pipe by the code page of the console that they share
+/// with us. A reader outside our console, such as an agent, expects UTF-8.
+pub fn is_read_as_gbk(stream: &impl AsRawHandle) -> bool {
+    let mut process = 0;
+    // SAFETY: these only ask, and the list has room for the one id that it is said to have.
+    unsafe {
+        GetFileType(stream.as_raw_handle()) == FILE_TYPE_PIPE
+            && GetConsoleOutputCP() == GBK
+            && GetConsoleProcessList(&mut process, 1) > 1
+    }
+}
+
+/// A character that GBK lacks becomes `?`. Its own tick and cross take two columns.
+pub fn to_gbk(text: &str) -> Option<Vec<u8>> {
+    let text = text.replace("✓ ", "√").replace("✗ ", "×");
+    let units = Vec::from_iter(text.encode_utf16());
+    let mut bytes = vec![0; 2 * units.len()];
+    let (length, room) = (units.len().try_into().ok()?, bytes.len().try_into().ok()?);
+    let (from, to, none) = (units.as_ptr(), bytes.as_mut_ptr(), std::ptr::null_mut());
+    // SAFETY: each buffer is as long as it is said to be, and the last two arguments are optional.
+    let written =
+        unsafe { WideCharToMultiByte(GBK, 0, from, length, to, room, std::ptr::null(), none) };
+    bytes.truncate(written.try_into().ok()?);
+    (written > 0).then_some(bytes)
 }

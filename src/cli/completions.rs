@@ -1,6 +1,6 @@
 //! `justaskme completions`
 
-use super::output::say;
+use super::output::emit;
 use crate::error::Exit;
 
 #[derive(clap::Args)]
@@ -17,6 +17,6 @@ pub fn run(args: Args) -> Exit {
         "justaskme",
         &mut script,
     );
-    say(String::from_utf8_lossy(&script).trim_end());
+    emit(String::from_utf8_lossy(&script).trim_end());
     Exit::Done
 }

@@ -6,7 +6,7 @@ use console::{Term, style};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::output::{Output, labelled, note, padded, say};
+use super::output::{Output, emit, labelled, note, padded, say};
 use crate::env::Env;
 use crate::error::{Exit, Failure};
 use crate::settings::{self, KEYS, Key, Loaded, Source, ValueKind};
@@ -140,7 +140,7 @@ fn print_table(rows: &[Setting]) {
 fn get(key: &Key, env: &Env, output: Output) {
     let loaded = Loaded::read(env);
     let row = Setting::of(key, &loaded);
-    output.report(&row, || say(row.bare()));
+    output.report(&row, || emit(row.bare()));
     warn_of(&loaded.problems);
 }
 

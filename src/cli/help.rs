@@ -5,7 +5,7 @@ use clap::{Arg, ArgAction, Command, CommandFactory};
 use console::style;
 
 use super::Cli;
-use super::output::{Output, note};
+use super::output::{Output, note, say};
 use crate::error::{Exit, Failure};
 use crate::text;
 use crate::wording::help::HelpPage;
@@ -138,7 +138,15 @@ fn print_in_chinese(error: &clap::Error) {
     let columns = terminal.map_or(COLUMNS, |(_, columns)| COLUMNS.min(columns.into()));
     if let DisplayHelp | DisplayHelpOnMissingArgumentOrSubcommand | DisplayVersion = error.kind() {
         let help = in_chinese(columns).try_get_matches().err();
-        let _ = help.as_ref().unwrap_or(error).print();
+        let help = help.as_ref().unwrap_or(error).render();
+        let text = |in_color| match in_color {
+            true => help.ansi().to_string(),
+            false => help.to_string(),
+        };
+        match error.use_stderr() {
+            true => note(text(console::colors_enabled_stderr()).trim_end()),
+            false => say(text(console::colors_enabled()).trim_end()),
+        }
         return;
     }
     let label = style(error_label().shown()).for_stderr().red().bold();

@@ -50,14 +50,37 @@ pub fn padded(cell: &str, columns: usize) -> String {
     )
 }
 
-/// A line on stdout. Unlike `println!`, a closed pipe is no panic.
+/// A line on stdout, for a person. Unlike `println!`, a closed pipe is no panic.
 pub fn say(line: impl Part) {
-    let _ = writeln!(std::io::stdout(), "{}", line.to(Language::of_person()));
+    write_line(std::io::stdout(), line);
 }
 
-/// A line on stderr.
+/// A line on stderr, for a person.
 pub fn note(line: impl Part) {
-    let _ = writeln!(std::io::stderr(), "{}", line.to(Language::of_person()));
+    write_line(std::io::stderr(), line);
+}
+
+/// A line on stdout, for a program: UTF-8 on every system.
+pub fn emit(line: impl std::fmt::Display) {
+    let _ = writeln!(std::io::stdout(), "{line}");
+}
+
+#[cfg(not(windows))]
+fn write_line(mut stream: impl Write, line: impl Part) {
+    let _ = writeln!(stream, "{}", line.to(Language::of_person()));
+}
+
+#[cfg(windows)]
+fn write_line(mut stream: impl Write + std::os::windows::io::AsRawHandle, line: impl Part) {
+    use crate::{env::Env, windows};
+    static IS_UNIX_SHELL: std::sync::LazyLock<bool> =
+        std::sync::LazyLock::new(|| Env::capture().is_unix_shell());
+    let language = Language::of_person();
+    let line = line.to(language) + "\n";
+    let is_gbk =
+        language == Language::Chinese && windows::is_read_as_gbk(&stream) && !*IS_UNIX_SHELL;
+    let gbk = is_gbk.then(|| windows::to_gbk(&line)).flatten();
+    let _ = stream.write_all(gbk.as_deref().unwrap_or(line.as_bytes()));
 }
 
 pub fn waiting_for_lock(path: &Path, limit: Duration) {
@@ -77,5 +100,5 @@ fn print_json(value: &impl Serialize) {
             _ => escaped.push(character),
         }
     }
-    say(escaped);
+    emit(escaped);
 }

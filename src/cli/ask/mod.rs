@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use console::style;
 
-use super::output::{Output, note, say};
+use super::output::{Output, emit, note, say};
 use crate::ask::{AskContext, Asker, Race, Report, Ticket};
 use crate::channels::CHANNELS;
 use crate::channels::terminal::{self, Screen, ScreenMode, prompt};
@@ -90,7 +90,7 @@ fn print(report: &Report, problems: Option<Text>, output: Output) -> Exit {
             // A script gets the label exactly as it gave it.
             match std::io::stdout().is_terminal() {
                 true => say(printable(answer)),
-                false => say(answer),
+                false => emit(answer),
             }
             if let Some(text) = &report.free_text {
                 note(words::note(printable(text)));

@@ -1,5 +1,6 @@
 //! What only Windows does. The installer's share is in `setup::windows`.
 
+mod code_page;
 mod programs;
 mod script;
 mod sharing;
