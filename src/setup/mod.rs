@@ -116,7 +116,6 @@ impl Setup {
         let Some(writer) = &mut self.writer else {
             return Ok(());
         };
-        writer.give_up_data_dir();
-        purge::delete(found)
+        purge::delete(found, &writer.give_up_data_dir())
     }
 }

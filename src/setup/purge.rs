@@ -1,6 +1,6 @@
 //! Deleting what we wrote in the data folder.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::claim::starts_us;
 use super::host::{Host, Site};
@@ -55,10 +55,10 @@ fn take_stock_of_plugin(folder: &Path, found: &mut Inventory) {
     }
 }
 
-pub(super) fn delete(found: &Inventory) -> Result<(), Failure> {
+pub(super) fn delete(found: &Inventory, programs: &[PathBuf]) -> Result<(), Failure> {
     // One file that cannot go must not keep a secret on disk.
     let remove = |path| disk::remove_file(path).map_err(|e| disk::Action::Remove.failed(path, &e));
-    let results = Vec::from_iter(found.ours.iter().map(|path| remove(path)));
+    let results = Vec::from_iter(found.ours.iter().chain(programs).map(|path| remove(path)));
     for folder in &found.folders {
         disk::remove_if_empty(folder);
     }

@@ -238,10 +238,11 @@ impl Writer {
         result.map_err(|error| action.failed(path, &error))
     }
 
-    /// Clears the way for a purge.
-    pub fn give_up_data_dir(&mut self) {
+    /// Clears the way for a purge. Returns the copies of the program that are still in it.
+    pub fn give_up_data_dir(&mut self) -> Vec<PathBuf> {
         (self.owns_data_dir, self.is_purging) = (true, true);
         self.sweep_old_programs();
+        old_programs(&self.data_dir.join("bin"))
     }
 
     /// Removes copies of the program that were left behind because they were running. Windows

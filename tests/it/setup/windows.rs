@@ -84,7 +84,8 @@ fn a_purge_that_cannot_move_the_running_program_deletes_the_rest_and_says_so() {
     let mut home = lived_in();
     home.set_var("TEMP", "");
     home.run(&["install"]).succeeds();
-    home.write(".justaskme/credentials.toml", "");
+    let set_secret = ["config", "set", "feishu.app_secret", "-"];
+    home.run_with_input(&set_secret, "secret").succeeds();
     let mut installed = home.program(home.path(PROGRAM));
     let run = Run::of(installed.args(["uninstall", "--purge"])).exits(1);
     run.says("close any program");
