@@ -36,7 +36,7 @@ fn a_command_says_which_lock_it_waits_for_and_goes_on_once_it_is_free() {
         let mut said = String::new();
         stderr.read_line(&mut said).unwrap();
         assert!(said.contains(name) && said.contains("Waiting"), "{said}");
-        lock.unlock().unwrap();
+        drop(lock);
         Run::from(child.wait_with_output().unwrap()).succeeds();
     }
 }
@@ -62,7 +62,7 @@ fn a_held_history_lock_costs_neither_the_answer_nor_its_entry() {
 
     // The holder replaces the file with what it read before the answer.
     home.write("work/history.jsonl", HISTORY);
-    lock.unlock().unwrap();
+    drop(lock);
     wait_for("the entry", || {
         (items(&home, "history").len() == 7).then_some(())
     });
