@@ -5,6 +5,7 @@ use std::{fmt, io};
 use super::Text;
 
 sentences! {
+    #[cfg(unix)]
     named_pipe() => "it is a named pipe", "它是命名管道";
     free_space() => "Free some space on that disk, then try again.", "请清理该磁盘的空间后重试。";
     give_access() =>
@@ -25,6 +26,7 @@ sentences! {
     cannot_write_in(path, cause) =>
         "cannot write in {path}: {cause}",
         "无法在 {path} 中写入文件：{cause}";
+    #[cfg(unix)]
     owner_not_kept() => "its owner and group could not be kept", "无法保留它的所有者和用户组";
     neither_file_nor_folder() => "it is neither a file nor a folder", "它既不是文件也不是目录";
     name_taken() =>
@@ -163,7 +165,10 @@ mod tests {
     #[test]
     fn a_cause_keeps_its_english_and_is_translated_where_it_is_known() {
         for (error, chinese) in [
-            (io::Error::other(Cause(named_pipe())), "它是命名管道"),
+            (
+                io::Error::other(Cause(name_taken())),
+                "该名称已被其他程序的文件占用",
+            ),
             (io::ErrorKind::StorageFull.into(), "磁盘空间不足"),
             (
                 io::Error::from_raw_os_error(2),
