@@ -22,7 +22,7 @@ sentences! {
     timeout() => "timeout", "超时";
     tools() => "tools", "工具";
     variables() => "variables", "环境变量";
-    fix() => "fix", "解决";
+    fix() => "fix", "解决办法";
     tip() => "tip", "提示";
 }
 
