@@ -1,5 +1,6 @@
 //! Deleting what we wrote in the data folder.
 
+use std::io::ErrorKind::DirectoryNotEmpty;
 use std::path::{Path, PathBuf};
 
 use super::claim::starts_us;
@@ -62,5 +63,14 @@ pub(super) fn delete(found: &Inventory, programs: &[PathBuf]) -> Result<(), Fail
     for folder in &found.folders {
         disk::remove_if_empty(folder);
     }
-    results.into_iter().collect()
+    results.into_iter().collect::<Result<(), _>>()?;
+    // FAT keeps a deleted file, and so its folder, for as long as a server has it open.
+    let lingering = found
+        .ours
+        .iter()
+        .find(|path| cfg!(windows) && disk::exists(path));
+    match lingering.and_then(|path| path.parent()) {
+        Some(folder) => Err(disk::Action::Remove.failed(folder, &DirectoryNotEmpty.into())),
+        None => Ok(()),
+    }
 }
