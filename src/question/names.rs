@@ -31,13 +31,27 @@ impl Question {
                 let words = Verdict::WORDS
                     .into_iter()
                     .filter(|it| Some(it.1) == verdict);
-                let number = std::iter::once((at + 1).to_string());
-                number.chain(words.map(|it| it.0.to_owned())).collect()
+                let in_list = Some(at + 1).filter(|&it| self.option_numbered(it).is_none());
+                let own = self
+                    .options
+                    .get(at)
+                    .and_then(|option| own_number(&option.label));
+                let own = own.filter(|&it| self.option_numbered(it) == Some(at));
+                let numbers = in_list.into_iter().chain(own).map(|it| it.to_string());
+                numbers.chain(words.map(|it| it.0.to_owned())).collect()
             }
             Row::NoneOfThem => vec![],
+            Row::Custom if self.option_numbered(0).is_some() => vec![],
             Row::Custom => vec!["0".into()],
             Row::End => vec!["q".into()],
         }
+    }
+
+    /// The one option whose label is this number, or is numbered so. It wins over a row's number.
+    fn option_numbered(&self, number: usize) -> Option<usize> {
+        let has_it = |at: &usize| own_number(&self.options[*at].label) == Some(number);
+        let mut all = (0..self.options.len()).filter(has_it);
+        all.next().filter(|_| all.next().is_none())
     }
 
     /// The rows that keys typed at a list stand for, if all of them together are a shortcut.
@@ -56,16 +70,25 @@ impl Question {
         }
     }
 
-    /// `1 3` or `1, 3`, and `13` where no option has that number.
+    /// `1 3` or `1, 3`, and `13` while no number has two digits.
     fn numbered_rows(&self, typed: &str) -> Option<Vec<Row>> {
+        let keyed = Vec::from_iter(
+            (0..self.options.len())
+                .map(Row::Option)
+                .map(|it| (it, self.keys(it))),
+        );
         let row = |word: &str| {
-            Some(Row::Option(read_number(word)?.checked_sub(1)?)).filter(|&row| self.has(row))
+            let key = read_number(word)?.to_string();
+            Some(keyed.iter().find(|(_, keys)| keys.contains(&key))?.0)
         };
+        let has_long_numbers = keyed.iter().flat_map(|it| &it.1).any(|key| key.len() > 1);
         let mut rows = Vec::new();
         for word in typed.split(is_separator).filter(|word| !word.is_empty()) {
             match row(word) {
-                Some(whole) => rows.push(Some(whole)),
-                None => rows.extend(word.chars().map(|digit| row(&digit.to_string()))),
+                None if !has_long_numbers => {
+                    rows.extend(word.chars().map(|digit| row(&digit.to_string())))
+                }
+                whole => rows.push(whole),
             }
         }
         let rows: Vec<_> = rows.into_iter().collect::<Option<_>>()?;
@@ -138,6 +161,15 @@ impl Question {
             self.option_named(piece).map(|pick| vec![pick])
         }
     }
+}
+
+/// `3`, or `3. Skip`, but not `3.5` or `3 days`.
+fn own_number(label: &str) -> Option<usize> {
+    let (start, rest) = label
+        .trim()
+        .split_once(['.', ')', '、', '）'])
+        .unwrap_or((label.trim(), ""));
+    read_number(start).filter(|_| !start.is_empty() && !rest.starts_with(char::is_numeric))
 }
 
 fn is_separator(character: char) -> bool {

@@ -13,6 +13,9 @@ sentences! {
     sent_to(agent, project, said) =>
         "✓ Sent to {agent} in {project}: {said}",
         "✓ 已发给 {project} 的 {agent}：{said}";
+    stray_at_review() =>
+        "What you type here goes nowhere. Open a question to change its answer.",
+        "在这里输入的内容不会记下。要修改回答，请先打开那一题。";
     page_keys() => "PgUp PgDn", "PgUp PgDn 翻页";
     choose_row() => "choose", "选定";
     previous() => "back", "上一题";

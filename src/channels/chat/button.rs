@@ -94,8 +94,7 @@ impl Button {
                 // The box may hold a suggestion, which is not the person's reason.
                 let is_suggested =
                     matches!(kind, Kind::Text(it) if it.default.as_ref() == Some(text));
-                let reason = Some(text).filter(|_| question.takes_note && !is_suggested);
-                return Some(Reply::skip().with_note(reason.cloned().unwrap_or_default()));
+                return Some(question.refusal(&[word, if is_suggested { "" } else { text }]));
             }
             (ButtonAction::SendText, _) => vec![Row::Custom],
             (ButtonAction::End, _) => vec![Row::End],

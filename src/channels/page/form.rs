@@ -177,11 +177,7 @@ impl FieldValues {
     pub fn skip(&self, question: &Question) -> Reply {
         let is_secret = matches!(&question.kind, Kind::Text(field) if field.secret);
         let text = if is_secret { "" } else { self.text.trim() };
-        if question.takes_note {
-            Reply::skip().with_note(format!("{text}\n{}", self.note.trim()))
-        } else {
-            Reply::skip()
-        }
+        question.refusal(&[text, &self.word, &self.note])
     }
 }
 

@@ -201,6 +201,8 @@ fn keys_do_not_reach_a_folded_question() {
     ));
     page.press("1 Enter 1 Enter");
     page.step(json!(["see", "#send.primary:focus"]));
+    page.type_text(" wait").press("Enter");
+    page.see("No question is open");
     // Opens the first question, and folds it again.
     page.step(json!(["click", "summary >> nth=0"]));
     page.step(json!(["click", "summary >> nth=0"]));
@@ -284,4 +286,27 @@ fn any_sentence_arrives_unchanged_with_nothing_picked() {
             );
         }
     }
+}
+
+#[test]
+#[ignore = "needs Chromium and Node; run scripts/test"]
+fn a_number_that_is_a_label_picks_that_label_and_a_reason_in_the_word_box_is_kept() {
+    let home = home_with(SETTINGS);
+    let (mut agent, mut page) = start(&home);
+    let counts = || json!({"question": "How many?", "options": ["3", "5", "10"]});
+    page.open(&agent.ask("ask_choice", counts()));
+    page.type_text("3").press("Enter");
+    agent.gets(json!({"selected": ["3"]}));
+    page.open(&agent.ask("ask_multi_select", counts()));
+    page.type_text("3 10").press("Enter");
+    agent.gets(json!({"selected": ["3", "10"]}));
+
+    page.open(&agent.ask(
+        "ask_confirm",
+        json!({"question": "Drop it?", "confirm_word": "DROP"}),
+    ));
+    page.type_text("y").press("Enter");
+    page.type_text("back it up first")
+        .click("button", "Decline");
+    agent.gets(json!({"status": "declined", "free_text": "back it up first"}));
 }

@@ -78,7 +78,10 @@ impl QuestionView<'_> {
         let marks = option.map(|option| self.marks(option)).unwrap_or_default();
         let shortcuts = self.question.keys(row);
         let value = form::row_value(row).unwrap_or_default();
-        let key = shortcuts[0].to_uppercase();
+        let key = shortcuts
+            .first()
+            .map(|key| key.to_uppercase())
+            .unwrap_or_default();
         html! {
             label.row.ours[!matches!(row, Row::Option(_))] {
                 input type=(control) name=(self.id("pick")) value=(value)
@@ -93,7 +96,7 @@ impl QuestionView<'_> {
                         " " span.description { (markdown::inline(description)) }
                     }
                 }
-                kbd aria-hidden="true" { (key) }
+                @if !key.is_empty() { kbd aria-hidden="true" { (key) } }
             }
         }
     }

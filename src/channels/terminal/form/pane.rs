@@ -21,6 +21,9 @@ pub struct Pane {
     pub problem: Option<Invalid>,
     pub scrolls: Scrolls,
     pub typing: Option<Typing>,
+    /// Its one tick came from a space before any other key, which may have begun a sentence.
+    pub has_only_a_space: bool,
+    is_fresh: bool,
     /// The question as last drawn, and the room that it had. A long one is slow to draw.
     pub drawn_text: Option<([usize; 2], Lines)>,
     submitted: Option<Submitted>,
@@ -76,6 +79,8 @@ impl Pane {
             problem: None,
             scrolls: Scrolls::default(),
             typing: None,
+            has_only_a_space: false,
+            is_fresh: true,
             drawn_text: None,
             submitted: None,
         }
@@ -151,7 +156,14 @@ impl Pane {
 
     pub fn press(&mut self, key: &Key) -> Effect {
         self.problem = None;
-        let typing = self.typing.take();
+        let is_text = matches!(key, Key::Char(_) | Key::Paste(_));
+        let starts_with_space = std::mem::take(&mut self.is_fresh) && *key == Key::Char(' ');
+        self.has_only_a_space = starts_with_space || (self.has_only_a_space && is_text);
+        if let Some(typing) = self.typing.take()
+            && self.press_while_typing(typing, key).is_none()
+        {
+            return Effect::None;
+        }
         match (key, self.field) {
             (Key::PageUp | Key::PageDown, _) => self.turn_page(*key == Key::PageDown),
             (Key::Decline, _) => return self.decline(),
@@ -167,7 +179,7 @@ impl Pane {
             (Key::Enter, Field::Text) => {
                 return self.submit(Reply::text(self.suggestion().unwrap_or(self.text.text())));
             }
-            (_, Field::Rows) => return self.press_on_rows(key, typing),
+            (_, Field::Rows) => return self.press_on_rows(key),
             _ => return self.edit(key),
         }
         Effect::None
@@ -175,7 +187,8 @@ impl Pane {
 
     /// Whatever was typed is the reason.
     fn decline(&mut self) -> Effect {
-        if self.main_field() == Field::Text && self.question.takes_note && !self.text.is_empty() {
+        let is_word = matches!(&self.question.kind, Kind::Confirm { word: Some(it) } if it == self.text.text());
+        if self.question.takes_note && !self.text.is_empty() && !is_word {
             let gap = if self.words.is_empty() { "" } else { "\n" };
             let reason = format!("{}{gap}{}", self.text.text(), self.words.text());
             (self.text, self.words) = Default::default();
@@ -184,7 +197,7 @@ impl Pane {
         self.submit(Reply::skip())
     }
 
-    fn press_on_rows(&mut self, key: &Key, typing: Option<Typing>) -> Effect {
+    fn press_on_rows(&mut self, key: &Key) -> Effect {
         let count = self.rows.len().max(1);
         match key {
             Key::Up => self.move_to((self.focus + count - 1) % count),
@@ -193,18 +206,16 @@ impl Pane {
             Key::End => self.move_to(count - 1),
             Key::Left => return Effect::Back,
             Key::Right => return Effect::Forward,
-            Key::Enter => return self.enter_after(typing),
-            Key::Char(' ') if typing.is_none() => self.tick(),
-            Key::Char(character) => self.type_on(typing, |text| text.push(*character)),
-            Key::Paste(pasted) => self.type_on(typing, |text| text.push_str(pasted)),
-            Key::NewLine if typing.is_some() => self.type_on(typing, |text| text.push('\n')),
-            Key::Backspace => self.type_on(typing, |text| _ = text.pop()),
+            Key::Enter => return self.enter(),
+            Key::Char(' ') => self.tick(),
+            Key::Char(character) => self.type_on(None, |text| text.push(*character)),
+            Key::Paste(pasted) => self.type_on(None, |text| text.push_str(pasted)),
             _ => {}
         }
         Effect::None
     }
 
-    pub(super) fn enter(&mut self) -> Effect {
+    fn enter(&mut self) -> Effect {
         match self.rows.get(self.focus) {
             // Someone who takes Enter to mean "this one" must not send an empty list.
             Some(Row::Option(_)) if self.is_multi() && self.ticks.is_empty() => self.tick(),

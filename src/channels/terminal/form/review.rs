@@ -20,13 +20,14 @@ pub struct Review {
 
 impl Review {
     pub fn press(&mut self, key: &Key, count: usize) -> Effect {
+        let is_stray = self.is_stray(count);
         let mut typed = std::mem::take(&mut self.typed);
         match key {
             Key::Up => self.focus = self.focus.checked_sub(1).unwrap_or(count),
             Key::Down => self.focus = (self.focus + 1) % (count + 1),
             Key::Home => self.focus = 0,
             Key::End => self.focus = count,
-            Key::Enter if !typed.is_empty() && index_of(&typed, count).is_none() => {}
+            Key::Enter if is_stray => {}
             Key::Enter if self.focus == count => return Effect::Done,
             Key::Enter => return Effect::Open(self.focus),
             Key::Char(character) => {
@@ -45,7 +46,12 @@ impl Review {
     pub fn view(&mut self, panes: &[Pane], columns: usize, height: usize) -> View {
         let room = columns.saturating_sub(2);
         let rows = (panes.iter().zip(1..)).map(|(pane, number)| summary(pane, number, room));
-        let rows = rows.chain([layout::wrap(last_row(panes).bold(), room)]);
+        let mut last = layout::wrap(last_row(panes).bold(), room);
+        if self.is_stray(panes.len()) {
+            let warning = words::stray_at_review().to(panes[0].question.language());
+            last.extend(layout::wrap(warning.red(), room));
+        }
+        let rows = rows.chain([last]);
         let rows = rows.enumerate().map(|(at, mut lines)| {
             if at != self.focus {
                 return layout::prefixed(Span::raw("  "), lines);
@@ -57,6 +63,10 @@ impl Review {
         let start: usize = rows.iter().take(self.focus).map(Vec::len).sum();
         let focus = start..start + rows[self.focus].len();
         self.scroll.follow(rows.concat(), height, focus).into()
+    }
+
+    fn is_stray(&self, count: usize) -> bool {
+        !self.typed.is_empty() && index_of(&self.typed, count).is_none()
     }
 
     pub fn hints(leave: Text) -> Vec<Hint> {

@@ -51,6 +51,9 @@ fn key(sign: char) -> Key {
         '⇥' => Key::Tab,
         '⎋' => Key::Esc,
         '⌫' => Key::Backspace,
+        '⌧' => Key::DeleteToStart,
+        '⌦' => Key::DeleteWord,
+        '⇱' => Key::Home,
         '↑' => Key::Up,
         '↓' => Key::Down,
         '←' => Key::Left,
@@ -113,13 +116,13 @@ fn enter_after_what_names_no_option_picks_nothing() {
             json!({"question": "?", "options": ["prod", "next week"], "allow_free_text": false});
         form(Tool::AskChoice, arguments)
     };
-    for keys in ["staging⏎", "no, step 2⏎", "0⏎", "prods⏎"] {
+    for keys in ["staging⏎", "no, step 2⏎", "0⏎", "prods⏎", "都不要⏎⏎"] {
         assert_eq!(press(&mut strict(), keys), None, "{keys}");
     }
     check(choice(3), "4⏎", Status::Discussion, "4");
     check(choice(25), "12⌫⏎", Status::Answered, "o1");
     check(strict(), "Next week⏎", Status::Answered, "next week");
-    check(strict(), "x⏎2⏎", Status::Answered, "next week");
+    check(strict(), "x⏎⏎⌫2⏎", Status::Answered, "next week");
 }
 
 #[test]
@@ -133,7 +136,9 @@ fn a_typed_list_of_numbers_ticks_each() {
             json!({"question": "?", "options": numbered(12)}),
         )
     };
-    check(twelve(), "31⏎", Status::Answered, "o1, o3");
+    check(twelve(), "3 1⏎", Status::Answered, "o1, o3");
+    check(twelve(), "13⏎", Status::Discussion, "13");
+    check(multi(1), " 1 3 3⏎", Status::Answered, "o1, o3");
     check(twelve(), "1 2 12⏎", Status::Answered, "o1, o2, o12");
 }
 
@@ -167,6 +172,53 @@ fn a_sentence_typed_at_the_options_is_a_custom_reply() {
 }
 
 #[test]
+fn editing_a_shortcut_undoes_its_pick() {
+    for keys in ["y⌧⏎", "yes⌦⏎", "2⌫⏎"] {
+        check(confirm(), keys, Status::Answered, "no");
+    }
+    check(confirm(), "yes⇱not ⏎", Status::Discussion, "not yes");
+    check(
+        check_in(),
+        "3⇞ tests fail⏎",
+        Status::Answered,
+        "3 tests fail",
+    );
+    check(multi(1), "1 3⌧2⏎", Status::Answered, "o2");
+    check(multi(1), "1 3⌦2⏎", Status::Answered, "o1, o2");
+    check(multi(1), " 都不要⏎", Status::Discussion, "都不要");
+}
+
+#[test]
+fn a_number_that_is_a_label_picks_that_label_and_numbers_no_other_row() {
+    let of = |options: Value, default: &str| {
+        form(
+            Tool::AskChoice,
+            json!({"question": "?", "options": options, "default": default}),
+        )
+    };
+    check(
+        of(json!(["3", "5", "10"]), "3"),
+        "3⏎",
+        Status::Answered,
+        "3",
+    );
+    check(of(json!(["0", "1", "2"]), "0"), "0⏎", Status::Answered, "0");
+    check(
+        of(json!(["1. Patch", "2. Skip"]), "2. Skip"),
+        "1⏎",
+        Status::Answered,
+        "1. Patch",
+    );
+    check(
+        of(json!(["2.0", "1.5"]), "2.0"),
+        "2⏎",
+        Status::Answered,
+        "1.5",
+    );
+    assert!(!screen(&mut of(json!(["3", "5", "10"]), "3"), 80, 24).contains("3. 10"));
+}
+
+#[test]
 fn words_after_a_tick_are_its_note() {
     let answer = press(&mut multi(1), "↓ 2 days only⏎⏎").unwrap().remove(0);
     assert_eq!(answer.note(), Some("2 days only"));
@@ -175,12 +227,27 @@ fn words_after_a_tick_are_its_note() {
 
 #[test]
 fn text_typed_before_declining_is_the_reason() {
-    let mut form = form(Tool::AskText, json!({"question": "?"}));
-    let answer = press(&mut form, "ask Mei✗").unwrap().remove(0);
-    assert_eq!(
-        (answer.status, answer.note()),
-        (Status::Declined, Some("ask Mei"))
-    );
+    for (tool, arguments, first) in [
+        (Tool::AskText, json!({"question": "?"}), ""),
+        (
+            Tool::AskConfirm,
+            json!({"question": "?", "confirm_word": "DROP"}),
+            "y⏎",
+        ),
+        (
+            Tool::AskChoice,
+            json!({"question": "?", "options": numbered(2), "allow_free_text": false}),
+            "",
+        ),
+    ] {
+        let answer = press(&mut form(tool, arguments), &format!("{first}ask Mei✗"))
+            .unwrap()
+            .remove(0);
+        assert_eq!(
+            (answer.status, answer.note()),
+            (Status::Declined, Some("ask Mei"))
+        );
+    }
 }
 
 #[test]
@@ -188,7 +255,9 @@ fn a_sentence_typed_at_the_review_sends_and_changes_nothing() {
     let mut form = batch();
     press(&mut form, "1⏎1⏎Ada⏎");
     let given = form.progress().answers;
-    assert_eq!(press(&mut form, "wait⏎2 are wrong⏎"), None);
+    assert_eq!(press(&mut form, "wait⏎2 are wrong"), None);
+    assert!(screen(&mut form, 80, 24).contains("goes nowhere"));
+    assert_eq!(press(&mut form, "⏎"), None);
     assert_eq!(form.progress().answers, given);
 }
 

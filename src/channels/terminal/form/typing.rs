@@ -3,10 +3,11 @@
 
 use std::collections::BTreeSet;
 
-use super::pane::{Effect, Field, Pane};
+use super::pane::{Field, Pane};
+use crate::channels::terminal::Key;
 use crate::question::Row;
 
-/// The keys so far, and the list as it was before the first. Any other key ends it.
+/// The keys so far, and the list as it was before the first.
 pub struct Typing {
     text: String,
     focus: usize,
@@ -45,28 +46,58 @@ impl Pane {
                     .position(|&it| it == row)
                     .unwrap_or(self.focus),
             );
-            self.tick();
+            if !self.ticks.contains(&self.focus) {
+                self.tick();
+            }
         }
         self.typing = Some(typing);
     }
 
-    /// What names no row must never let the Enter after it pick the row that has the focus.
-    pub(super) fn enter_after(&mut self, typing: Option<Typing>) -> Effect {
-        match typing {
-            Some(Typing {
-                names_a_row: false,
-                text,
-                ..
-            }) => {
-                self.problem = self.question.option_named(&text).err();
+    /// Gives the key back if it ends the typing, and is meant for the list as it now stands.
+    pub(super) fn press_while_typing<'a>(
+        &mut self,
+        typing: Typing,
+        key: &'a Key,
+    ) -> Option<&'a Key> {
+        let has_custom = self.question.has(Row::Custom);
+        match key {
+            Key::Char(character) => self.type_on(Some(typing), |text| text.push(*character)),
+            Key::Paste(pasted) => self.type_on(Some(typing), |text| text.push_str(pasted)),
+            Key::NewLine => self.type_on(Some(typing), |text| text.push('\n')),
+            Key::Backspace => self.type_on(Some(typing), |text| _ = text.pop()),
+            Key::DeleteToStart => self.type_on(Some(typing), String::clear),
+            Key::DeleteWord => self.type_on(Some(typing), |text| {
+                text.truncate(text.trim_end().rfind(' ').map_or(0, |at| at + 1));
+            }),
+            // The cursor goes into the text, so it is text.
+            Key::Left | Key::WordLeft | Key::Home if has_custom => {
+                self.move_to(typing.focus);
+                self.ticks = typing.ticks;
+                self.take_words(&typing.text);
+                return Some(key);
             }
-            _ => return self.enter(),
+            Key::Decline | Key::Tab if !typing.names_a_row && self.question.takes_note => {
+                self.words.insert(&typing.text);
+                return Some(key);
+            }
+            // What names no row must never let an Enter pick the row that has the focus.
+            Key::Enter if !typing.names_a_row => self.type_on(Some(typing), |_| {}),
+            Key::Enter | Key::Up | Key::Down | Key::Right | Key::Tab | Key::Esc | Key::Decline => {
+                return Some(key);
+            }
+            _ => {
+                self.type_on(Some(typing), |_| {});
+                return Some(key).filter(|key| matches!(key, Key::PageUp | Key::PageDown));
+            }
         }
-        Effect::None
+        None
     }
 
     /// Beside ticks they are a note; alone, the reply.
     fn take_words(&mut self, text: &str) {
+        if std::mem::take(&mut self.has_only_a_space) {
+            self.ticks.clear();
+        }
         if self.ticks.is_empty() || !self.question.takes_note {
             return self.begin_custom(text);
         }

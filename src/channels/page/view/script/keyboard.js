@@ -31,7 +31,8 @@ export class Keyboard {
       return event.preventDefault();
     }
     const isText = [...event.key].length === 1 || ["Backspace", "Dead"].includes(event.key);
-    const pressesControl = event.key === " " && target.matches("input, button, summary");
+    // The page puts the focus on Send by itself, so a space there may be the start of a sentence.
+    const pressesControl = event.key === " " && target.matches("input, button:not(#send[autofocus]), summary");
     if (isText && !pressesControl) this.sendToField(event);
   }
 

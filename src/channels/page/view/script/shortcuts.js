@@ -8,14 +8,15 @@
  */
 export function rowsNamed(text, rows, separators) {
   /** @param {string} word */
-  const rowOf = (word) => rows.find((row) => row.dataset.shortcuts?.split(" ").includes(word));
+  const rowOf = (word) => rows.find((row) => word && row.dataset.shortcuts?.split(" ").includes(word));
   const plain = text.replace(/[！-～]/g, (wide) => wide.normalize("NFKC")).toLowerCase().trim();
   const only = rowOf(plain);
   if (only) return [only];
   if (rows[0]?.type !== "checkbox" || !/^\d/.test(plain)) return [];
   const spaced = [...separators].reduce((rest, sign) => rest.replaceAll(sign, " "), plain);
   // While no number has two digits, `13` can only be 1 and 3.
-  const words = spaced.match(rowOf("10") ? /\S+/g : /\S/g) ?? [];
-  const named = words.flatMap((word) => (word === "0" ? [] : (rowOf(word) ?? [])));
+  const hasLongNumbers = rows.some((row) => /\d\d/.test(row.dataset.shortcuts ?? ""));
+  const words = spaced.match(hasLongNumbers ? /\S+/g : /\S/g) ?? [];
+  const named = words.flatMap((word) => rowOf(word) ?? []).filter((row) => row.value !== "custom");
   return new Set(named).size === words.length ? named : [];
 }
