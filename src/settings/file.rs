@@ -14,6 +14,8 @@ use crate::wording::{files, settings as words};
 const LOCK_NAME: &str = "config.lock";
 /// `fallbak` is this like `fallback`.
 const TYPO_LIKENESS: f64 = 0.85;
+/// Settings of ours whose names many programs use.
+const COMMON_NAMES: [&str; 4] = ["history", "language", "log", "notify"];
 
 pub(super) struct SettingsFile {
     path: PathBuf,
@@ -75,17 +77,54 @@ impl SettingsFile {
         self.verdicts().any(|is_valid| is_valid)
     }
 
-    /// Whether it has other keys, and no setting of ours, not even a misspelt one.
+    /// A folder that is called after us, or the spare name, needs less proof.
+    fn has_our_name(&self) -> bool {
+        let mut names = self.path.iter().rev().take(2);
+        names.any(|name| name.to_string_lossy().contains("justaskme"))
+    }
+
+    /// Whether it has a setting that no other program would have, or has by chance.
+    fn is_proven_ours(&self) -> bool {
+        let has_our_version = self.document.get(&version_path()) == Some(FORMAT_VERSION.into());
+        let is_enough = has_our_version || self.has_our_name();
+        let mut keys = KEYS
+            .iter()
+            .filter(|key| is_enough || !COMMON_NAMES.contains(&key.name));
+        keys.any(|key| {
+            self.document
+                .get(&key.path())
+                .and_then(|it| key.check(it))
+                .is_some()
+        })
+    }
+
+    /// Whether it holds something other than our settings, misspelt or not, and no proof.
     fn is_foreign(&self) -> bool {
         let is_typo =
             |name: &String| (KEYS.iter()).any(|key| strsim::jaro(name, key.name) > TYPO_LIKENESS);
         let unknown = self.unknown_keys();
-        !unknown.is_empty() && !self.has_a_setting() && !unknown.iter().any(is_typo)
+        let is_strange = if self.has_our_name() {
+            !unknown.is_empty() && !unknown.iter().any(is_typo)
+        } else {
+            let is_blank = ["", "version = 1"].contains(&self.document.text().trim());
+            let holds_list = |name| {
+                self.document
+                    .get(&KeyPath::new([name]))
+                    .is_some_and(|it| it.is_array() || it.is_object())
+            };
+            !unknown.iter().all(is_typo)
+                || COMMON_NAMES.into_iter().any(holds_list)
+                || (!is_blank && unknown.is_empty() && self.verdicts().next().is_none())
+        };
+        is_strange && !self.is_proven_ours()
     }
 
     fn is_all_ours(&self) -> bool {
         let version = self.document.get(&version_path());
-        version.map_or_else(|| self.has_a_setting(), |it| it == FORMAT_VERSION)
+        // It is left so when its last setting is unset.
+        let is_emptied = version.is_some() && !self.is_foreign();
+        version.is_none_or(|it| it == FORMAT_VERSION)
+            && (self.is_proven_ours() || is_emptied)
             && self.verdicts().all(|is_valid| is_valid)
             && self.unknown_keys().is_empty()
     }

@@ -153,7 +153,9 @@ impl Receipt {
                 Stored::Found(it) if path.ends_with(file_name(&it.host, &it.folder, &relative)) => {
                     receipts.push((path, it));
                 }
-                Stored::Newer(format) => return Err(stored::newer_format(&path, format)),
+                Stored::Newer(format) if has_receipts_name(&path) => {
+                    return Err(stored::newer_format(&path, format));
+                }
                 _ => {}
             }
         }
@@ -178,6 +180,12 @@ impl Receipt {
         let mut claims = self.claims.iter();
         claims.find(|recorded| recorded.spot() == location.spot && recorded.location() == *location)
     }
+}
+
+fn has_receipts_name(path: &Path) -> bool {
+    let name = disk::file_name(path).trim_end_matches(".json");
+    let hash = name.rsplit_once('-').map_or("", |(_, hash)| hash);
+    hash.len() == 8 && hash.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 fn file_name(host: &str, real_folder: &Path, relative: &HomeRelative) -> String {

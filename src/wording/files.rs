@@ -108,7 +108,10 @@ sentences! {
     newer_format(path, format, version) =>
         "{path} has format {format}, from a justaskme newer than this {version}",
         "{path} 的格式版本为 {format}，由更新版本的 justaskme 写入，而当前版本是 {version}";
-    run_newer() => "Run the newer justaskme instead.", "请改用较新的 justaskme。";
+    run_newer() =>
+        "Run the newer justaskme instead. If that file is another program's, set JUSTASKME_HOME \
+         to another folder.",
+        "请改用较新的 justaskme。如果那是其他程序的文件，请把 JUSTASKME_HOME 设为另一个目录。";
     waiting_for_lock(path, seconds) =>
         "Another process holds {path}. Waiting up to {seconds} seconds for it.",
         "{path} 正被另一个进程占用，最多等待 {seconds} 秒。";

@@ -230,3 +230,29 @@ fn a_file_added_to_our_plugin_outlives_an_install_and_an_uninstall() {
     let left = files_in(&home.path("work"));
     assert_eq!(left, [home.path("work/plugin/skills/notes.md")]);
 }
+
+#[test]
+fn a_key_that_only_looks_like_ours_is_no_proof() {
+    for theirs in [
+        "baseURL = 'https://a.test'\nlanguageCode = 'en'\n",
+        "name = 'myapp'\ntimeout = 30\n",
+        "name = 'myapp'\nlanguage = 'en'\nlog = 'info'\n",
+        "notify = ['say']\n\n[history]\npersistence = 'none'\n",
+        "# Mine, for later\n",
+        "# Mine\nversion = 1\n",
+    ] {
+        let home = home_with("work");
+        home.write("work/config.toml", theirs);
+        home.write("work/receipts/shop.json", r#"{"version":2,"shop":"x"}"#);
+        home.run(&["config", "set", "timeout_ms", "60000"])
+            .succeeds();
+        home.run(&["config", "get", "timeout_ms"]).says("60000");
+        home.run(&["uninstall", "--purge"]).succeeds();
+        assert_eq!(home.read("work/config.toml"), theirs);
+        assert_eq!(files_in(&home.path("work")).len(), 2);
+    }
+    let home = home_with("work");
+    home.write("work/config.toml", "language = 'en'\n");
+    home.run(&["uninstall", "--purge"]).succeeds();
+    assert_eq!(home.read("work/config.toml"), "language = 'en'\n");
+}

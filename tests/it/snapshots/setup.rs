@@ -143,7 +143,7 @@ fn a_refusal_gives_its_cause_and_the_next_step() {
             ("A damaged journal", ".justaskme/journal.json", b"{"),
             (
                 "A newer receipt",
-                ".justaskme/receipts/x.json",
+                ".justaskme/receipts/x-0123abcd.json",
                 br#"{"version": 99}"#,
             ),
         ];
