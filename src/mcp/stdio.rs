@@ -7,6 +7,7 @@ use std::sync::Arc;
 use rmcp::model::{ClientJsonRpcMessage, JsonRpcMessage, ServerJsonRpcMessage};
 use rmcp::transport::Transport;
 use rmcp::{ErrorData, RoleServer};
+use serde_json::value::RawValue;
 use tokio::io::{AsyncWriteExt, BufReader, Stdout};
 use tokio::sync::{Mutex, mpsc};
 use tokio_util::sync::CancellationToken;
@@ -125,9 +126,27 @@ async fn read_stdin(
             Some(id) => write(&stdout, &json_lines::error_line(id, code, &problem))
                 .await
                 .ok()?,
-            None => {}
+            None => {
+                for id in ids_in_batch(&piece) {
+                    let line =
+                        json_lines::error_line(id, INVALID_REQUEST, "Send one message a line.");
+                    write(&stdout, &line).await.ok()?;
+                }
+            }
         }
     }
+}
+
+/// One revision of MCP allowed several messages in an array.
+fn ids_in_batch(line: &[u8]) -> Vec<Box<RawValue>> {
+    let batch: Vec<Box<RawValue>> = serde_json::from_slice(line).unwrap_or_default();
+    let id_of_request = |message: Box<RawValue>| {
+        let mut outline = Outline::default();
+        outline.feed(message.get().as_bytes());
+        let is_response = outline.is_response();
+        outline.id.filter(|_| !is_response)
+    };
+    batch.into_iter().filter_map(id_of_request).collect()
 }
 
 fn read_message(line: &[u8], outline: &Outline) -> Result<ClientJsonRpcMessage, (i32, String)> {

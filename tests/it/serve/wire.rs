@@ -59,6 +59,16 @@ fn what_cannot_be_read_gets_an_error_under_its_id_and_a_line_in_the_log() {
 }
 
 #[test]
+fn each_request_in_an_array_gets_an_error() {
+    let (_home, mut client) = person_with_forms();
+    let pings = [57, 58].map(|id| json!({"jsonrpc": "2.0", "id": id, "method": "ping"}));
+    client.send_line(json!(pings));
+    for id in [57, 58] {
+        assert_eq!(client.response(id)["error"]["code"], -32600);
+    }
+}
+
+#[test]
 fn a_reply_that_cannot_be_read_ends_the_wait_for_its_card() {
     let (_home, mut client) = person_with_forms();
     let call = client.call("ask_text", json!({"question": "Name?"}));
