@@ -11,6 +11,7 @@ use crate::env::Env;
 use crate::error::{Exit, Failure};
 use crate::settings::{self, KEYS, Key, Loaded, Source, ValueKind};
 use crate::text;
+use crate::wording::{Language, Part};
 use crate::wording::{
     files::{self, Cause},
     output::{fix_label, warning_label},
@@ -147,17 +148,24 @@ fn get(key: &Key, env: &Env, output: Output) {
 fn change(key: &Key, value: Option<Value>, env: &Env, output: Output) -> Result<(), Failure> {
     let is_unset = value.is_none();
     let changed = settings::store(env, &[(key, value)])?;
-    let row = Setting::of(key, &Loaded::read(env));
+    let loaded = Loaded::read(env);
+    let row = Setting::of(key, &loaded);
     let mut report = json!(row);
     report["changed"] = changed.into();
     output.report(&report, || {
         let (name, value) = (key.name, row.shown());
-        say(match (row.variable, changed) {
+        let sentence = match (row.variable, changed) {
             (Some(variable), _) if is_unset => words::unset_but_overridden(name, variable, value),
             (Some(variable), _) => words::stored_but_overridden(name, variable, value),
             (None, false) => words::unchanged(name, value),
             (None, true) => words::changed(name, value),
-        });
+        };
+        // The language may be what has just changed.
+        say(sentence.to(loaded
+            .settings
+            .language
+            .explicit()
+            .unwrap_or(Language::of_person())));
     });
     Ok(())
 }

@@ -248,10 +248,10 @@ fn print_entry(entry: &Entry, indent: &str) {
                 fit(&question::note(note).shown())
             ));
         }
-    }
-    if !entry.delivered {
-        let warning = style(words::not_delivered().shown());
-        say(format_args!("{margin}{}", warning.yellow()));
+        if !entry.delivered && (past.is_answered() || past.status == Status::Declined) {
+            let warning = style(words::not_delivered().shown()).yellow();
+            say(format_args!("{margin}{warning}"));
+        }
     }
 }
 

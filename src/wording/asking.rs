@@ -54,6 +54,7 @@ sentences! {
     sent_to(agent, project) => "Sent to {agent} in {project}:", "已发给 {project} 的 {agent}：";
     was_declined() => "declined", "已拒绝回答";
 
+    flag(name) => "--{name}", "--{name} ";
     the_question() => "the question", "问题";
     an_option() => "an option", "选项";
     a_label() => "an option's label", "选项名称";

@@ -62,22 +62,22 @@ sentences! {
 
     is_required(field) =>
         "{field} is required and must not be blank.",
-        "{field}：必须填写，不能为空。";
-    is_blank(field) => "{field} must not be blank.", "{field}：不能为空。";
+        "{field}必须填写，不能为空。";
+    is_blank(field) => "{field} must not be blank.", "{field}不能为空。";
     is_too_long(field, limit) =>
         "{field} must be at most {limit} characters.",
-        "{field}：最多 {limit} 个字符。";
+        "{field}最多 {limit} 个字符。";
     is_out_of_range(field, min, max) =>
         "{field} must be a whole number from {min} to {max}.",
-        "{field}：必须是 {min} 到 {max} 之间的整数。";
-    repeats(field, label) => "{field} repeats the label {label}.", "{field}：名称 {label} 重复了。";
+        "{field}必须是 {min} 到 {max} 之间的整数。";
+    repeats(field, label) => "{field} repeats the label {label}.", "{field}的名称 {label} 重复了。";
     is_no_label(field, label) =>
         "{field} must be exactly one of the labels, and {label} is not.",
-        "{field}：必须与某个选项的名称完全一致，而 {label} 不是。";
+        "{field}必须与某个选项的名称完全一致，而 {label} 不是。";
     is_not_one_line(field) =>
         "{field} must be text that a person can type on one line.",
-        "{field}：必须是能在一行内输入的文字。";
-    has_wrong_shape(field, shape) => "{field} must be {shape}.", "{field}：格式不对（{shape}）。";
+        "{field}必须是能在一行内输入的文字。";
+    has_wrong_shape(field, shape) => "{field} must be {shape}.", "{field}格式不对（{shape}）。";
     skip() => "Skip", "跳过";
     decline() => "Decline", "拒绝回答";
     send() => "Send", "发送";

@@ -142,7 +142,7 @@ fn in_terms_of_flags(BadArgument { field, problem }: BadArgument) -> Failure {
         "description" => problem.explain(words::a_description()),
         "preview" => problem.explain(words::a_preview()),
         _ if field.starts_with("options[") => problem.explain(words::an_option()),
-        _ => problem.explain(format!("--{}", field.replace('_', "-"))),
+        _ => problem.explain(words::flag(field.replace('_', "-"))),
     };
     Failure::usage(message, words::correct_flags())
 }

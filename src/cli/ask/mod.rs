@@ -44,8 +44,11 @@ pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
         settings, problems, ..
     } = Loaded::read(env);
     logger::init(settings.log);
-    for problem in problems {
-        log::warn!("{}", problem.message.shown());
+    for problem in problems
+        .iter()
+        .filter(|_| log::log_enabled!(log::Level::Warn))
+    {
+        note(printable(&problem.message.shown()));
     }
     let asker = Asker {
         agent: args.agent,
