@@ -11,6 +11,6 @@ pub fn run(env: &Env) -> anyhow::Result<Exit> {
         language.set_for_person(true);
     }
     crate::logger::start(&loaded);
-    crate::process::block_on(crate::mcp::serve(env.clone(), loaded))?;
+    crate::process::block_on(crate::mcp::serve(env.clone(), loaded))??;
     Ok(Exit::Done)
 }

@@ -23,12 +23,12 @@ use crate::settings::Loaded;
 const LAST_REPLIES: std::time::Duration = std::time::Duration::from_millis(200);
 
 /// Serves on stdio until the host hangs up or a signal comes, then withdraws what is open.
-pub async fn serve(env: Env, loaded: Loaded) {
+pub async fn serve(env: Env, loaded: Loaded) -> std::io::Result<()> {
+    let hung_up = CancellationToken::new();
+    let stdio = stdio::Stdio::new(hung_up.clone())?;
     let stop = crate::process::stop_signal();
     let asking = AskContext::new(env, loaded.settings.clone(), CHANNELS);
-    let hung_up = CancellationToken::new();
-    let serving =
-        server::Server::new(asking.clone(), loaded).serve(stdio::Stdio::new(hung_up.clone()));
+    let serving = server::Server::new(asking.clone(), loaded).serve(stdio);
     // A task of its own, so that it can still tell the host while the questions close.
     let mut session = tokio::spawn(async {
         match serving.await {
@@ -45,4 +45,5 @@ pub async fn serve(env: Env, loaded: Loaded) {
     if hung_up.is_cancelled() && !session.is_finished() {
         let _ = tokio::time::timeout(LAST_REPLIES, session).await;
     }
+    Ok(())
 }

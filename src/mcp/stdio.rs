@@ -1,39 +1,48 @@
 //! The stdio transport. Unlike rmcp's own, it replies to every request that has an id, however
 //! broken, and reports the end of input at once.
+//!
+//! Each pipe has a thread of its own, which costs fewer hand-overs at start-up than tokio's stdio.
 
-use std::io;
-use std::sync::Arc;
+use std::io::{self, BufRead, Read, Write};
 
 use rmcp::model::{ClientJsonRpcMessage, JsonRpcMessage, ServerJsonRpcMessage};
 use rmcp::transport::Transport;
 use rmcp::{ErrorData, RoleServer};
 use serde_json::value::RawValue;
-use tokio::io::{AsyncWriteExt, BufReader, Stdout};
-use tokio::sync::{Mutex, mpsc};
+use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 
 use crate::json_lines::{self, INVALID_REQUEST, LONGEST_LINE, Outline, PARSE_ERROR};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
+/// A line, and who waits until it is written.
+type ToStdout = mpsc::Sender<(Vec<u8>, oneshot::Sender<io::Result<()>>)>;
+
 pub struct Stdio {
     incoming: mpsc::Receiver<ClientJsonRpcMessage>,
-    stdout: Arc<Mutex<Stdout>>,
+    stdout: ToStdout,
     hung_up: CancellationToken,
     has_asked: bool,
 }
 
 impl Stdio {
-    pub fn new(hung_up: CancellationToken) -> Self {
+    pub fn new(hung_up: CancellationToken) -> io::Result<Self> {
         let (messages, incoming) = mpsc::channel(1);
-        let stdout = Arc::new(Mutex::new(tokio::io::stdout()));
-        tokio::spawn(read_stdin(messages, stdout.clone()));
-        Self {
+        let (stdout, mut lines): (ToStdout, _) = mpsc::channel(1);
+        let errors = stdout.clone();
+        std::thread::Builder::new().spawn(move || read_stdin(&messages, &errors))?;
+        std::thread::Builder::new().spawn(move || {
+            while let Some((line, written)) = lines.blocking_recv() {
+                let _ = written.send(io::stdout().write_all(&line));
+            }
+        })?;
+        Ok(Self {
             incoming,
             stdout,
             hung_up,
             has_asked: false,
-        }
+        })
     }
 }
 
@@ -49,7 +58,9 @@ impl Transport<RoleServer> for Stdio {
         async move {
             let mut line = serde_json::to_vec(&message)?;
             line.push(b'\n');
-            write(&stdout, &line).await
+            let (written, result) = oneshot::channel();
+            let _ = stdout.send((line, written)).await;
+            result.await.map_err(io::Error::other)?
         }
     }
 
@@ -73,21 +84,22 @@ impl Transport<RoleServer> for Stdio {
     }
 }
 
-async fn write(stdout: &Mutex<Stdout>, line: &[u8]) -> io::Result<()> {
-    let mut stdout = stdout.lock().await;
-    stdout.write_all(line).await?;
-    stdout.flush().await
-}
-
-async fn read_stdin(
-    messages: mpsc::Sender<ClientJsonRpcMessage>,
-    stdout: Arc<Mutex<Stdout>>,
-) -> Option<()> {
-    let mut stdin = BufReader::new(tokio::io::stdin());
+fn read_stdin(messages: &mpsc::Sender<ClientJsonRpcMessage>, stdout: &ToStdout) -> Option<()> {
+    let refuse = |id: &RawValue, code, problem: &str| {
+        let (written, result) = oneshot::channel();
+        stdout
+            .blocking_send((json_lines::error_line(id, code, problem), written))
+            .ok()?;
+        result.blocking_recv().ok()?.ok()
+    };
+    let mut stdin = io::stdin().lock();
     loop {
         let (mut piece, mut outline, mut is_too_long) = (Vec::new(), Outline::default(), false);
         loop {
-            json_lines::read_piece(&mut stdin, &mut piece).await;
+            (&mut stdin)
+                .take(LONGEST_LINE as u64)
+                .read_until(b'\n', &mut piece)
+                .ok()?;
             outline.feed(&piece);
             if !json_lines::is_cut(&piece) {
                 break;
@@ -104,7 +116,7 @@ async fn read_stdin(
             [] => continue,
             line => match read_message(line, &outline) {
                 Ok(message) => {
-                    messages.send(message).await.ok()?;
+                    messages.blocking_send(message).ok()?;
                     continue;
                 }
                 Err(fault) => fault,
@@ -118,19 +130,14 @@ async fn read_stdin(
                 let error = ErrorData::parse_error(problem, None);
                 if let Ok(id) = serde_json::from_str(id.get()) {
                     messages
-                        .send(JsonRpcMessage::error(error, Some(id)))
-                        .await
+                        .blocking_send(JsonRpcMessage::error(error, Some(id)))
                         .ok()?;
                 }
             }
-            Some(id) => write(&stdout, &json_lines::error_line(id, code, &problem))
-                .await
-                .ok()?,
+            Some(id) => refuse(id, code, &problem)?,
             None => {
                 for id in ids_in_batch(&piece) {
-                    let line =
-                        json_lines::error_line(id, INVALID_REQUEST, "Send one message a line.");
-                    write(&stdout, &line).await.ok()?;
+                    refuse(&id, INVALID_REQUEST, "Send one message a line.")?;
                 }
             }
         }

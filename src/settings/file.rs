@@ -26,13 +26,18 @@ impl SettingsFile {
     /// The file called `name`, or its spare if that name is another program's.
     pub fn open(folder: &Path, name: &str) -> Result<Self, Failure> {
         let usual = folder.join(name);
-        let spare = || Self::read(&disk::spare_name(&usual));
+        let spare = disk::spare_name(&usual);
         // Settings that went to the spare stay in effect, whatever becomes of the other file.
-        if let Some(spare) = spare().ok().filter(Self::has_a_setting) {
+        let stored = spare.exists().then(|| Self::read(&spare).ok()).flatten();
+        if let Some(spare) = stored.filter(Self::has_a_setting) {
             return Ok(spare);
         }
         let file = Self::read(&usual)?;
-        if file.is_foreign() { spare() } else { Ok(file) }
+        if file.is_foreign() {
+            Self::read(&spare)
+        } else {
+            Ok(file)
+        }
     }
 
     /// A missing file is an empty one.
