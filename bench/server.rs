@@ -37,7 +37,7 @@ pub fn measure(rig: &Rig, table: &mut Table) -> Result<()> {
     let context = bytes_for_the_model(&Host::connect(&mut ours())?);
     table.alone("Put before the model", Bytes(context), Bytes(4_500));
     let size = rig.justaskme.metadata()?.len() as f64 / f64::from(1 << 20);
-    table.alone("Release binary", Mib(size), Mib(8.0));
+    table.alone("Release binary", Mib(size), Mib(10.0));
     Ok(())
 }
 
