@@ -12,7 +12,7 @@ use tokio::sync::watch;
 use super::caller::Caller;
 use super::cards::{Advance, Card, Flow};
 use super::results::tool_result;
-use crate::ask::{AskContext, Race, rejections};
+use crate::ask::{Race, rejections};
 use crate::channels::page;
 use crate::hosts::forms::CallLimit;
 use crate::process::lock;
@@ -40,7 +40,6 @@ pub struct Call {
     pub identity: Identity,
     pub host: Caller,
     pub race: Arc<Race>,
-    pub asking: Arc<AskContext>,
     has_form: watch::Sender<bool>,
     no_form: Mutex<Option<NoForm>>,
 }
@@ -51,27 +50,26 @@ struct NoForm {
 }
 
 impl Call {
-    pub fn new(identity: Identity, host: Caller, race: Arc<Race>, asking: Arc<AskContext>) -> Self {
+    pub fn new(identity: Identity, host: Caller, race: Arc<Race>) -> Self {
         Self {
             has_form: watch::Sender::new(host.shows_forms()),
             identity,
             host,
             race,
-            asking,
             no_form: Mutex::default(),
         }
     }
 
     /// How long a host may take to refuse a form by itself, as far as it is worth waiting for.
     pub fn grace(&self) -> Duration {
-        Duration::from_millis(self.asking.settings.auto_reject_ms.min(2_000))
+        Duration::from_millis(self.race.asking.settings.auto_reject_ms.min(2_000))
     }
 
     pub fn flow(&self) -> Flow {
         Flow::new(
             self.race.ticket.request().clone(),
             &self.host,
-            &self.asking.settings,
+            &self.race.asking.settings,
         )
     }
 
@@ -89,7 +87,7 @@ impl Call {
     pub fn advance(&self, flow: &mut Flow, card: &Card, reply: &Value, after: Duration) -> bool {
         let step = flow.advance(card, reply, after);
         if !matches!(step, Advance::Rejected(_))
-            && let Some(folder) = self.asking.data_dir()
+            && let Some(folder) = self.race.asking.data_dir()
         {
             rejections::clear(&folder, &self.host.name);
         }
@@ -114,7 +112,7 @@ impl Call {
     fn suspect_rejection(&self, action: &str, after: Duration) {
         let reason = self.host.why_rejected(action, after);
         log::info!("{reason}");
-        if let Some(folder) = self.asking.data_dir() {
+        if let Some(folder) = self.race.asking.data_dir() {
             let rejection = rejections::Rejection {
                 at: jiff::Timestamp::now(),
                 agent: self.host.name.clone(),
@@ -146,16 +144,16 @@ impl Call {
             }
             outcome = self.race.collect() => Some(outcome),
             () = self.call_limit_passes() => None,
-            () = send_progress(context, self.asking.long_wait(PROGRESS_INTERVAL)) => None,
+            () = send_progress(context, self.race.asking.long_wait(PROGRESS_INTERVAL)) => None,
         }
     }
 
     async fn call_limit_passes(&self) {
         match self.host.client.call_limit {
             CallLimit::Unlimited => std::future::pending().await,
-            CallLimit::Always(limit) => tokio::time::sleep(self.asking.long_wait(limit)).await,
+            CallLimit::Always(limit) => tokio::time::sleep(self.race.asking.long_wait(limit)).await,
             CallLimit::OutsideForms(limit) => {
-                tokio::time::sleep(self.asking.long_wait(limit)).await;
+                tokio::time::sleep(self.race.asking.long_wait(limit)).await;
                 let _ = self.has_form.subscribe().wait_for(|open| !open).await;
             }
         }

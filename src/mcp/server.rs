@@ -139,7 +139,7 @@ impl Server {
             return Ok(self.wait(call, context).await);
         }
         let race = self.start_race(identity, host)?;
-        let call = Call::new(identity.clone(), host.clone(), race, self.asking.clone());
+        let call = Call::new(identity.clone(), host.clone(), race);
         let call = Arc::new(call);
         if !host.shows_forms() {
             call.go_on_without_form(host.why_no_form());

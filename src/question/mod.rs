@@ -189,6 +189,14 @@ impl Question {
         matches!(self.kind, Kind::Confirm { .. })
     }
 
+    /// The word that must be typed for a Yes.
+    pub fn confirm_word(&self) -> Option<&str> {
+        match &self.kind {
+            Kind::Confirm { word } => word.as_deref(),
+            _ => None,
+        }
+    }
+
     /// The position of the option that says this. Only a confirmation has one.
     pub fn option_saying(&self, verdict: Verdict) -> Option<usize> {
         (self.options.iter()).position(|option| option.verdict == Some(verdict))
@@ -196,10 +204,8 @@ impl Question {
 
     /// The word that must be typed after picking this option, if any.
     pub fn word_after(&self, option: usize) -> Option<&str> {
-        let Kind::Confirm { word } = &self.kind else {
-            return None;
-        };
-        (word.as_deref()).filter(|_| self.option_saying(Verdict::Yes) == Some(option))
+        self.confirm_word()
+            .filter(|_| self.option_saying(Verdict::Yes) == Some(option))
     }
 
     /// Marks the option with this label and lists it first, but never a Yes. False if there is none.

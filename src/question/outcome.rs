@@ -20,6 +20,13 @@ pub enum Status {
     Error,
 }
 
+impl Status {
+    /// Whether a person answered or declined.
+    pub fn is_reply(self) -> bool {
+        matches!(self, Self::Answered | Self::Discussion | Self::Declined)
+    }
+}
+
 macro_rules! display_as_serialised {
     ($($name:ty),+) => {$(
         impl std::fmt::Display for $name {
@@ -133,7 +140,7 @@ impl Outcome {
 
     /// Whether a person answered, or declined, any of the questions.
     pub fn has_reply(&self) -> bool {
-        self.has(Status::Answered) || self.has(Status::Discussion) || self.has(Status::Declined)
+        self.answers.iter().any(|answer| answer.status.is_reply())
     }
 
     /// The same ending with nothing of what was said.

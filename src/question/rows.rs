@@ -51,8 +51,7 @@ impl Question {
 
     /// Declines, with all that stands in the boxes as the reason. A confirmation's word is none.
     pub fn refusal(&self, boxes: &[&str]) -> Reply {
-        let is_word =
-            |text| matches!(&self.kind, Kind::Confirm { word: Some(word) } if word == text);
+        let is_word = |text| self.confirm_word() == Some(text);
         let mut reasons = Vec::from_iter(boxes.iter().map(|text| text.trim()));
         reasons.retain(|text| self.takes_note && !text.is_empty() && !is_word(*text));
         Reply::skip().with_note(reasons.join("\n"))

@@ -82,6 +82,10 @@ impl SettingsFile {
         self.verdicts().any(|is_valid| is_valid)
     }
 
+    fn has_our_version(&self) -> bool {
+        self.document.get(&version_path()) == Some(FORMAT_VERSION.into())
+    }
+
     /// A folder that is called after us, or the spare name, needs less proof.
     fn has_our_name(&self) -> bool {
         let mut names = self.path.iter().rev().take(2);
@@ -90,8 +94,7 @@ impl SettingsFile {
 
     /// Whether it has a setting that no other program would have, or has by chance.
     fn is_proven_ours(&self) -> bool {
-        let has_our_version = self.document.get(&version_path()) == Some(FORMAT_VERSION.into());
-        let is_enough = has_our_version || self.has_our_name();
+        let is_enough = self.has_our_version() || self.has_our_name();
         let mut keys = KEYS
             .iter()
             .filter(|key| is_enough || !COMMON_NAMES.contains(&key.name));
@@ -156,8 +159,7 @@ pub fn take_stock(folder: &Path, found: &mut Inventory) {
 /// The files that may hold settings of ours, a secret too, and that are not wholly ours to delete.
 pub fn kept_by_purge(folder: &Path, found: &Inventory) -> Vec<PathBuf> {
     let may_hold_ours = |file: SettingsFile| {
-        let has_our_version = file.document.get(&version_path()) == Some(FORMAT_VERSION.into());
-        !file.document.text().trim().is_empty() && (has_our_version || !file.is_foreign())
+        !file.document.text().trim().is_empty() && (file.has_our_version() || !file.is_foreign())
     };
     let usual = [FILE_NAME, CREDENTIALS_FILE_NAME].map(|name| folder.join(name));
     let paths = usual

@@ -71,12 +71,8 @@ sentences! {
         "Time is up, and this can no longer be sent. You can still copy what you typed.",
         "已超时，无法再发送。你输入的文字仍可复制。";
     pick_key() => "pick", "选择";
-    move_key() => "move", "移动";
     add_a_note_key() => "add a note", "加备注";
     question_key() => "question", "切换问题";
-    next_key() => "next", "下一题";
-    send_key() => "send", "发送";
-    new_line_key() => "new line", "换行";
     not_sent() => "Not sent", "未发送";
     needs_an_answer() => "Needs an answer", "尚未回答";
     next() => "Next", "下一题";

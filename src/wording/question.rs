@@ -85,4 +85,8 @@ sentences! {
     not_answered() => "Not answered", "未回答";
     preview() => "Preview", "预览";
     your_answer() => "Your answer", "你的回答";
+    move_key() => "move", "移动";
+    next_key() => "next", "下一题";
+    send_key() => "send", "发送";
+    new_line_key() => "new line", "换行";
 }

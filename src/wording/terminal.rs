@@ -23,16 +23,12 @@ sentences! {
     title() => "justaskme inbox", "justaskme 收件箱";
     draft() => " (draft)", "（草稿）";
     cancel_key() => "cancel", "取消";
-    next_key() => "next", "下一题";
-    send_key() => "send", "发送";
-    new_line_key() => "new line", "换行";
     done_key() => "done", "完成";
     back_key() => "back", "返回";
     use_the_suggestion_key() => "use the suggestion", "采用建议";
     edit_it_key() => "edit it", "修改建议";
     tick_key() => "tick", "勾选";
     choose_key() => "choose", "选择";
-    move_key() => "move", "移动";
     pick_key() => "pick", "选定";
     questions_key() => "questions", "切换";
     note_key() => "note", "备注";

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use serde_json::{Map, Value, json};
 
-use crate::question::{Kind, Outcome, Question, Request, Status, Tool, limits};
+use crate::question::{Kind, Outcome, Question, Request, Tool, limits};
 use dialect::Dialect;
 use field::Property;
 
@@ -53,16 +53,10 @@ impl AgentForm {
 
     /// `accept` holds only what a person entered: a field's default is never filled in.
     pub fn response(&self, outcome: &Outcome) -> Value {
-        let is_a_reply = |status| {
-            matches!(
-                status,
-                Status::Answered | Status::Discussion | Status::Declined
-            )
-        };
         if !outcome
             .answers
             .iter()
-            .all(|answer| is_a_reply(answer.status))
+            .all(|answer| answer.status.is_reply())
         {
             return cancel();
         }

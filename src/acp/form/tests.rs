@@ -3,7 +3,7 @@ use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::question::{Invalid, Reply, Verdict, Via};
+use crate::question::{Invalid, Reply, Status, Verdict, Via};
 
 /// Each agent's own forms are tested through the binary, in `tests/it/acp`.
 fn read(properties: Value) -> Result<AgentForm, String> {

@@ -70,13 +70,7 @@ impl Answers {
 
     /// The same drafts, with only those answers from the page that the agent got.
     pub fn as_delivered(&self, outcome: &Outcome) -> Self {
-        let is_delivered = |answer: &&Answer| {
-            let is_given = matches!(
-                answer.status,
-                Status::Answered | Status::Discussion | Status::Declined
-            );
-            is_given && outcome.via == Via::PAGE
-        };
+        let is_delivered = |answer: &&Answer| answer.status.is_reply() && outcome.via == Via::PAGE;
         let lines = self
             .lines
             .iter()

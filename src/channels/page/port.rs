@@ -105,7 +105,7 @@ async fn admit(State(handlers): State<Handlers>, request: Request) -> Response {
     }
 }
 
-/// A foreign Host is DNS rebinding; a foreign Origin is another handler's form or script.
+/// A foreign Host is DNS rebinding; a foreign Origin is another site's form or script.
 fn is_from_here(headers: &HeaderMap) -> bool {
     let Some(Ok(host)) = headers.get(header::HOST).map(|host| host.to_str()) else {
         return false;

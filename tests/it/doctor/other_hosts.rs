@@ -19,12 +19,6 @@ fn installed_in(host: &str) -> Home {
     installed(&["--host", host])
 }
 
-fn edit_json(home: &Home, file: &str, change: impl FnOnce(&mut Value)) {
-    let mut value = serde_json::from_str(&home.read(file)).unwrap();
-    change(&mut value);
-    home.write(file, format!("{value:#}"));
-}
-
 #[test]
 fn every_installed_host_is_examined_and_one_repair_serves_them_all() {
     let flags = HOSTS.map(|host| ["--host", host]).concat();
@@ -86,7 +80,7 @@ fn a_short_timeout_is_raised() {
 #[test]
 fn tools_behind_claudes_tool_search_are_shown_again() {
     let home = installed_in("claude");
-    edit_json(&home, ".claude.json", |config| {
+    home.edit_json(".claude.json", |config| {
         config["mcpServers"]["human_input"]["alwaysLoad"] = false.into()
     });
     failure(&home, "claude.tools")
@@ -97,15 +91,13 @@ fn tools_behind_claudes_tool_search_are_shown_again() {
 #[test]
 fn a_server_that_the_user_excluded_stays_excluded() {
     let home = installed_in("gemini");
-    edit_json(&home, GEMINI, |config| {
+    home.edit_json(GEMINI, |config| {
         config["mcp"] = json!({"excluded": ["human_input"]})
     });
     finding(&home, &["--fix"], "gemini.registration", "fail")
         .points_at(GEMINI, "excluded")
         .advises("Remove");
-    edit_json(&home, GEMINI, |config| {
-        config["mcp"] = json!({"excluded": []})
-    });
+    home.edit_json(GEMINI, |config| config["mcp"] = json!({"excluded": []}));
     assert_healthy(&home);
 }
 
@@ -143,7 +135,7 @@ fn a_rule_file_that_is_gone_or_no_longer_listed_is_put_back() {
     warning(&home, "opencode.rule")
         .says("justaskme.md is missing")
         .yields_to_fix();
-    edit_json(&home, ".config/opencode/opencode.json", |config| {
+    home.edit_json(".config/opencode/opencode.json", |config| {
         config["instructions"] = json!([])
     });
     warning(&home, "opencode.rule")
@@ -204,11 +196,11 @@ fn an_opencode_rule_that_denies_the_tools_is_named_unless_a_later_one_allows_the
         ("permission", json!("deny"), json!({"bash": "deny"})),
     ] {
         let home = installed_in("opencode");
-        edit_json(&home, OPENCODE, |config| config[table] = denying);
+        home.edit_json(OPENCODE, |config| config[table] = denying);
         failure(&home, "opencode.registration")
             .says("from using")
             .advises("human_input_*");
-        edit_json(&home, OPENCODE, |config| config[table] = allowing);
+        home.edit_json(OPENCODE, |config| config[table] = allowing);
         assert_healthy(&home);
     }
 }

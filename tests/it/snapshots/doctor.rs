@@ -3,7 +3,7 @@
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{Transcript, pin};
 use crate::doctor::{append, cached, codex_user, installed, prepend, receipt, replace, write};
@@ -40,12 +40,6 @@ fn put_script(home: &Home, path: &str, script: &str) {
     let _ = fs::remove_file(home.path(path));
     home.write(path, format!("#!/bin/sh\n{script}\n"));
     fs::set_permissions(home.path(path), fs::Permissions::from_mode(0o755)).unwrap();
-}
-
-fn edit_json(home: &Home, file: &str, change: impl FnOnce(&mut Value)) {
-    let mut value = serde_json::from_str(&home.read(file)).unwrap();
-    change(&mut value);
-    home.write(file, format!("{value:#}"));
 }
 
 #[test]
@@ -252,7 +246,7 @@ fn what_in_another_agent_keeps_cards_away_is_named() {
 
         transcript.heading("Faults in each");
         let project = home.project();
-        edit_json(&home, ".claude.json", |config| {
+        home.edit_json(".claude.json", |config| {
             config["mcpServers"]["human_input"]["alwaysLoad"] = false.into();
             config["projects"][project.to_str().unwrap()] = json!({
                 "disabledMcpServers": ["human_input"],
@@ -271,23 +265,23 @@ fn what_in_another_agent_keeps_cards_away_is_named() {
             "---\nname: ask-with-card\n---\n",
         );
         home.write(".claude/skills/old/SKILL.md", OLD_SKILL);
-        edit_json(&home, ".qoder/settings.json", |config| {
+        home.edit_json(".qoder/settings.json", |config| {
             config["mcpServers"]["human_input"]["disabled"] = true.into();
             config["mcp"] = json!({"allowed": ["docs"]});
         });
-        edit_json(&home, ".gemini/settings.json", |config| {
+        home.edit_json(".gemini/settings.json", |config| {
             config["mcpServers"]["human_input"]["timeout"] = 60_000.into();
             config["mcpServers"]["human_input"]["excludeTools"] = json!(["ask_text"]);
             config["mcp"] = json!({"excluded": ["human_input"]});
         });
-        edit_json(&home, ".config/opencode/opencode.json", |config| {
+        home.edit_json(".config/opencode/opencode.json", |config| {
             config["mcp"]["human_input"]["enabled"] = false.into();
             config["mcp"]["human_input"]["environment"] = json!({"HIM_LOG": "loud"});
             config["permission"] = "deny".into();
             config["instructions"] = json!([]);
         });
         remove(&home, ".config/opencode/justaskme.md");
-        edit_json(&home, ".copilot/mcp-config.json", |config| {
+        home.edit_json(".copilot/mcp-config.json", |config| {
             config["mcpServers"]["human_input"]["command"] = "/gone/justaskme".into();
             config["mcpServers"]["human_input"]["tools"] = json!([]);
         });

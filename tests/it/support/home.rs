@@ -93,6 +93,12 @@ impl Home {
         text.unwrap_or_else(|error| panic!("{relative}: {error}"))
     }
 
+    pub fn edit_json(&self, relative: &str, change: impl FnOnce(&mut Value)) {
+        let mut value = serde_json::from_str(&self.read(relative)).unwrap();
+        change(&mut value);
+        self.write(relative, format!("{value:#}"));
+    }
+
     /// Writes our settings file.
     pub fn configure(&self, toml: &str) {
         self.write(".justaskme/config.toml", toml);

@@ -122,7 +122,7 @@ impl QuestionView<'_> {
     fn word_field(&self) -> Markup {
         let id = self.id("word");
         html! {
-            @if let Kind::Confirm { word: Some(word) } = &self.question.kind {
+            @if let Some(word) = self.question.confirm_word() {
                 label.caption for=(id) {
                     (self.say(words::to_say_yes(""))) code { (printable(word)) }
                 }

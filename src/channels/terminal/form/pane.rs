@@ -187,7 +187,7 @@ impl Pane {
 
     /// Whatever was typed is the reason.
     fn decline(&mut self) -> Effect {
-        let is_word = matches!(&self.question.kind, Kind::Confirm { word: Some(it) } if it == self.text.text());
+        let is_word = self.question.confirm_word() == Some(self.text.text());
         if self.question.takes_note && !self.text.is_empty() && !is_word {
             let gap = if self.words.is_empty() { "" } else { "\n" };
             let reason = format!("{}{gap}{}", self.text.text(), self.words.text());

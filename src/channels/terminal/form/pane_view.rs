@@ -219,8 +219,7 @@ impl Pane {
     fn editors(&mut self, columns: usize) -> View {
         let language = self.question.language();
         let mut parts = Vec::new();
-        if let (Kind::Confirm { word: Some(word) }, Field::Word) = (&self.question.kind, self.field)
-        {
+        if let (Some(word), Field::Word) = (self.question.confirm_word(), self.field) {
             let request = words::to_say_yes(one_line(word)).to(language);
             parts.push(layout::wrap(request.yellow(), columns).into());
             parts.push(self.editor(Field::Word, "> ", columns));

@@ -105,7 +105,7 @@ impl CardForm<'_> {
 
     fn controls(&self) -> Vec<Value> {
         let mut controls = Vec::new();
-        if let Kind::Confirm { word: Some(word) } = &self.question.kind {
+        if let Some(word) = self.question.confirm_word() {
             controls.extend(self.word_box(&text::printable(word)));
         }
         for (index, option) in self.question.options.iter().enumerate() {
