@@ -12,6 +12,8 @@ mod doctor;
 mod edit;
 mod env;
 mod error;
+#[allow(dead_code)]
+mod hook;
 mod hosts;
 mod invocation;
 mod json_lines;
