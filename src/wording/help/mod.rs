@@ -1,0 +1,67 @@
+//! What `--help` says about each command and argument.
+
+mod answering;
+mod ask;
+mod chats;
+mod config;
+mod program;
+mod setup;
+
+use super::{Language, Text};
+
+/// English, then Chinese.
+type Both = [&'static str; 2];
+/// An argument's field name, and what it does.
+type Argument = (&'static str, Both);
+
+const PAGES: &[&[HelpPage]] = &[
+    answering::PAGES,
+    ask::PAGES,
+    chats::PAGES,
+    config::PAGES,
+    program::PAGES,
+    setup::PAGES,
+];
+
+pub struct HelpPage {
+    /// The words after `justaskme`.
+    pub command: &'static str,
+    about: Both,
+    pub arguments: &'static [Argument],
+    /// Printed as it stands, so the Chinese is broken by hand to fit 80 columns.
+    examples: Both,
+}
+
+impl HelpPage {
+    pub fn of(command: &str) -> Option<&'static Self> {
+        PAGES
+            .iter()
+            .copied()
+            .flatten()
+            .find(|page| page.command == command)
+    }
+
+    pub fn about(&self) -> Text {
+        text(self.about)
+    }
+
+    pub fn argument(&self, id: &str) -> Option<Text> {
+        let found = self.arguments.iter().find(|argument| argument.0 == id);
+        found.map(|argument| text(argument.1))
+    }
+
+    pub fn examples(&self) -> Text {
+        text(self.examples)
+    }
+
+    pub fn subcommands_heading(&self, language: Language) -> Option<&'static str> {
+        (self.command == "ask").then_some(match language {
+            Language::English => "Kinds",
+            Language::Chinese => "题型",
+        })
+    }
+}
+
+fn text([english, chinese]: Both) -> Text {
+    Text::new(english, chinese)
+}
