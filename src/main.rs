@@ -14,6 +14,7 @@ mod env;
 mod error;
 #[allow(dead_code)]
 mod hook;
+mod hooks;
 mod hosts;
 mod invocation;
 mod json_lines;

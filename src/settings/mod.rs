@@ -41,6 +41,7 @@ pub struct Settings {
     pub notify_command: Option<Vec<String>>,
     pub history: bool,
     pub human_interaction: bool,
+    pub guard: Guard,
     pub feishu: Feishu,
     pub telegram: Telegram,
     pub slack: Slack,
@@ -66,6 +67,7 @@ impl Default for Settings {
             notify_command: None,
             history: true,
             human_interaction: false,
+            guard: Guard::default(),
             feishu: Feishu {
                 app_id: None,
                 receiver: None,
@@ -88,6 +90,13 @@ impl Default for Settings {
             },
         }
     }
+}
+
+/// The starts of commands that the guard holds, or lets through, whatever its rules say.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Guard {
+    pub ask: Vec<String>,
+    pub allow: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -77,6 +77,7 @@ pub mod card;
 pub mod chat;
 #[cfg(feature = "feishu")]
 pub mod feishu;
+pub mod guard;
 pub mod history;
 pub mod inbox_page;
 pub mod notice;

@@ -1,0 +1,4 @@
+//! What a host runs at its hooks.
+
+#[allow(dead_code, unused_imports)]
+mod guard;
