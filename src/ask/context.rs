@@ -2,19 +2,21 @@
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, Weak};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
 use super::Channels;
-use super::board::Board;
+use super::board::{AskerWatcher, Board};
 use crate::env::Env;
 use crate::process::lock;
 use crate::settings::Settings;
 
 /// Hosts give a server about a second to exit.
 const CLOSING_TIME: Duration = Duration::from_millis(700);
+/// A sweep looks at every file on the board, where each question leaves one for ten minutes.
+const BETWEEN_SWEEPS: Duration = Duration::from_secs(10);
 
 pub struct AskContext {
     pub env: Env,
@@ -23,7 +25,8 @@ pub struct AskContext {
     closing: CancellationToken,
     /// Each running task holds a receiver.
     tasks: watch::Sender<()>,
-    watcher: Mutex<Weak<BoardWatcher>>,
+    watcher: Mutex<Weak<AskerWatcher>>,
+    swept_at: Mutex<Option<Instant>>,
 }
 
 impl AskContext {
@@ -36,6 +39,7 @@ impl AskContext {
             closing: CancellationToken::new(),
             tasks: watch::Sender::new(()),
             watcher: Mutex::default(),
+            swept_at: Mutex::default(),
         })
     }
 
@@ -84,35 +88,24 @@ impl AskContext {
     }
 
     /// One watcher serves all open questions, and goes with the last: the system allows few.
-    pub fn watcher(&self, board: &Board) -> Arc<BoardWatcher> {
+    pub fn watcher(&self, board: &Board) -> Arc<AskerWatcher> {
         let mut shared = lock(&self.watcher);
         shared.upgrade().unwrap_or_else(|| {
-            let (sender, changes) = watch::channel(());
-            let source = board.watch(move || sender.send_replace(()));
-            let watcher = Arc::new(BoardWatcher { changes, source });
+            let watcher = Arc::new(AskerWatcher::new(board));
             *shared = Arc::downgrade(&watcher);
             watcher
         })
     }
-}
 
-/// Notices when the board may have changed.
-pub struct BoardWatcher {
-    changes: watch::Receiver<()>,
-    source: Option<Box<dyn Send + Sync>>,
-}
-
-impl BoardWatcher {
-    /// Calls `look` now and after every change, for ever.
-    pub async fn on_each_change(&self, mut look: impl FnMut()) {
-        let mut changes = self.changes.clone();
-        loop {
-            look();
-            if self.source.is_some() && changes.has_changed().is_ok() {
-                let _ = tokio::time::timeout(Duration::from_secs(1), changes.changed()).await;
-            } else {
-                tokio::time::sleep(Duration::from_millis(50)).await;
+    /// Clears what killed processes left, unless this process has only just done so.
+    pub(super) fn sweep_if_due(&self, board: &Board) {
+        let mut swept_at = lock(&self.swept_at);
+        if swept_at.is_none_or(|time| time.elapsed() > BETWEEN_SWEEPS) {
+            board.sweep();
+            if let Some(data_dir) = self.data_dir() {
+                crate::disk::sweep_temporary(&data_dir, |_| false);
             }
+            *swept_at = Some(Instant::now());
         }
     }
 }

@@ -4,6 +4,7 @@ use std::sync::{Mutex, MutexGuard};
 
 use tokio::sync::watch;
 
+use super::AskContext;
 use super::board::{Board, BoardEntry, Posting, Progress};
 use crate::process::lock;
 use crate::question::{Outcome, Request, Status, Via};
@@ -122,10 +123,11 @@ impl Ticket {
         won
     }
 
-    pub fn post(&self, board: &Board) -> std::io::Result<()> {
+    pub fn post(&self, board: &Board, asking: &AskContext) -> std::io::Result<()> {
         let mut state = self.state();
         if state.entry.is_none() && self.outcome.borrow().is_none() {
-            state.entry = Some(BoardEntry::post(board, &self.posting)?);
+            asking.sweep_if_due(board);
+            state.entry = Some(BoardEntry::post(board, &self.posting, asking.channels)?);
         }
         Ok(())
     }

@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use crate::env::Env;
 
@@ -18,7 +19,9 @@ pub struct InTerminal {
 /// If a daemon started us: the variables of the same program in a terminal, with the same home.
 /// Of several, one in our folder wins, and then the one last typed in.
 pub fn terminal_served(env: &Env) -> Option<Env> {
-    let daemon = daemon_among(&lineage())?;
+    // Who started us does not change, but where the person sits does.
+    static DAEMON: LazyLock<Option<String>> = LazyLock::new(|| daemon_among(&lineage()));
+    let daemon = DAEMON.as_deref()?;
     let rank = |it: &InTerminal| {
         let typed_at = fs::metadata(&it.keyboard).and_then(|it| it.accessed()).ok();
         (it.env.cwd() == env.cwd(), typed_at)

@@ -98,12 +98,8 @@ fn as_json(answer: &Answer) -> Value {
 
 /// Questions that just ended count too, or a late answer could land on another question.
 fn full_id(board: &Board, prefix: &str) -> Result<Option<String>, Failure> {
-    let open = board.open_questions().into_iter();
-    let mut ids = Vec::from_iter(open.map(|listing| listing.posting.id));
-    ids.extend(board.settled_ids());
-    ids.retain(|id| !prefix.is_empty() && id.starts_with(&prefix.to_lowercase()));
-    ids.sort();
-    ids.dedup();
+    let mut ids = board.ids_starting_with(&prefix.to_lowercase());
+    ids.retain(|_| !prefix.is_empty());
     match ids.as_slice() {
         [] | [_] => Ok(ids.pop()),
         _ => Err(Failure::new(
@@ -115,8 +111,7 @@ fn full_id(board: &Board, prefix: &str) -> Result<Option<String>, Failure> {
 }
 
 fn not_on_board(history: &History, prefix: &str) -> Failure {
-    let snapshot = history.read().unwrap_or_default();
-    let past = snapshot.mentioning(&[prefix]);
+    let past = history.mentioning(&[prefix]);
     let past = Vec::from_iter(past.filter(|entry| entry.id.starts_with(prefix)).take(2));
     match past.as_slice() {
         [only] if !prefix.is_empty() => too_late(&only.id, &OnBoard::Settled(only.outcome())),

@@ -109,6 +109,13 @@ impl Lock {
         let _ = self.file.set_modified(std::time::SystemTime::now());
     }
 
+    /// Wakes whoever watches the lock's file.
+    pub fn touch_at(path: &Path) {
+        if super::is_empty_file(path) {
+            let _ = File::open(path).and_then(|it| it.set_modified(std::time::SystemTime::now()));
+        }
+    }
+
     #[cfg(feature = "feishu")]
     pub fn touched_at(path: &Path) -> Option<std::time::SystemTime> {
         let path = super::free_name(path, Self::is_foreign).ok()?;

@@ -95,9 +95,14 @@ pub fn is_temporary(path: &Path, has_our_content: impl Fn(&Path) -> bool) -> boo
 /// Removes what killed writers left in `folder`.
 pub fn sweep_temporary(folder: &Path, has_our_content: impl Fn(&Path) -> bool) {
     for path in super::list(folder) {
-        if is_temporary(&path, &has_our_content) && is_old(&path) {
-            super::try_remove(&path);
-        }
+        remove_if_left_behind(&path, &has_our_content);
+    }
+}
+
+/// Removes a temporary file whose writer was killed.
+pub fn remove_if_left_behind(path: &Path, has_our_content: impl Fn(&Path) -> bool) {
+    if is_temporary(path, has_our_content) && is_old(path) {
+        super::try_remove(path);
     }
 }
 

@@ -3,6 +3,7 @@
 use std::io;
 
 use super::{Board, CardMessage, PageAddress, Posting, Progress};
+use crate::ask::Channels;
 use crate::disk::record::{self, Stored};
 use crate::disk::{self, Lock};
 use crate::question::Outcome;
@@ -11,21 +12,19 @@ pub struct BoardEntry {
     board: Board,
     id: String,
     question_count: usize,
+    channels: Channels,
     _lock: Lock,
 }
 
 impl BoardEntry {
-    pub fn post(board: &Board, posting: &Posting) -> io::Result<Self> {
-        board.sweep();
-        if let Some(data_dir) = board.folder.parent() {
-            disk::sweep_temporary(data_dir, |_| false);
-        }
+    pub fn post(board: &Board, posting: &Posting, channels: Channels) -> io::Result<Self> {
         let lock = Lock::try_acquire(&board.file(&posting.id, "lock"))?;
         let entry = Self {
             _lock: lock.ok_or(io::ErrorKind::WouldBlock)?,
             board: board.clone(),
             id: posting.id.clone(),
             question_count: posting.request.questions().len(),
+            channels,
         };
         entry.write("question", &record::encode(posting)?)?;
         Ok(entry)
@@ -74,8 +73,11 @@ impl Drop for BoardEntry {
         if let Some(Ok(bytes)) = self.outcome().map(|o| record::encode(&o.without_words())) {
             let _ = self.write("outcome", &bytes);
         }
-        // This process made up the id, so every file that has it is ours.
-        let files = self.board.all_but_outcome(&self.id);
+        // This process made up the id, so every file that has it is ours. Naming them spares listing
+        // the folder; the progress of a channel that only a newer version has is left to the sweep.
+        let channels = self.channels.all.iter();
+        let progress = channels.map(|channel| self.board.progress_file(&self.id, channel.via()));
+        let files = self.board.all_but_outcome(&self.id, progress);
         files.into_iter().for_each(disk::remove_soon);
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! | File | Meaning |
 //! |---|---|
-//! | `ID.lock` | Locked by the asker. A free lock means that the asker died. |
+//! | `ID.lock` | Locked by the asker. A free lock means that the asker died. Touched to wake it. |
 //! | `ID.question` | The `Posting` |
 //! | `ID.outcome` | Created without overwriting, so exactly one writer wins |
 //! | `ID.page`, `ID.VIA-progress` | The page's address; one channel's answers so far |
@@ -16,17 +16,17 @@
 mod entry;
 mod records;
 mod sweep;
+mod watch;
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use notify::Watcher;
-
 pub use entry::BoardEntry;
 pub use records::{Listing, Posting, Progress};
-#[cfg(feature = "feishu")]
 pub use sweep::is_id;
+pub use watch::AskerWatcher;
 
 use crate::disk::record::{self, Stored};
 use crate::disk::{self, Lock};
@@ -58,19 +58,29 @@ impl Board {
 
     /// Newest first. Also clears what dead askers left.
     pub fn open_questions(&self) -> Vec<Listing> {
-        self.sweep();
         let open = |id: String| match self.state(&id) {
             OnBoard::Open(listing) => Some(*listing),
             _ => None,
         };
-        let mut listings: Vec<_> = self.names("question").filter_map(open).collect();
+        let mut listings: Vec<_> = self.sweep().into_iter().filter_map(open).collect();
         listings.sort_by_key(|listing| std::cmp::Reverse(listing.posting.asked_at));
         listings
     }
 
-    /// The ids of questions that ended in the last few minutes.
-    pub fn settled_ids(&self) -> Vec<String> {
-        self.names("outcome").collect()
+    /// Sorted. They are of questions that are open, or that ended in the last few minutes.
+    pub fn ids_starting_with(&self, prefix: &str) -> Vec<String> {
+        if is_id(prefix) && !matches!(self.state(prefix), OnBoard::Gone) {
+            return vec![prefix.to_owned()];
+        }
+        let ids = |wanted| {
+            let files = self.files_starting_with(prefix);
+            files.filter_map(move |(id, kind)| (kind == wanted).then_some(id))
+        };
+        let open = ids("question").filter(|id| matches!(self.state(id), OnBoard::Open(_)));
+        let mut found = BTreeSet::from_iter(open);
+        // Listed afterwards, so that one which ends meanwhile is not missed.
+        found.extend(ids("outcome"));
+        Vec::from_iter(found)
     }
 
     pub fn state(&self, id: &str) -> OnBoard {
@@ -96,7 +106,7 @@ impl Board {
     pub fn settle(&self, id: &str, outcome: &Outcome) -> io::Result<bool> {
         match self.state(id) {
             OnBoard::Open(listing) if listing.posting.time_left().is_zero() => Ok(false),
-            OnBoard::Open(_) => self.publish(id, outcome),
+            OnBoard::Open(_) => self.publish(id, outcome).inspect(|_| self.wake_asker(id)),
             _ => Ok(false),
         }
     }
@@ -107,7 +117,9 @@ impl Board {
             return Ok(());
         }
         let path = self.progress_file(id, progress.via);
-        disk::write_private(&path, &record::encode(progress)?)
+        disk::write_private(&path, &record::encode(progress)?)?;
+        self.wake_asker(id);
+        Ok(())
     }
 
     pub fn progress(&self, id: &str, via: Via) -> Option<Progress> {
@@ -128,6 +140,7 @@ impl Board {
         // Of two questions with the same words, each gets one of the two cards.
         let id = ids.filter(has_card).min_by_key(|id| self.is_unseen(id))?;
         disk::write_private(&self.file(&id, "unseen"), b"").ok()?;
+        self.wake_asker(&id);
         Some(id)
     }
 
@@ -157,22 +170,8 @@ impl Board {
     }
 
     pub fn is_attended(&self) -> bool {
-        let mut inboxes = self.names("inbox");
-        inboxes.any(|name| Lock::is_held(&self.file(&name, "inbox")))
-    }
-
-    /// Calls `on_change` from another thread until the guard is dropped. Look again now and then
-    /// all the same: a death changes no file, and network disks report nothing.
-    pub fn watch(&self, on_change: impl Fn() + Send + 'static) -> Option<Box<dyn Send + Sync>> {
-        let handler = move |event: notify::Result<notify::Event>| {
-            if !event.is_ok_and(|event| event.kind.is_access()) {
-                on_change();
-            }
-        };
-        let mut watcher = notify::recommended_watcher(handler).ok()?;
-        let depth = notify::RecursiveMode::NonRecursive;
-        watcher.watch(&self.folder, depth).ok()?;
-        Some(Box::new(watcher))
+        let mut inboxes = self.files().filter(|(_, kind)| kind == "inbox");
+        inboxes.any(|(name, kind)| Lock::is_held(&self.file(&name, &kind)))
     }
 
     fn publish(&self, id: &str, outcome: &Outcome) -> io::Result<bool> {
@@ -180,30 +179,30 @@ impl Board {
     }
 
     /// The lock comes last, as the question counts as dead once that is gone.
-    fn all_but_outcome(&self, id: &str) -> Vec<PathBuf> {
+    fn all_but_outcome(&self, id: &str, progress: impl Iterator<Item = PathBuf>) -> Vec<PathBuf> {
         let rest = ["page", "card", "unseen", "listed", "question", "lock"]
             .map(|kind| self.file(id, kind));
-        self.progress_files(id).chain(rest).collect()
+        progress.chain(rest).collect()
     }
 
     fn progress_files(&self, id: &str) -> impl Iterator<Item = PathBuf> {
-        let own = self
-            .files()
+        let own = (self.files_starting_with(id))
             .filter(move |(name, kind)| name == id && kind.ends_with("-progress"));
         own.map(|(name, kind)| self.file(&name, &kind))
     }
 
-    fn files(&self) -> impl Iterator<Item = (String, String)> + use<> {
-        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
-        entries.filter_map(|entry| {
-            let file_name = entry.file_name();
-            let (name, kind) = file_name.to_str()?.split_once('.')?;
-            is_name(name).then(|| (name.to_owned(), kind.to_owned()))
-        })
+    /// The name and the ending of each.
+    fn files(&self) -> impl Iterator<Item = (String, String)> {
+        self.files_starting_with("")
     }
 
-    fn names(&self, wanted: &'static str) -> impl Iterator<Item = String> + use<> {
-        (self.files()).filter_map(move |(name, kind)| (kind == wanted).then_some(name))
+    fn files_starting_with(&self, prefix: &str) -> impl Iterator<Item = (String, String)> {
+        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        entries.filter_map(move |entry| {
+            let file_name = entry.file_name();
+            let (name, kind) = file_name.to_str()?.split_once('.')?;
+            (name.starts_with(prefix) && is_name(name)).then(|| (name.to_owned(), kind.to_owned()))
+        })
     }
 
     fn file(&self, name: &str, kind: &str) -> PathBuf {

@@ -1,9 +1,10 @@
 //! Clearing what dead askers left, and nothing else.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::records::{CardMessage, PageAddress};
-use super::{Board, Posting, Progress};
+use super::{Board, Posting, Progress, is_name};
 use crate::disk::record::{self, Stored};
 use crate::disk::{self, Inventory, Lock};
 use crate::question::Outcome;
@@ -14,22 +15,48 @@ impl Board {
         found.add_folder(&self.folder, is_ours);
     }
 
-    pub(super) fn sweep(&self) {
-        for (name, kind) in self.files() {
-            let path = self.file(&name, &kind);
-            let owner = self.file(&name, if kind == "inbox" { "inbox" } else { "lock" });
-            let is_due = kind == "question" || disk::is_old(&path);
-            if !is_due || Lock::is_held(&owner) || !self.is_ours(&path) {
-                continue;
+    /// Lists the folder once. Returns the ids of the questions whose askers are alive.
+    pub fn sweep(&self) -> Vec<String> {
+        let mut by_name = BTreeMap::<String, Vec<String>>::new();
+        for entry in std::fs::read_dir(&self.folder)
+            .into_iter()
+            .flatten()
+            .flatten()
+        {
+            let file_name = entry.file_name();
+            match file_name.to_str().and_then(|it| it.split_once('.')) {
+                Some(("", _)) => disk::remove_if_left_behind(&entry.path(), is_record),
+                Some((name, kind)) if is_name(name) => {
+                    by_name.entry(name.into()).or_default().push(kind.into());
+                }
+                _ => {}
             }
-            let mut paths = match kind == "question" {
-                true => self.all_but_outcome(&name),
-                false => vec![path],
-            };
-            paths.retain(|path| self.is_ours(path));
-            paths.into_iter().for_each(disk::remove_soon);
         }
-        disk::sweep_temporary(&self.folder, is_record);
+        by_name.retain(|name, kinds| self.sweep_name(name, kinds));
+        by_name.into_keys().collect()
+    }
+
+    /// True if a live asker has a question of this name on the board.
+    fn sweep_name(&self, name: &str, kinds: &[String]) -> bool {
+        let is_posted = kinds.iter().any(|kind| kind == "question");
+        let is_alive = |owner| Lock::is_held(&self.file(name, owner));
+        if is_posted && is_alive("lock") {
+            return true;
+        }
+        let mut due = Vec::new();
+        if is_posted && self.is_ours(&self.file(name, "question")) {
+            let progress = kinds.iter().filter(|kind| kind.ends_with("-progress"));
+            due = self.all_but_outcome(name, progress.map(|kind| self.file(name, kind)));
+        }
+        let old = kinds.iter().filter_map(|kind| {
+            let path = self.file(name, kind);
+            let owner = if kind == "inbox" { "inbox" } else { "lock" };
+            (disk::is_old(&path) && !is_alive(owner)).then_some(path)
+        });
+        due.extend(old);
+        due.retain(|path| self.is_ours(path));
+        due.into_iter().for_each(disk::remove_soon);
+        false
     }
 
     /// Whether it has a random name such as we make, and holds what its ending says.

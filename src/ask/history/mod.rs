@@ -1,5 +1,6 @@
 //! Past questions and how they ended. No fault here may cost a question its answer.
 
+mod backwards;
 mod entry;
 mod store;
 #[cfg(test)]
@@ -17,7 +18,6 @@ use super::AskContext;
 use crate::disk;
 use crate::question::{Kind, Question, Request, Status, Tool};
 use entry::{clip, fingerprint, kept};
-use store::Snapshot;
 
 const RECENT_DECISIONS: usize = 10;
 /// The agent pays for every character that it reads.
@@ -37,10 +37,9 @@ pub fn mark_last_answers(asking: &AskContext, request: &mut Request, folder: &Pa
     if request.tool == Tool::HumanInteraction || request.has_secret() {
         return;
     }
-    let snapshot = snapshot(asking);
     for question in request.questions_mut() {
         let (text, fingerprint) = (kept(&question.text), fingerprint(question));
-        let mut past = exchanges(&snapshot, folder, &text).map(|(_, past)| past);
+        let mut past = exchanges(asking, folder, &text).map(|(_, past)| past);
         let is_same = |past: &Exchange| past.question == text && past.fingerprint == fingerprint;
         let last = past.find(|past| is_same(past) && past.status == Status::Answered);
         question.last_time = last.map_or(Vec::new(), |last| as_marks(question, last));
@@ -51,7 +50,7 @@ pub fn mark_last_answers(asking: &AskContext, request: &mut Request, folder: &Pa
 pub fn recent_decisions(asking: &AskContext, folder: &Path) -> Vec<Value> {
     let mut seen = HashSet::new();
     let short = |text: &str| clip(text, DECISION_CHARACTERS);
-    exchanges(&snapshot(asking), folder, "")
+    exchanges(asking, folder, "")
         .filter(|(_, past)| past.is_answered())
         .filter(|(_, past)| seen.insert((past.question.clone(), past.fingerprint.clone())))
         .take(RECENT_DECISIONS)
@@ -78,21 +77,16 @@ fn if_turned_on(asking: &AskContext) -> Option<History> {
     Some(History::in_data_dir(&data_dir))
 }
 
-fn snapshot(asking: &AskContext) -> Snapshot {
-    let snapshot = if_turned_on(asking).and_then(|history| history.read().ok());
-    snapshot.unwrap_or_default()
-}
-
 /// One project's questions, newest first, from the entries that mention `text`.
 /// A check-in settles only what to do next, so it is no precedent.
-fn exchanges<'a>(
-    snapshot: &'a Snapshot,
+fn exchanges(
+    asking: &AskContext,
     folder: &Path,
     text: &str,
-) -> impl Iterator<Item = (jiff::Timestamp, Exchange)> + use<'a> {
+) -> impl Iterator<Item = (jiff::Timestamp, Exchange)> + use<> {
     let folder = folder.to_string_lossy().into_owned();
-    let entries = snapshot.mentioning(&[text, &folder]);
-    entries
+    let entries = if_turned_on(asking).map(|history| history.mentioning(&[text, &folder]));
+    (entries.into_iter().flatten())
         .filter(|entry| entry.delivered)
         .filter(move |e| e.folder == Path::new(&folder) && e.tool != Tool::HumanInteraction)
         .flat_map(|entry| (entry.questions.into_iter()).map(move |past| (entry.ended_at, past)))

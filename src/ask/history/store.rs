@@ -7,12 +7,14 @@
 //! by itself: a foreign one is never removed, and while there is one, entries go to the spare file.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use super::Entry;
+use memchr::memmem::Finder;
+
+use super::{Entry, backwards};
 use crate::disk::record::{self, Stored};
 use crate::disk::{self, Inventory, Lock};
 use crate::error::Failure;
@@ -67,6 +69,26 @@ impl History {
             };
         }
         Ok(snapshot)
+    }
+
+    /// The entries that may have a string starting with each of `texts`, newest first.
+    /// Searching costs far less than parsing, so only these are parsed. Give the rarest text first.
+    pub fn mentioning(&self, texts: &[&str]) -> impl Iterator<Item = Entry> + use<> {
+        let as_stored = |text: &&str| {
+            let mut quoted = serde_json::Value::from(*text).to_string();
+            quoted.pop();
+            Finder::new(&quoted).into_owned()
+        };
+        let needles = Vec::from_iter(texts.iter().map(as_stored));
+        let candidates = move |block: Vec<u8>| {
+            let mentions = |text: &&[u8]| needles.iter().all(|it| it.find(text).is_some());
+            let lines = Some(&block[..]).filter(mentions).map(backwards::lines);
+            let lines = lines.into_iter().flatten().filter(mentions);
+            Vec::from_iter(lines.map(|line| String::from_utf8_lossy(line).into_owned()))
+        };
+        let files = self.files().into_iter().rev();
+        let lines = (files.flat_map(|path| backwards::blocks(&path))).flat_map(candidates);
+        lines.filter_map(|line| record::decode(line.as_bytes()).found())
     }
 
     /// Writes the entry without waiting for anyone. If another process has the lock, it may be
@@ -167,18 +189,9 @@ impl Snapshot {
         contents
     }
 
-    /// The entries that may have a string starting with each of `texts`, newest first.
-    /// Searching costs far less than parsing, so only these are parsed.
-    pub fn mentioning(&self, texts: &[&str]) -> impl Iterator<Item = Entry> + use<'_> {
-        let as_stored = |text: &&str| {
-            let mut quoted = serde_json::Value::from(*text).to_string();
-            quoted.pop();
-            quoted
-        };
-        let needles = Vec::from_iter(texts.iter().map(as_stored));
-        let mentions = move |line: &&str| needles.iter().all(|needle| line.contains(needle));
-        let candidates = self.lines().filter(mentions);
-        candidates.filter_map(|line| record::decode(line.as_bytes()).found())
+    /// Newest first.
+    pub fn entries(&self) -> impl Iterator<Item = Entry> {
+        (self.lines()).filter_map(|line| record::decode(line.as_bytes()).found())
     }
 
     fn lines(&self) -> impl Iterator<Item = &str> {
@@ -243,12 +256,9 @@ fn is_foreign(path: &Path) -> bool {
     if !path.is_file() {
         return disk::exists(path);
     }
-    // Read line by line: another program's file may be large, and its first line decides.
+    // Another program's file may be large, and one line decides.
     let is_ours = |line: &[u8]| line.is_empty() || is_entry(line);
-    File::open(path).is_ok_and(|file| {
-        let mut lines = BufReader::new(file).split(b'\n').map_while(Result::ok);
-        lines.any(|line| !is_ours(&line))
-    })
+    backwards::blocks(path).any(|block| !backwards::lines(&block).all(is_ours))
 }
 
 fn ends_mid_line(file: &mut File) -> io::Result<bool> {

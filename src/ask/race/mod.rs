@@ -206,7 +206,7 @@ impl Race {
         let Some(board) = self.asking.board() else {
             return;
         };
-        if let Err(error) = self.ticket.post(&board) {
+        if let Err(error) = self.ticket.post(&board, &self.asking) {
             let failure = crate::disk::Action::WriteIn.failed(board.folder(), &error);
             return self.note_problem(words::inbox_unavailable(failure.message));
         }
@@ -218,7 +218,8 @@ impl Race {
                 }
                 race.end_if_deserted();
             };
-            race.asking.watcher(&board).on_each_change(look).await;
+            let watcher = race.asking.watcher(&board);
+            watcher.on_each_change(&race.ticket.posting.id, look).await;
         });
     }
 

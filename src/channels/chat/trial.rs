@@ -31,12 +31,12 @@ impl Chat {
         self.account(&asking.env).map_err(self.explain)?;
         let ticket = Arc::new(Ticket::new(test_posting(&asking.env, timeout)?));
         let board = Board::in_data_dir(&asking.env.data_dir()?);
-        let posted = ticket.post(&board);
+        let posted = ticket.post(&board, asking);
         posted.map_err(|error| disk::Action::WriteIn.failed(board.folder(), &error))?;
         let watcher = asking.watcher(&board);
         let ending = async {
             tokio::select! {
-                () = watcher.on_each_change(|| ticket.check_board()) => {}
+                () = watcher.on_each_change(&ticket.posting.id, || ticket.check_board()) => {}
                 () = tokio::time::sleep(timeout) => ticket.end(Status::Timeout, None),
                 () = stop => ticket.end(Status::Cancelled, None),
             }

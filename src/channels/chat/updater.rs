@@ -101,7 +101,8 @@ impl CardUpdater {
     /// Only the updater edits the message, so an old drawing cannot land on top of the ending.
     async fn follow(&self) -> Outcome {
         let (watcher, rang) = (self.chat.asking.watcher(&self.chat.board), Notify::new());
-        let mut listening = std::pin::pin!(watcher.on_each_change(|| rang.notify_one()));
+        let listening = watcher.on_each_change(&self.ticket.posting.id, || rang.notify_one());
+        let mut listening = std::pin::pin!(listening);
         let mut drawn = (0, 0);
         loop {
             tokio::select! {

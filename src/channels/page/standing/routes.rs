@@ -78,7 +78,7 @@ impl Inbox {
 
     fn show_history(&self) -> Response {
         let shown = match self.history.read() {
-            Ok(snapshot) => view::history(snapshot.mentioning(&[]).take(view::MOST_PAST)),
+            Ok(snapshot) => view::history(snapshot.entries().take(view::MOST_PAST)),
             Err(error) => view::trouble(&disk::Action::Read.failed(&self.history.path(), &error)),
         };
         Html(shown.into_string()).into_response()
