@@ -9,6 +9,16 @@ pub enum Hook {
 }
 
 impl Hook {
+    /// As it is typed.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Guard => "guard",
+            Self::Approvals => "approvals",
+            Self::CheckIn => "check-in",
+            Self::Record => "record",
+        }
+    }
+
     /// The hosts' name for the moment at which it runs.
     pub fn event(self) -> &'static str {
         match self {

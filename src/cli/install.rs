@@ -1,5 +1,6 @@
 //! `justaskme install` and `justaskme migrate`
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use console::style;
 
 use super::changes::{SetupReport, host_parser};
@@ -8,12 +9,13 @@ use crate::env::Env;
 use crate::error::{Exit, Failure};
 use crate::hosts;
 use crate::settings::Loaded;
+use crate::setup::hooks::Hooks;
 use crate::setup::host::Host;
 use crate::setup::project::Goal;
 use crate::setup::receipt::Receipt;
 use crate::setup::summary::Summary;
 use crate::setup::{InstallOptions, Target, shell};
-use crate::wording::{Text, common, install as words, path};
+use crate::wording::{Text, common, hook_setup, install as words, path};
 use crate::{VERSION, invocation, text};
 
 #[derive(clap::Args)]
@@ -23,7 +25,7 @@ pub struct Args {
     #[arg(long)]
     migrate: bool,
     #[arg(long, conflicts_with_all = [
-        "host", "all", "direct", "plugin", "no_rules", "rules", "add_to_path", "migrate",
+        "host", "all", "direct", "plugin", "no_rules", "rules", "hooks", "add_to_path", "migrate",
     ])]
     project: bool,
 }
@@ -48,6 +50,9 @@ struct Common {
     no_rules: bool,
     #[arg(long, conflicts_with = "no_rules")]
     rules: bool,
+    #[arg(long, value_name = "LIST", value_parser = hooks_parser())]
+    #[arg(value_delimiter = ',', num_args = 1..)]
+    hooks: Vec<Hooks>,
     #[arg(long)]
     add_to_path: bool,
     #[arg(long)]
@@ -67,19 +72,20 @@ pub fn migrate(args: MigrateArgs, env: &Env, output: Output) -> anyhow::Result<E
 }
 
 fn install(args: Common, migrate: bool, env: &Env, output: Output) -> anyhow::Result<Exit> {
-    let target = Target::Install(InstallOptions {
-        direct: (args.direct || args.plugin).then_some(args.direct),
-        rules: (args.rules || args.no_rules).then_some(args.rules),
-        language: Loaded::read(env).settings.language.explicit(),
-        migrate,
-        add_to_path: args.add_to_path,
-        ..InstallOptions::default()
-    });
     let picked = match &args.host[..] {
         _ if args.all => all_found(env)?,
         [] => vec![hosts::DEFAULT],
         named => named.to_vec(),
     };
+    let target = Target::Install(InstallOptions {
+        direct: (args.direct || args.plugin).then_some(args.direct),
+        rules: (args.rules || args.no_rules).then_some(args.rules),
+        language: Loaded::read(env).settings.language.explicit(),
+        hooks: named_hooks(&args.hooks, &picked)?,
+        migrate,
+        add_to_path: args.add_to_path,
+        ..InstallOptions::default()
+    });
     let mut report = SetupReport::begin(env, args.dry_run)?;
     report.run(env, &picked, &target);
     let others = (args.host.is_empty() && !args.all)
@@ -100,6 +106,34 @@ fn install(args: Common, migrate: bool, env: &Env, output: Output) -> anyhow::Re
             say(format_args!("\n{}", others.shown()));
         }
     }))
+}
+
+/// One word of `--hooks`, as the hooks that it stands for.
+fn hooks_parser() -> impl TypedValueParser<Value = Hooks> {
+    let names = PossibleValuesParser::new(Hooks::all().names().chain(["all", "none"]));
+    names.map(|name| {
+        let all = Hooks::all().iter();
+        all.filter(|hook| name == "all" || name == hook.name())
+            .collect()
+    })
+}
+
+/// `None` without the flag.
+fn named_hooks(list: &[Hooks], picked: &[&Host]) -> Result<Option<Hooks>, Failure> {
+    let hooks = Hooks::from_iter(list.iter().flat_map(|word| word.iter()));
+    let (message, fix) = if hooks.is_empty() {
+        return Ok((!list.is_empty()).then_some(hooks));
+    } else if list.iter().any(Hooks::is_empty) {
+        (hook_setup::none_with_others(), hook_setup::name_or_none())
+    } else if picked.iter().all(|host| host.hooks.is_none()) {
+        let able = hosts::all().into_iter().filter(|it| it.hooks.is_some());
+        let titles = common::list(picked.iter().map(|host| host.title));
+        let message = hook_setup::not_for(titles, common::list(able.map(|host| host.title)));
+        (message, hook_setup::leave_out_flag())
+    } else {
+        return Ok(Some(hooks));
+    };
+    Err(Failure::usage(message, fix))
 }
 
 fn headline(summary: &Summary, dry_run: bool) -> Text {

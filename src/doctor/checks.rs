@@ -3,6 +3,7 @@
 use super::facts::Facts;
 use super::finding::Finding;
 use super::probe::Launch;
+use crate::setup::hooks::HookEntry;
 use crate::setup::host::Site;
 use crate::wording::Text;
 
@@ -13,6 +14,11 @@ pub trait Checks: Sync {
     /// Starts what the files register. With `live`, a question goes through the host's own program.
     fn exercise(&self, site: &Site, inspection: &Inspection, live: bool) -> Vec<Finding>;
 
+    /// Whether a host that wants hooks trusted would run these.
+    fn hook_trust(&self, _: &Site, _: &[HookEntry]) -> Vec<Finding> {
+        Vec::new()
+    }
+
     /// Why it may send cards back unseen, and the cure.
     fn cure_for_rejections(&self) -> Text;
 }
@@ -22,6 +28,8 @@ pub struct Inspection {
     pub findings: Vec<Finding>,
     /// How the host starts the server, once that is known to be justaskme and able to start.
     pub launch: Option<Launch>,
+    /// The hooks that are declared as they should be.
+    pub hooks: Vec<HookEntry>,
     /// The user has set `enabled = false`, which no repair may undo.
     pub is_switched_off: bool,
 }

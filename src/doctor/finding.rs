@@ -19,6 +19,7 @@ impl PartialEq for Topic {
 
 pub const APPROVAL: Topic = Topic("approval", report::approval);
 pub const CONFIG: Topic = Topic("config", report::config);
+pub const HOOKS: Topic = Topic("hooks", report::hooks);
 pub const LIVE: Topic = Topic("live", report::live);
 pub const PROGRAM: Topic = Topic("program", report::program);
 pub const REGISTRATION: Topic = Topic("registration", report::registration);

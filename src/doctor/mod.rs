@@ -8,6 +8,7 @@ pub mod facts;
 pub mod file;
 pub mod finding;
 pub mod guidance;
+mod hooks;
 pub mod own;
 pub mod probe;
 pub mod program;
@@ -38,7 +39,8 @@ use finding::{Finding, Repair, Topic};
 pub fn examine(site: &Site, checks: &dyn Checks, live: bool) -> Vec<Finding> {
     let inspection = inspect(site, checks).0.and(rejections(site, checks));
     let exercised = checks.exercise(site, &inspection, live);
-    inspection.and(exercised).findings
+    let hooks = hooks::exercise(site, checks, &inspection.hooks);
+    inspection.and(exercised).and(hooks).findings
 }
 
 fn inspect(site: &Site, checks: &dyn Checks) -> (Inspection, Choices) {
@@ -49,12 +51,15 @@ fn inspect(site: &Site, checks: &dyn Checks) -> (Inspection, Choices) {
     let damage = registration::damaged_receipt(site, &stored);
     let receipt = stored.found();
     let plan = Preview::of(site, receipt.as_ref());
-    let mut inspection = checks.inspect(Facts {
+    let facts = Facts {
         site,
         receipt: receipt.as_ref(),
         plan: &plan,
         wait_ms: longest_wait_ms(site.env),
-    });
+    };
+    let (faults, sound) = hooks::inspect(facts);
+    let mut inspection = checks.inspect(facts).and(faults);
+    inspection.hooks = sound;
     // Old registrations make `install`, and so any repair, refuse.
     let migrate = site.command_to("migrate");
     for finding in &mut inspection.findings {
@@ -116,6 +121,7 @@ fn remedy((site, checks): &(Site, &dyn Checks)) -> Option<Target> {
         direct: Some(choices.direct),
         rules: Some(choices.rules),
         language: Some(choices.language),
+        hooks: None,
         skip: Vec::from_iter(inspection.is_switched_off.then_some(Role::Registration)),
         migrate: false,
     }))

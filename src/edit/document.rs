@@ -33,10 +33,10 @@ pub struct Undo {
 }
 
 impl Undo {
-    /// Also removes the entry's parent, if that holds nothing else.
-    pub fn with_parent() -> Self {
+    /// Also removes up to this many of the entry's parents, if they hold nothing else.
+    pub fn with_parents(parents: usize) -> Self {
         Self {
-            parents: 1,
+            parents,
             padding: None,
         }
     }
@@ -121,6 +121,24 @@ impl Document {
     pub fn remove(&mut self, path: &KeyPath, undo: &Undo) -> Result<(), Error> {
         if self.find(&path.0).is_some() {
             *self = self.without(&path.0, undo)?;
+        }
+        Ok(())
+    }
+
+    /// What [`Self::set`] would return for an entry that is not there.
+    pub fn undo_for_adding(&self, path: &KeyPath) -> Undo {
+        self.undo_for(&path.0)
+    }
+
+    /// Removes the entry by whose words its parents are found too, and keeps those parents.
+    pub fn remove_mention(&mut self, path: &KeyPath) -> Result<(), Error> {
+        self.check_editable(&path.0)?;
+        // The path will lead nowhere afterwards, so the proof is about the whole outer array.
+        let is_mention = |step: &Segment| matches!(step, Segment::Mention { .. });
+        let outer = path.0.split(is_mention).next().unwrap_or_default();
+        if let (Some(array), Some(entry)) = (self.find(outer), self.find(&path.0)) {
+            let left = array.value_without(Some(entry.node));
+            *self = self.spliced(&self.removal(&path.0, &Undo::default()), outer, Some(&left))?;
         }
         Ok(())
     }
@@ -267,7 +285,7 @@ impl Document {
 
     fn wrong_type(&self, path: &[Segment], next: &Segment, node: &Syntax) -> Error {
         let expected = match (next, self.format) {
-            (Segment::Element { .. }, _) => words::an_array(),
+            (Segment::Element { .. } | Segment::Mention { .. }, _) => words::an_array(),
             (Segment::Key(_), Format::Toml) => words::a_table(),
             (Segment::Key(_), _) => words::an_object(),
         };
@@ -307,7 +325,7 @@ impl Document {
 pub(super) fn nest(steps: &[Segment], value: &Value) -> Value {
     steps.iter().rfold(value.clone(), |inner, step| match step {
         Segment::Key(key) => json!({ key: inner }),
-        Segment::Element { .. } => json!([inner]),
+        Segment::Element { .. } | Segment::Mention { .. } => json!([inner]),
     })
 }
 

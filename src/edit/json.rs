@@ -176,7 +176,7 @@ pub fn insert(document: &Document, parent: &Syntax, step: &Segment, value: &Valu
         let value = render(document, value, indent);
         match step {
             Segment::Key(key) => format!("{}:{}{value}", Value::from(&**key), space(document)),
-            Segment::Element { .. } => value,
+            Segment::Element { .. } | Segment::Mention { .. } => value,
         }
     };
     if !parent.is_bracketed() {

@@ -18,6 +18,9 @@ pub(super) enum Segment {
         field: Option<String>,
         is: String,
     },
+    Mention {
+        mentions: Vec<String>,
+    },
 }
 
 impl KeyPath {
@@ -43,6 +46,17 @@ impl KeyPath {
     pub fn item(&self, is: impl Into<String>) -> Self {
         let is = is.into();
         self.then(Segment::Element { field: None, is })
+    }
+
+    /// In the array at this path, the element whose strings, joined by spaces, hold each of `signs`.
+    pub fn mentioning(&self, signs: &[String]) -> Self {
+        let mentions = signs.to_vec();
+        self.then(Segment::Mention { mentions })
+    }
+
+    /// The root is its own parent.
+    pub fn parent(&self) -> Self {
+        Self(self.0[..self.0.len().saturating_sub(1)].to_vec())
     }
 
     /// Whether this is `parent`, or lies inside it.
@@ -73,6 +87,7 @@ pub(super) fn spell(steps: &[Segment]) -> String {
                 field: Some(field),
                 is,
             } => format!("[{field} = {}]", toml::string(is)),
+            Segment::Mention { mentions } => format!("[{}]", mentions.join(" ")),
         };
     }
     spelled

@@ -99,7 +99,9 @@ impl Syntax {
     pub fn takes(&self, step: &Segment) -> bool {
         match step {
             Segment::Key(_) => self.is_table(),
-            Segment::Element { .. } => matches!(self.shape, Spelling::Array | Spelling::Sections),
+            Segment::Element { .. } | Segment::Mention { .. } => {
+                matches!(self.shape, Spelling::Array | Spelling::Sections)
+            }
         }
     }
 
@@ -156,17 +158,29 @@ impl<'a> InDocument<'a> {
             } => self
                 .child(&Segment::Key(field.clone()))
                 .is_some_and(|found| found.value() == **is),
+            Segment::Mention { mentions } => {
+                let said = strings_in(&self.value()).join(" ");
+                mentions.iter().all(|sign| said.contains(sign))
+            }
         }
     }
 
     pub fn value(self) -> Value {
+        self.value_without(None)
+    }
+
+    /// Its value as it would be without `absent`, a node somewhere inside it.
+    pub fn value_without(self, absent: Option<&Syntax>) -> Value {
+        let is_absent = |child: &Self| absent.is_some_and(|it| std::ptr::eq(it, child.node));
+        let children = || self.children().filter(|child| !is_absent(child));
         match (self.node.shape, self.document.format) {
             (Spelling::Scalar, Format::Toml) => toml::scalar(self.raw()),
             (Spelling::Scalar, _) => json::scalar(self.raw()),
-            (Spelling::Array | Spelling::Sections, _) => self.children().map(Self::value).collect(),
-            _ => self
-                .children()
-                .map(|child| (child.node.key.to_string(), child.value()))
+            (Spelling::Array | Spelling::Sections, _) => children()
+                .map(|child| child.value_without(absent))
+                .collect(),
+            _ => children()
+                .map(|child| (child.node.key.to_string(), child.value_without(absent)))
                 .collect(),
         }
     }
@@ -182,6 +196,15 @@ impl<'a> InDocument<'a> {
                     && all_equal(self.children().collect(), other.children().collect())
             }
         }
+    }
+}
+
+fn strings_in(value: &Value) -> Vec<&str> {
+    match value {
+        Value::String(text) => vec![text],
+        Value::Array(items) => items.iter().flat_map(strings_in).collect(),
+        Value::Object(table) => table.values().flat_map(strings_in).collect(),
+        _ => Vec::new(),
     }
 }
 

@@ -7,7 +7,9 @@ use serde_json::Value;
 use super::cc_switch;
 use super::forms::{AgentTurn, Presence};
 use super::prelude::*;
+use crate::setup::hooks::HookSupport;
 use crate::wording::common::paragraph;
+use crate::wording::hook_setup;
 
 const FOLDER_VARIABLE: &str = "CLAUDE_CONFIG_DIR";
 /// It moves a call to the background after 120 s.
@@ -18,6 +20,15 @@ pub const SUPPORT: Support = Support {
         programs: &["claude"],
         project_rules: &["CLAUDE.md", ".claude/CLAUDE.md"],
         warnings,
+        hooks: Some(HookSupport {
+            file: "settings.json",
+            shell_tools: "^(Bash|PowerShell)$",
+            takes_arguments: true,
+            hides_its_prompt: false,
+            needs_trust: false,
+            obstacles: hook_obstacles,
+            advice: |site, _| cc_switch::manages(site).then(hook_setup::cc_switch_drops),
+        }),
         has_other_trace: |env| state_file(env).is_ok_and(|file| file.exists()),
         skill_folders: |site| vec![site.own_skills()],
         ..Host::new("claude", "Claude Code", folder, claims)
@@ -93,6 +104,21 @@ fn warnings(site: &Site, _: Choices, files: &mut Draft) -> Vec<Failure> {
     warnings.extend(rival(site, files, &settings));
     warnings.extend(permissions(site, files, &settings));
     warnings
+}
+
+fn hook_obstacles(site: &Site, files: &mut Draft) -> Vec<Failure> {
+    let key = KeyPath::new(["disableAllHooks"]);
+    let disabled = settings(site).set_to(files, &key, true);
+    let mut found =
+        Vec::from_iter(disabled.map(|it| it.stops_hooks(site, &key, hook_setup::remove_setting())));
+    let policy = Stack::new(Format::Json).global(managed(site).join("managed-settings.json"));
+    for key in ["allowManagedHooksOnly", "strictPluginOnlyCustomization"] {
+        let key = KeyPath::new([key]);
+        let applies = |it: &Setting| it.value == true || it.strings().any(|it| it == "hooks");
+        let setting = policy.strongest(files, &key).filter(applies);
+        found.extend(setting.map(|it| it.stops_hooks(site, &key, hook_setup::ask_administrator())));
+    }
+    found
 }
 
 fn settings(site: &Site) -> Stack {

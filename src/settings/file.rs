@@ -198,7 +198,7 @@ pub fn with_value(text: &str, key: &Key, value: Option<&Value>) -> Result<String
             }
             document.set(&key.path(), value)?;
         }
-        None if key.name.contains('.') => document.remove(&key.path(), &Undo::with_parent())?,
+        None if key.name.contains('.') => document.remove(&key.path(), &Undo::with_parents(1))?,
         None => document.remove(&key.path(), &Undo::default())?,
     }
     Ok(document.into_text())

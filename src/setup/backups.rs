@@ -55,14 +55,12 @@ impl Manifest {
 }
 
 impl Record for Manifest {
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
 
-    /// Version 2 brought PATH.
     fn version(&self) -> u32 {
-        let has_path = self.user_path.is_some()
-            || self.files.iter().any(|saved| saved.role == Role::Path)
-            || self.receipt.iter().any(|receipt| receipt.version() > 1);
-        1 + u32::from(has_path)
+        let roles = self.files.iter().map(|saved| saved.role);
+        let own = stored::version_for(roles.chain(self.user_path.as_ref().map(|_| Role::Path)));
+        own.max(self.receipt.as_ref().map_or(1, Receipt::version))
     }
 }
 

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::hooks::HookEntry;
 use crate::disk::{self, Node};
 use crate::edit::block::{self, Markers};
 use crate::edit::{Format, KeyPath};
-use crate::wording::{Text, install as words};
+use crate::wording::{Text, hook_setup, install as words};
 
 #[derive(Clone, Debug)]
 pub struct Claim {
@@ -31,6 +32,7 @@ pub enum Role {
     Registration,
     Rule,
     Skill,
+    Hook,
     Settings,
     OldRegistration,
     Backup,
@@ -46,6 +48,7 @@ pub enum ClaimKind {
     /// A file or folder among the user's own. One they have edited, or had first, stays theirs.
     Offered(Node),
     Entry(ConfigEntry),
+    Hook(HookEntry),
     /// The text between our markers, in a Markdown file or a shell's profile.
     Block(String),
     /// The folder as an entry in the user's `Path`, on Windows.
@@ -143,6 +146,9 @@ impl Claim {
     pub fn spot(&self) -> Option<Spot> {
         match &self.kind {
             ClaimKind::Entry(ConfigEntry { format, key, .. }) => Some(Spot::entry(*format, key)),
+            ClaimKind::Hook(HookEntry { handler, .. }) => {
+                Some(Spot::entry(handler.format, &handler.key))
+            }
             ClaimKind::Block(_) => Some(self.role.block()),
             _ => None,
         }
@@ -184,6 +190,7 @@ impl Role {
             Self::Registration => words::role_registration(),
             Self::Rule => words::role_rule(),
             Self::Skill => words::role_skill(),
+            Self::Hook => hook_setup::role(),
             Self::Settings => words::role_settings(),
             Self::OldRegistration => words::role_old_registration(),
             Self::Backup => words::role_backup(),

@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 
 use super::claim::{Claim, ClaimKind, Role, starts_us};
 use super::draft::Draft;
+use super::hooks::{self, HookSupport, Hooks};
 use super::old::OldRegistration;
 use super::{assets, skills};
 use crate::disk;
@@ -32,6 +33,8 @@ pub struct Host {
     /// What it needs besides the program, with the registration last. Claims with [`Role::Rule`]
     /// are dropped for `--no-rules`.
     pub claims: fn(&Site, Choices, &mut Draft) -> Fallible<Vec<Claim>>,
+    /// How it takes our hooks, if it does.
+    pub hooks: Option<HookSupport>,
     /// The commands that start it.
     pub programs: &'static [&'static str],
     /// Whether a file outside its folder shows that it is on this machine.
@@ -72,6 +75,7 @@ impl Host {
             title,
             folder,
             claims,
+            hooks: None,
             programs: &[],
             has_other_trace: |_| false,
             skill_folders: |site| vec![site.shared_skills(), site.own_skills()],
@@ -133,6 +137,8 @@ pub struct Choices {
     /// Of the rule. English goes unsaid, as in the receipts from before there was a choice.
     #[serde(default, skip_serializing_if = "is_english")]
     pub language: Language,
+    #[serde(default, skip_serializing_if = "Hooks::is_empty")]
+    pub hooks: Hooks,
 }
 
 fn is_english(language: &Language) -> bool {
@@ -151,6 +157,7 @@ impl Default for Choices {
             direct: false,
             rules: true,
             language: Language::English,
+            hooks: Hooks::default(),
         }
     }
 }
@@ -247,6 +254,7 @@ impl<'a> Site<'a> {
             0,
             Claim::new(Role::Program, self.program(), ClaimKind::Program),
         );
+        claims.extend(hooks::claims(self, choices.hooks));
         Ok(claims)
     }
 

@@ -8,6 +8,7 @@ pub mod backups;
 pub mod claim;
 mod diff;
 pub mod draft;
+pub mod hooks;
 pub mod host;
 pub mod installs;
 pub mod old;

@@ -32,11 +32,12 @@ pub struct Receipt {
 }
 
 impl Record for Receipt {
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
 
-    /// Version 2 brought PATH.
     fn version(&self) -> u32 {
-        1 + u32::from(self.path_claims().next().is_some())
+        let roles = self.claims.iter().map(|recorded| recorded.role);
+        let hooks = (!self.choices.hooks.is_empty()).then_some(Role::Hook);
+        stored::version_for(roles.chain(hooks))
     }
 }
 
@@ -110,6 +111,15 @@ pub struct Displaced {
     pub key: KeyPath,
     pub was: Option<Value>,
     pub undo: Undo,
+}
+
+impl RecordedKind {
+    pub fn into_entry(self) -> Option<RecordedEntry> {
+        match self {
+            Self::Entry(entry) => Some(entry),
+            _ => None,
+        }
+    }
 }
 
 impl Recorded {

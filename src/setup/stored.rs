@@ -6,6 +6,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::claim::Role;
 use crate::disk::record::{self, Record, Stored};
 use crate::disk::{self, Node};
 use crate::env::Env;
@@ -73,6 +74,16 @@ impl HomeRelative {
         }
         stored
     }
+}
+
+/// The oldest version of a receipt, journal or manifest that knows all these roles.
+pub fn version_for(roles: impl Iterator<Item = Role>) -> u32 {
+    let version = |role| match role {
+        Role::Hook => 3,
+        Role::Path => 2,
+        _ => 1,
+    };
+    roles.map(version).max().unwrap_or(1)
 }
 
 /// A record that a command cannot do without, if it is there.

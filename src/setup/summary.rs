@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::claim::Role;
+use super::hooks::Hooks;
 use super::host::Site;
 use super::old::OldRegistration;
 use super::plan::{ChangeKind, Plan, Step};
@@ -39,6 +40,8 @@ pub struct Summary {
 pub struct Flags {
     pub direct: bool,
     pub rules: bool,
+    #[serde(skip_serializing_if = "Hooks::is_empty")]
+    pub hooks: Hooks,
 }
 
 #[derive(Debug, Serialize)]

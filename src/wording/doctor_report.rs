@@ -6,6 +6,8 @@ sentences! {
     cli() => "cli", "命令行";
     config() => "config", "配置";
     data() => "data", "数据目录";
+    hooks() => "hooks", "钩子";
+    hook_trust() => "hook trust", "钩子信任";
     journal() => "journal", "操作日志";
     live() => "live", "实测";
     marketplace() => "marketplace", "插件市场";

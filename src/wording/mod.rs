@@ -60,6 +60,7 @@ pub mod doctor_codex;
 pub mod doctor_report;
 pub mod files;
 pub mod help;
+pub mod hook_setup;
 pub mod install;
 pub mod migrate;
 pub mod output;

@@ -88,7 +88,7 @@ fn a_path_and_its_undo_survive_the_receipt() {
     let path = KeyPath::new(["plugins"]).element("name", "a.b").key("x y");
     assert_eq!(path.to_string(), r#"plugins[name = "a.b"]."x y""#);
     let stored = r#"[["plugins",{"field":"name","is":"a.b"},"x y"],{"parents":1}]"#;
-    let pair = (path, Undo::with_parent());
+    let pair = (path, Undo::with_parents(1));
     assert_eq!(serde_json::to_string(&pair).unwrap(), stored);
     assert_eq!(
         serde_json::from_str::<(KeyPath, Undo)>(stored).unwrap(),

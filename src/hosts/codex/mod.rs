@@ -5,6 +5,7 @@ mod checks;
 mod desktop;
 mod entry;
 mod forms;
+mod hooks;
 mod original;
 mod plugin;
 mod tables;
@@ -23,6 +24,7 @@ pub const SUPPORT: Support = Support {
     host: Host {
         programs: &["codex"],
         warnings,
+        hooks: Some(hooks::SUPPORT),
         rule_override: Some(OVERRIDE),
         old_registrations: original::find,
         stray_keys: tables::strays,

@@ -13,7 +13,7 @@ use crate::error::Failure;
 use crate::setup::claim::{command_of, starts_us};
 use crate::setup::draft::Draft;
 use crate::setup::host::Site;
-use crate::wording::{Text, agents as words, doctor};
+use crate::wording::{Text, agents as words, doctor, hook_setup};
 
 // The codes of the warnings that are not simply "the host does not start us".
 pub const PROMPTS: &str = "prompts";
@@ -25,6 +25,8 @@ pub(super) const UNREADABLE: &str = "unreadable_config";
 pub const IGNORED: &str = "ignored_config";
 /// Its maker's docs say that this fails, but we have not seen it.
 pub const DOUBTFUL: &str = "doubtful";
+/// The host runs none of our hooks.
+pub const NO_HOOKS: &str = "hooks_off";
 
 /// A warning of `install`, as `doctor` gives it.
 pub fn finding(warning: Failure) -> Finding {
@@ -66,6 +68,12 @@ impl Setting {
     pub fn denial(&self, site: &Site, fix: Text) -> Failure {
         let message = words::keeps_from_tools(&self.at, site.host.title);
         self.warning("denied", message, fix)
+    }
+
+    /// It is at `key`, and keeps the host from running our hooks.
+    pub fn stops_hooks(&self, site: &Site, key: &KeyPath, fix: Text) -> Failure {
+        let message = hook_setup::switched_off(&self.at, key, site.host.title);
+        self.warning(NO_HOOKS, message, fix)
     }
 
     /// It makes the host ask for approval.

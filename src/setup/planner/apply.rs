@@ -37,15 +37,17 @@ impl Planner<'_> {
             }
             ClaimKind::Offered(node) => self.offer(claim, node, recorded)?,
             ClaimKind::Entry(entry) => {
-                let recorded = match recorded {
-                    Some(RecordedKind::Entry(recorded)) => Some(recorded),
-                    _ => None,
-                };
+                let recorded = recorded.and_then(RecordedKind::into_entry);
                 let change =
                     |document: &mut Document| set_entry(document, entry, recorded, options.repair);
                 let recorded =
                     self.draft
                         .edit_entry((&path, role), (entry.format, &entry.key), change)?;
+                Some(RecordedKind::Entry(recorded))
+            }
+            ClaimKind::Hook(entry) => {
+                let recorded = recorded.and_then(RecordedKind::into_entry);
+                let recorded = self.apply_hook(&path, entry, recorded, options.repair)?;
                 Some(RecordedKind::Entry(recorded))
             }
             ClaimKind::Block(body) => {
@@ -209,7 +211,7 @@ pub(super) fn count_entries(document: &Document) -> usize {
 }
 
 /// Updates an entry key by key, telling the user's changes from ours by what we last wrote.
-fn merge(
+pub(super) fn merge(
     document: &mut Document,
     entry: &ConfigEntry,
     recorded: Option<RecordedEntry>,
@@ -225,7 +227,7 @@ fn merge(
         .filter(|old| wanted.iter().all(|new| new.key != old.key))
     {
         if document.get(&stale.key).as_ref() == Some(&stale.value) {
-            document.remove(&stale.key, &Undo::with_parent())?;
+            document.remove(&stale.key, &Undo::with_parents(1))?;
         }
     }
     for field in wanted {

@@ -32,7 +32,8 @@ pub(super) fn refusal(site: &Site, found: &[OldRegistration], options: &InstallO
         (options.rules == Some(false), " --no-rules"),
         (options.add_to_path, " --add-to-path"),
     ];
-    let flags = String::from_iter(flags.iter().filter(|it| it.0).map(|it| it.1));
+    let mut flags = String::from_iter(flags.iter().filter(|it| it.0).map(|it| it.1));
+    flags.extend((options.hooks).map(|hooks| format!(" --hooks {}", hooks.as_argument())));
     let (title, migrate) = (site.host.title, site.command_to(&format!("migrate{flags}")));
     let message = words::refusal(title, list);
     let fix = words::run_migrate(migrate);

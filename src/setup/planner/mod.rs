@@ -2,6 +2,7 @@
 
 mod apply;
 mod fields;
+mod hooks;
 mod language;
 mod migrate;
 mod path;
@@ -58,6 +59,7 @@ impl Planner<'_> {
         let mut choices = Choices {
             direct: options.direct.unwrap_or(earlier.direct),
             rules: options.rules.unwrap_or(earlier.rules),
+            hooks: self.choose_hooks(options.hooks, earlier.hooks),
             ..Choices::default()
         };
         if choices.rules {
@@ -99,6 +101,7 @@ impl Planner<'_> {
         receipt.claims.append(&mut on_path);
         let warnings = (self.site.host.warnings)(self.site, choices, &mut self.draft);
         self.summary.warnings.extend(warnings);
+        self.report_hooks(choices.hooks);
         Ok(receipt)
     }
 
@@ -131,6 +134,7 @@ impl Planner<'_> {
             });
             previous.claims.append(&mut left);
         }
+        self.adopt_hooks();
         self.hand_over_path();
         let old = self.old_locations();
         self.withdraw_all_but(|location| old.contains(location))?;
@@ -166,6 +170,7 @@ impl Planner<'_> {
         self.summary.choices = next.map(|Receipt { choices, .. }| Flags {
             direct: choices.direct,
             rules: choices.rules,
+            hooks: choices.hooks,
         });
         Ok(self.summary.with_plan(plan))
     }

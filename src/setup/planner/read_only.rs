@@ -1,5 +1,6 @@
 //! Files that a tool such as Nix writes. We cannot, so we say what to declare in that tool.
 
+use super::hooks::group_of;
 use super::state::Planner;
 use crate::disk;
 use crate::edit::{Document, KeyPath};
@@ -81,6 +82,13 @@ impl Planner<'_> {
             let key = KeyPath::new([&companion.name]);
             let document = self.draft.document(&step.path, entry.format).ok()?;
             alone.set(&key, &document.get(&key)?).ok()?;
+        }
+        if step.role == Role::Hook {
+            let document = self.draft.document(&step.path, entry.format).ok()?;
+            let key = group_of(&entry.key);
+            let mut group = document.get(&key)?;
+            group["hooks"] = [entry.value.clone()].into();
+            alone.set(&key, &group).ok()?;
         }
         alone.set(&entry.key, &entry.value).ok()?;
         Some(alone.into_text())

@@ -163,6 +163,7 @@ impl Planner<'_> {
                 direct,
                 rules: true,
                 language,
+                ..Choices::default()
             };
             let claims = self.site.claims(choices, &mut self.draft);
             unreadable = unreadable.or(claims.as_ref().err().cloned());
@@ -185,6 +186,9 @@ impl Planner<'_> {
                 found.claims.push(Recorded { role, path, kind });
             }
         }
+        let (hooks, mut claims) = self.recognise_hooks();
+        found.choices.hooks = hooks;
+        found.claims.append(&mut claims);
         // A file that does not parse may hide a plugin, unless the install is direct.
         if let Some(failure) = unreadable.filter(|_| strict && !found.choices.direct) {
             return Err(failure);
@@ -212,7 +216,7 @@ impl Planner<'_> {
         }
         Ok(match &claim.kind {
             ClaimKind::Program => assets::is_our_program(path).then_some(RecordedKind::Program),
-            ClaimKind::UserPath => None,
+            ClaimKind::UserPath | ClaimKind::Hook(_) => None,
             ClaimKind::Owned(_) => Some(RecordedKind::Owned),
             ClaimKind::Offered(offered) => {
                 let is_ours = self.draft.node(path)?.as_ref() == Some(offered);

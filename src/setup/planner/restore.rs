@@ -51,10 +51,15 @@ impl Planner<'_> {
             }
         }
         self.withdraw_all_but(|location| stays.contains(location) || is_whole(location))?;
+        // Put back at its old place, a hook would move those after it. So it is added anew.
+        let (hook_files, by_parts): (Vec<_>, Vec<_>) =
+            (by_parts.into_iter()).partition(|(saved, _)| saved.role == Role::Hook);
         for (saved, copy) in by_parts {
             self.put_back_parts(saved, copy, role_of_copy(manifest, saved), force)?;
         }
-        let next = earlier.map(|earlier| self.reinstall(backup, earlier));
+        let mut put_back = Vec::from_iter(&manifest.files);
+        put_back.retain(|saved| hook_files.iter().all(|(it, _)| it.path != saved.path));
+        let next = earlier.map(|earlier| self.reinstall(&put_back, earlier));
         self.warn_of_shared_listing(manifest);
         next.transpose()
     }
@@ -180,11 +185,15 @@ impl Planner<'_> {
     }
 
     /// Installs with the earlier choices, around what the backup has put back.
-    fn reinstall(&mut self, backup: &Backup, earlier: &Receipt) -> Result<Receipt, Failure> {
+    fn reinstall(
+        &mut self,
+        put_back: &[&SavedFile],
+        earlier: &Receipt,
+    ) -> Result<Receipt, Failure> {
         self.refuse_downgrade()?;
         self.made.extend(earlier.made.iter().cloned());
         let mut settled = self.old_locations();
-        for saved in &backup.manifest.files {
+        for saved in put_back {
             let spots = saved.spots.iter().flatten();
             settled.extend(spots.map(|(spot, _)| Location::new(&saved.path, Some(spot.clone()))));
         }
@@ -206,6 +215,7 @@ impl Planner<'_> {
         settled.extend(held.map(|recorded| recorded.location()));
         receipt.claims.extend(self.restore_path(earlier, &settled));
         self.previous = present;
+        self.report_hooks(earlier.choices.hooks);
         Ok(receipt)
     }
 }

@@ -11,10 +11,10 @@ use crate::invocation::as_command;
 use crate::setup::backups::Backup;
 use crate::setup::claim::{Location, Role};
 use crate::setup::draft::Draft;
+use crate::setup::hooks::Hooks;
 use crate::setup::host::Site;
-
 use crate::setup::plan::Step;
-use crate::setup::receipt::{Receipt, Recorded};
+use crate::setup::receipt::{Receipt, Recorded, RecordedEntry};
 use crate::setup::summary::Summary;
 use crate::setup::user_path::UserPath;
 use crate::wording::{Language, Text, install as words};
@@ -33,6 +33,7 @@ pub struct InstallOptions {
     pub direct: Option<bool>,
     pub rules: Option<bool>,
     pub language: Option<Language>,
+    pub hooks: Option<Hooks>,
     pub migrate: bool,
     /// Without it, what an earlier install did to PATH stays as it is.
     pub add_to_path: bool,
@@ -62,6 +63,9 @@ pub struct Planner<'a> {
     /// In a dry run, what the hosts that were left would have handed over.
     pub inherited: Vec<Recorded>,
     pub removed_entries: Vec<RemovedEntry>,
+    /// The hooks that this command has brought about, and those of them that it had to write.
+    pub applied_hooks: Vec<RecordedEntry>,
+    pub written_hooks: Hooks,
     pub summary: Summary,
 }
 
@@ -81,6 +85,8 @@ impl<'a> Planner<'a> {
             heir: None,
             inherited: Vec::new(),
             removed_entries: Vec::new(),
+            applied_hooks: Vec::new(),
+            written_hooks: Hooks::default(),
             summary: Summary::new(site),
         }
     }

@@ -104,6 +104,9 @@ impl Planner<'_> {
         };
         match &recorded.origin {
             _ if now.is_none() => {}
+            Origin::Added(undo) if file.1 == Role::Hook => {
+                self.remove_hook(file.0, recorded, undo)?
+            }
             _ if now.as_ref().is_some_and(runs_another) => {
                 self.note(words::starts_another(key, path));
                 return Ok(());

@@ -71,12 +71,11 @@ pub struct Journal {
 }
 
 impl Record for Journal {
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
 
-    /// Version 2 brought PATH.
     fn version(&self) -> u32 {
-        let has_profile = self.swaps.iter().any(|swap| swap.role == Role::Path);
-        1 + u32::from(has_profile || self.user_path.is_some())
+        let roles = self.swaps.iter().map(|swap| swap.role);
+        stored::version_for(roles.chain(self.user_path.as_ref().map(|_| Role::Path)))
     }
 }
 

@@ -43,6 +43,13 @@ const RULES: Argument = (
     "rules",
     ["Go back from --no-rules", "取消 --no-rules，重新添加规则"],
 );
+const HOOKS: Argument = (
+    "hooks",
+    [
+        "Turn on these hooks and no others, in Codex and Claude Code",
+        "只开启这些钩子（适用于 Codex 和 Claude Code）",
+    ],
+);
 const ADD_TO_PATH: Argument = (
     "add_to_path",
     [
@@ -71,6 +78,7 @@ const INSTALL: HelpPage = HelpPage {
         PLUGIN,
         NO_RULES,
         RULES,
+        HOOKS,
         ADD_TO_PATH,
         DRY_RUN,
         (
@@ -95,6 +103,7 @@ Examples:
   justaskme install --dry-run      See every change first
   justaskme install --all          Set up every agent found on this machine
   justaskme install --direct       Use a server entry instead of a Codex plugin
+  justaskme install --hooks guard  Also ask you before a destructive command runs
   justaskme install --project      Give this repository the rule, for your team
 
 Exit codes: 0 done or nothing to do, 1 failed, 2 usage, 3 run `justaskme migrate` first",
@@ -104,6 +113,7 @@ Exit codes: 0 done or nothing to do, 1 failed, 2 usage, 3 run `justaskme migrate
   justaskme install --dry-run      先看看会改什么
   justaskme install --all          安装到本机找到的所有智能体
   justaskme install --direct       直接注册服务器，不用 Codex 插件
+  justaskme install --hooks guard  运行破坏性命令前，也先问你
   justaskme install --project      把规则写入当前仓库，供团队共用
 
 退出码：0 完成或无需改动，1 失败，2 用法有误，3 需要先运行 `justaskme migrate`",
@@ -123,6 +133,7 @@ const MIGRATE: HelpPage = HelpPage {
         PLUGIN,
         NO_RULES,
         RULES,
+        HOOKS,
         ADD_TO_PATH,
         DRY_RUN,
     ],

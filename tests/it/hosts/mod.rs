@@ -6,7 +6,7 @@ mod quirks;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod real;
 mod together;
-mod verdicts;
+pub mod verdicts;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

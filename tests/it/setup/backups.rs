@@ -45,7 +45,7 @@ fn pruning_keeps_the_newest_twenty_the_first_migrations_and_what_is_not_ours() {
     home.write(&format!("{BACKUPS}/install-x1y2/restore.json"), "{}");
     home.write(
         &format!("{BACKUPS}/future/manifest.json"),
-        r#"{"version": 3}"#,
+        r#"{"version": 99}"#,
     );
     let first = backed_up(&home, &["install"]);
     let pruned = backed_up(&home, &["install", "--no-rules"]);

@@ -58,7 +58,8 @@ impl Trial {
         let direct = config
             .get("mcp_servers")
             .and_then(|servers| servers.get("human_input"));
-        if direct.is_some_and(|server| server.to_string().contains("justaskme")) {
+        let has_hook = (now.get(hooks::HOOKS)).is_some_and(|it| it.contains("justaskme"));
+        if has_hook || direct.is_some_and(|server| server.to_string().contains("justaskme")) {
             assert!(
                 now.contains_key(PROGRAM),
                 "{fault}: the config names a missing program"
@@ -237,6 +238,23 @@ fn handing_path_to_another_host_survives_a_fault_at_every_step() {
     home.run(&["install", "--host", "cursor"]).succeeds();
     home.run(&path::ADD).succeeds();
     Trial::new(home, &["uninstall", "--host", "codex"]).at_every_step();
+}
+
+#[test]
+fn turning_hooks_on_and_off_survives_a_fault_at_every_step() {
+    let home = hooks::with_own_hooks();
+    home.run(&["install"]).succeeds();
+    let on = Trial::new(home, &["install", "--hooks", "all"]);
+    on.at_every_step();
+    on.home.run(&["install", "--hooks", "all"]).succeeds();
+    Trial::new(on.home, &["install", "--hooks", "none"]).at_every_step();
+}
+
+#[test]
+fn no_kill_leaves_a_guard_whose_program_is_missing() {
+    let install = Trial::new(hooks::with_own_hooks(), &["install", "--hooks", "guard"]);
+    install.kill_at_every_step();
+    Trial::new(install.home, &["uninstall"]).kill_at_every_step();
 }
 
 #[test]

@@ -3,6 +3,7 @@
 //! `installed` is a home after `install`, without the program and the plugin. `interrupted` is
 //! what `install --no-rules` had added to it when it was killed. A leading `_` stands for a dot.
 //! In version 2 both commands had `--add-to-path`, the first for bash and the second for zsh.
+//! In version 3 they were `install --no-rules --hooks guard,check-in` and `install --hooks record`.
 
 use super::*;
 
@@ -84,5 +85,24 @@ fn version_2_records_give_the_profiles_back_even_after_an_interruption() {
         let left = Vec::from_iter(snapshot(&home).into_keys());
         assert_eq!(left, [".bashrc", ".codex", CONFIG]);
         assert!(home.read(".bashrc").contains("\nan earlier line\n"));
+    }
+}
+
+#[test]
+fn version_3_records_give_the_hooks_back_even_after_an_interruption() {
+    for is_restore in [false, true] {
+        let home = Home::new();
+        lay(&home, "version-3/installed");
+        let id = names_in(&home, BACKUPS).remove(0);
+        lay(&home, "version-3/interrupted");
+        assert!(home.read(hooks::HOOKS).contains("hook record"));
+        let run = match is_restore {
+            true => home.run(&["restore", &id]),
+            false => home.run(&["uninstall"]),
+        };
+        run.succeeds().says("interrupted");
+        let left = Vec::from_iter(snapshot(&home).into_keys());
+        assert_eq!(left, [".codex", CONFIG, hooks::HOOKS]);
+        home.child(hooks::HOOKS).assert("{\"hooks\": { }}\n");
     }
 }

@@ -7,6 +7,7 @@ mod displaced;
 #[cfg(debug_assertions)]
 mod faults;
 mod formats;
+pub mod hooks;
 mod install;
 mod language;
 mod migrate;

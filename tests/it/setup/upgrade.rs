@@ -173,7 +173,7 @@ fn a_receipt_or_journal_in_a_newer_format_is_neither_guessed_at_nor_deleted() {
     let home = lived_in();
     home.run(&["install"]).succeeds();
     for file in [&receipt(&home), ".justaskme/journal.json"] {
-        home.write(file, r#"{"version": 3}"#);
+        home.write(file, r#"{"version": 99}"#);
         let before = snapshot_of(home.root());
         for command in ["install", "uninstall"] {
             let error = home.run(&[command, "--json"]).exits(1).json()["error"].take();

@@ -110,7 +110,7 @@ fn run(command: Command) -> Result<String, String> {
 }
 
 /// Codex quotes the line or the string at fault, which may hold a secret, so those are left out.
-fn complaint(said: &str) -> String {
+pub fn complaint(said: &str) -> String {
     let lines = said
         .lines()
         .filter(|line| !line.starts_with("WARNING") && !line.contains(" |"));

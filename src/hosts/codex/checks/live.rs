@@ -17,7 +17,7 @@ use crate::{SERVER_KEY, VERSION, process};
 
 const PROVIDER: &str = "justaskme-doctor";
 /// Each of these would start programs of the user's.
-const FEATURES_OFF: [&str; 4] = ["plugins", "apps", "hooks", "shell_snapshot"];
+const FEATURES_OFF: [&str; 3] = ["plugins", "apps", "shell_snapshot"];
 
 struct Trial {
     policy: Value,
@@ -49,10 +49,11 @@ pub fn ask(codex: &Path, launch: &Launch) -> Finding {
     }
 }
 
-fn try_question(codex: &Path, provider: Value, server: Value) -> Result<Trial, Failure> {
+/// Codex's server, ready for requests. `also_off` are more features to do without.
+pub fn app_server(codex: &Path, also_off: &[&str]) -> Result<RpcClient, Failure> {
     let mut command = process::quiet_command(codex);
     command.arg("app-server");
-    for feature in FEATURES_OFF {
+    for feature in FEATURES_OFF.iter().chain(also_off) {
         // Unlike `--disable`, this passes in a Codex that lacks the feature.
         command.args(["-c", &format!("features.{feature}=false")]);
     }
@@ -60,7 +61,11 @@ fn try_question(codex: &Path, provider: Value, server: Value) -> Result<Trial, F
     let client = json!({"name": PROVIDER, "version": VERSION});
     codex.request("initialize", json!({"clientInfo": client}), |_| None)?;
     codex.notify("initialized", json!({}))?;
+    Ok(codex)
+}
 
+fn try_question(codex: &Path, provider: Value, server: Value) -> Result<Trial, Failure> {
+    let mut codex = app_server(codex, &["hooks"])?;
     let cwd = std::env::current_dir()
         .ok()
         .map(|cwd| cwd.to_string_lossy().into_owned());

@@ -8,6 +8,7 @@ mod live;
 mod plugin;
 mod registration;
 mod skills;
+mod trust;
 
 use std::time::Duration;
 
@@ -22,9 +23,11 @@ use crate::edit::KeyPath;
 use crate::hosts::cc_switch;
 use crate::process;
 use crate::setup::claim::{ConfigEntry, Role, starts_us};
+use crate::setup::hooks::HookEntry;
 use crate::setup::host::Site;
 use crate::wording::{Text, common, doctor_codex as words};
 use layers::Layers;
+pub use layers::system_folder;
 
 /// What Codex passes to a server unasked.
 #[cfg(not(windows))]
@@ -75,6 +78,10 @@ impl Checks for CodexChecks {
             None => LIVE.skip(words::not_tried()),
         }));
         findings
+    }
+
+    fn hook_trust(&self, site: &Site, hooks: &[HookEntry]) -> Vec<Finding> {
+        trust::check(site, hooks)
     }
 
     fn cure_for_rejections(&self) -> Text {

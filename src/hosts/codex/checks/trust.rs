@@ -1,0 +1,84 @@
+//! Asking Codex whether it would run our hooks. Only it knows how it hashes what was trusted.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::{cli, live};
+use crate::doctor::finding::{Finding, Topic, or_healthy};
+use crate::doctor::probe;
+use crate::error::Failure;
+use crate::setup::hooks::HookEntry;
+use crate::setup::host::Site;
+use crate::wording::{common, doctor_report as report, hook_setup as words};
+
+const TRUST: Topic = Topic("hook_trust", report::hook_trust);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    Unlisted,
+    Disabled,
+    Untrusted,
+    Modified,
+    Trusted,
+}
+
+pub fn check(site: &Site, hooks: &[HookEntry]) -> Vec<Finding> {
+    let Some(program) = cli::find(site.env) else {
+        return vec![TRUST.skip(words::trust_unknown())];
+    };
+    let listing = match list(&program, site.env.cwd()) {
+        Ok(listing) => listing,
+        Err(failure) => return vec![TRUST.skip(words::trust_unasked(failure.message))],
+    };
+    let finding = |state| {
+        let mut hooks = Vec::from_iter(hooks);
+        hooks.retain(|entry| state_of(entry, &listing) == state);
+        let names = common::list(hooks.iter().map(|entry| entry.hook.name()));
+        (!hooks.is_empty()).then(|| match state {
+            State::Unlisted => match listing["warnings"][0].as_str().map(cli::complaint) {
+                Some(said) => TRUST.fail(words::unlisted_because(names, said), words::see_why()),
+                None => TRUST.fail(words::unlisted(names), words::see_why()),
+            },
+            // That was the person's own choice.
+            State::Disabled => TRUST.warn(words::disabled(names), words::enable_them()),
+            State::Untrusted => TRUST.fail(words::untrusted(names), words::trust_them()),
+            State::Modified => TRUST.fail(words::modified(names), words::trust_them()),
+            State::Trusted => TRUST.ok(words::trusted(names)),
+        })
+    };
+    use State::*;
+    let faults = [Unlisted, Untrusted, Modified, Disabled].map(finding);
+    let faults = Vec::from_iter(faults.into_iter().flatten());
+    match finding(Trusted) {
+        Some(healthy) => or_healthy(faults, healthy),
+        None => faults,
+    }
+}
+
+/// What Codex would load in `folder`. Listing runs no hook.
+fn list(program: &Path, folder: &Path) -> Result<Value, Failure> {
+    let mut codex = live::app_server(program, &[])?;
+    let folders = json!({"cwds": [folder.to_string_lossy()]});
+    let mut listed = codex.request("hooks/list", folders, |_| None)?;
+    codex.finish(probe::GRACE);
+    Ok(listed
+        .pointer_mut("/data/0")
+        .map(Value::take)
+        .unwrap_or_default())
+}
+
+fn state_of(entry: &HookEntry, listing: &Value) -> State {
+    let mut listed = listing["hooks"].as_array().into_iter().flatten();
+    let is_ours =
+        |it: &&Value| it["source"] == "user" && it["command"] == entry.handler.value["command"];
+    let Some(hook) = listed.find(is_ours) else {
+        return State::Unlisted;
+    };
+    match hook["trustStatus"].as_str() {
+        _ if hook["enabled"] == false => State::Disabled,
+        Some("trusted" | "managed") => State::Trusted,
+        Some("modified") => State::Modified,
+        _ => State::Untrusted,
+    }
+}

@@ -1,0 +1,60 @@
+//! Our hooks go in `hooks.json`. In the plugin, each upgrade would need a new review.
+
+use super::checks::system_folder;
+use super::entry::config;
+use crate::hosts::prelude::*;
+use crate::setup::hooks::HookSupport;
+use crate::wording::{Text, hook_setup};
+
+const FILE: &str = "hooks.json";
+
+pub const SUPPORT: HookSupport = HookSupport {
+    file: FILE,
+    shell_tools: "^Bash$",
+    takes_arguments: false,
+    hides_its_prompt: true,
+    needs_trust: true,
+    obstacles,
+    advice: two_files,
+};
+
+fn obstacles(site: &Site, files: &mut Draft) -> Vec<Failure> {
+    let (path, system) = (site.folder.join(FILE), system_folder(site.env));
+    let own = Stack::new(Format::Json).global(path.clone());
+    let mut found = own.unreadable(site, files, &[Refused::Bom]);
+    if let Ok(document) = files.document(&path, Format::Json) {
+        let mut keys = document.keys(&KeyPath::default()).into_iter();
+        let unknown = keys.find(|key| !["hooks", "description"].contains(key));
+        found.extend(unknown.map(|key| KeyPath::new([key])).map(|key| {
+            let at = format!("{}:{}", path.display(), document.line(&key).unwrap_or(1));
+            let message = hook_setup::unknown_key(at, key);
+            Failure::new(obstacles::NO_HOOKS, message, hook_setup::move_key())
+        }));
+    }
+    let requirements = Stack::new(Format::Toml).global(system.join("requirements.toml"));
+    let configs = Stack::new(Format::Toml)
+        .global(system.join("config.toml"))
+        .global(config(site))
+        .global(system.join("managed_config.toml"))
+        .global(system.join("requirements.toml"));
+    // The second is the feature's older name.
+    let features = ["hooks", "codex_hooks"].map(|name| KeyPath::new(["features", name]));
+    let feature = (features.iter()).find_map(|key| Some((key, configs.strongest(files, key)?)));
+    if let Some((key, setting)) = feature.filter(|(_, setting)| setting.value == false) {
+        found.push(setting.stops_hooks(site, key, hook_setup::remove_setting()));
+    }
+    let key = KeyPath::new(["allow_managed_hooks_only"]);
+    let managed = requirements.set_to(files, &key, true);
+    found.extend(managed.map(|it| it.stops_hooks(site, &key, hook_setup::ask_administrator())));
+    found
+}
+
+/// Ours stay out of the config even then: tools that switch providers replace that file.
+fn two_files(site: &Site, files: &mut Draft) -> Option<Text> {
+    let (config, hooks) = (config(site), KeyPath::new(["hooks"]));
+    let document = files.document(&config, Format::Toml).ok()?;
+    // Codex keeps its trust in `state`.
+    let is_used = |event: &&str| *event != "state" && document.count(&hooks.key(*event)) > 0;
+    (document.keys(&hooks).iter().any(is_used))
+        .then(|| hook_setup::two_files(config.display(), site.folder.join(FILE).display()))
+}

@@ -1,0 +1,131 @@
+//! The entries that make a host run our hooks. Codex and Claude Code give them one shape:
+//! `hooks.EVENT` lists groups, and a group has a `matcher` and a list of handlers, `hooks`.
+//!
+//! Codex asks for a new review of a handler that has changed in any way, so a release that
+//! changes one makes every user review it again.
+
+mod line;
+mod set;
+
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+pub use set::Hooks;
+
+use super::claim::{Claim, ClaimKind, ConfigEntry, Role};
+use super::draft::Draft;
+use super::host::Site;
+use crate::SERVER_KEY;
+use crate::edit::{Format, KeyPath};
+use crate::error::Failure;
+use crate::hook::Hook;
+use crate::wording::command::NAME;
+use crate::wording::{Text, hook_setup as words};
+
+/// Longer than any question waits, so that our own limit ends a wait.
+const TIMEOUT_SECONDS: u64 = 90_000;
+const _: () = assert!(TIMEOUT_SECONDS * 1000 > crate::settings::MAX_TIMEOUT_MS);
+
+/// How a host that has hooks takes them.
+#[derive(Debug)]
+pub struct HookSupport {
+    /// The JSON file in its folder.
+    pub file: &'static str,
+    /// The matcher for its tools that run a shell command.
+    pub shell_tools: &'static str,
+    /// Whether a handler can have `args`, and so needs no shell.
+    pub takes_arguments: bool,
+    /// Whether it hides its own permission prompt while a hook waits.
+    pub hides_its_prompt: bool,
+    /// Whether it runs a hook only once the person has trusted that text at that place in its list.
+    pub needs_trust: bool,
+    /// What keeps it from running our hooks, though it is not ours to change.
+    pub obstacles: fn(&Site, &mut Draft) -> Vec<Failure>,
+    /// What else the person should know once they are on.
+    pub advice: fn(&Site, &mut Draft) -> Option<Text>,
+}
+
+/// A handler in a group of its own, after the user's groups.
+#[derive(Clone, Debug)]
+pub struct HookEntry {
+    pub hook: Hook,
+    /// Without the status message, which is written once: in another language it would be a change.
+    pub handler: ConfigEntry,
+    /// All that is added where the handler is missing.
+    pub group: Value,
+}
+
+impl HookSupport {
+    pub fn path(&self, site: &Site) -> PathBuf {
+        site.folder.join(self.file)
+    }
+
+    fn entry(&self, site: &Site, hook: Hook) -> HookEntry {
+        let arguments = ["hook", hook.name(), "--host", site.host.name];
+        let signs = [NAME.to_owned(), arguments.join(" ")];
+        let groups = KeyPath::new(["hooks", hook.event()]);
+        let key = groups.mentioning(&signs).key("hooks").mentioning(&signs);
+
+        let mut words = vec![site.command()];
+        words.extend(arguments.map(String::from));
+        if site.variables().is_some() {
+            words.extend(["--home".into(), site.data_dir.to_string_lossy().into()]);
+        }
+        let mut value = match self.takes_arguments {
+            true => json!({"type": "command", "command": words[0], "args": words[1..]}),
+            false => json!({"type": "command", "command": line::for_this_system(&words)}),
+        };
+        if hook != Hook::Record {
+            value["timeout"] = TIMEOUT_SECONDS.into();
+        }
+        if hook == Hook::Guard {
+            // Otherwise the command runs when the guard is missing or killed.
+            value["onFailure"] = "block".into();
+        }
+        HookEntry {
+            hook,
+            group: self.group(hook, value.clone()),
+            handler: ConfigEntry {
+                format: Format::Json,
+                key,
+                value,
+                companion: None,
+            },
+        }
+    }
+
+    fn group(&self, hook: Hook, mut handler: Value) -> Value {
+        let (matcher, status) = match hook {
+            Hook::Guard => (Some(self.shell_tools.to_owned()), None),
+            Hook::Approvals => (None, self.hides_its_prompt.then(words::asking_elsewhere)),
+            Hook::CheckIn => (None, Some(words::waiting_for_reply())),
+            Hook::Record => (Some(format!("^mcp__{SERVER_KEY}__.+")), None),
+        };
+        if let Some(status) = status {
+            handler["statusMessage"] = status.shown().into();
+        }
+        match matcher {
+            Some(matcher) => json!({"matcher": matcher, "hooks": [handler]}),
+            None => json!({"hooks": [handler]}),
+        }
+    }
+}
+
+impl HookEntry {
+    /// Whether `handler` starts what ours does.
+    pub fn is_started_by(&self, handler: &Value) -> bool {
+        let ours = &self.handler.value;
+        (["command", "args"].iter()).all(|key| handler[key] == ours[key])
+    }
+}
+
+/// None in a host that has no hooks.
+pub fn claims(site: &Site, hooks: Hooks) -> Vec<Claim> {
+    let Some(support) = &site.host.hooks else {
+        return Vec::new();
+    };
+    let kind = |hook| ClaimKind::Hook(support.entry(site, hook));
+    let claim = |hook| Claim::new(Role::Hook, support.path(site), kind(hook));
+    hooks.iter().map(claim).collect()
+}

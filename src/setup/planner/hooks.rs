@@ -1,0 +1,180 @@
+//! Adding a hook to the user's own, and taking it out without moving theirs.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::apply::merge;
+use super::state::Planner;
+use crate::edit::{self, Document, KeyPath, Undo};
+use crate::error::Failure;
+use crate::setup::claim::{ClaimKind, Role};
+use crate::setup::hooks::{self, HookEntry, Hooks};
+use crate::setup::receipt::{Origin, Recorded, RecordedEntry, RecordedKind};
+use crate::wording::{common, hook_setup as words};
+
+impl Planner<'_> {
+    /// The hooks that this host is to have.
+    pub(super) fn choose_hooks(&mut self, named: Option<Hooks>, earlier: Hooks) -> Hooks {
+        let Some(named) = named else {
+            return earlier;
+        };
+        if self.site.host.hooks.is_none() && !named.is_empty() {
+            self.note(words::none_added(self.site.host.title));
+            return Hooks::default();
+        }
+        self.adopt_hooks();
+        named
+    }
+
+    pub(super) fn apply_hook(
+        &mut self,
+        path: &Path,
+        entry: &HookEntry,
+        recorded: Option<RecordedEntry>,
+        repair: bool,
+    ) -> Result<RecordedEntry, Failure> {
+        let (format, key) = (entry.handler.format, &entry.handler.key);
+        let before = self.draft.document(path, format)?.get(key);
+        let undo = self.undo_for_hook(path, entry)?;
+        let change = |document: &mut Document| {
+            let Some(found) = &before else {
+                document.set(&group_of(key), &entry.group)?;
+                return Ok(Origin::Added(undo));
+            };
+            let unrecorded = || entry.is_started_by(found).then(|| as_recognised(entry));
+            let mut wanted = entry.handler.clone();
+            // The handler is found by its words, so `args` must have them before `command` loses them.
+            if let Some(table) = wanted.value.as_object_mut() {
+                table.sort_keys();
+            }
+            merge(document, &wanted, recorded.or_else(unrecorded), repair)
+        };
+        let origin = (self.draft).edit_entry((path, Role::Hook), (format, key), change)?;
+        if self.draft.document(path, format)?.get(key) != before {
+            self.written_hooks = self.written_hooks.with(entry.hook);
+        }
+        let recorded = RecordedEntry {
+            origin,
+            ..as_recognised(entry)
+        };
+        self.applied_hooks.push(recorded.clone());
+        Ok(recorded)
+    }
+
+    /// As if it were our only hook in the file. Then whichever goes last takes along the tables
+    /// that the first one needed.
+    fn undo_for_hook(&mut self, path: &Path, entry: &HookEntry) -> Result<Undo, Failure> {
+        let mut alone = self.draft.document(path, entry.handler.format)?.clone();
+        let earlier = self.previous.iter().flat_map(|it| &it.claims);
+        let earlier = earlier.filter_map(|recorded| match &recorded.kind {
+            RecordedKind::Entry(held) if recorded.role == Role::Hook => Some(held),
+            _ => None,
+        });
+        for held in self.applied_hooks.iter().chain(earlier) {
+            if let Origin::Added(undo) = &held.origin {
+                let removed = alone.remove(&group_of(&held.key), undo);
+                removed.map_err(|error| error.at(path))?;
+            }
+        }
+        Ok(alone.undo_for_adding(&group_of(&entry.handler.key)))
+    }
+
+    /// Removes our group. It stays if the user has put a handler in it, and stays empty where its
+    /// going would cost the groups after it their trust.
+    pub(super) fn remove_hook(
+        &mut self,
+        path: &Path,
+        recorded: &RecordedEntry,
+        undo: &Undo,
+    ) -> Result<(), Failure> {
+        let (format, key, group) = (recorded.format, &recorded.key, group_of(&recorded.key));
+        let (host, shown) = (self.site.host, path.display());
+        let needs_trust = host.hooks.as_ref().is_some_and(|it| it.needs_trust);
+        let document = self.draft.document(path, format)?;
+        let is_last = |key: &KeyPath| {
+            let list = document.get(&key.parent()).unwrap_or_default();
+            list.as_array().and_then(|it| it.last()) == document.get(key).as_ref()
+        };
+        let is_shared = document.count(&key.parent()) > 1;
+        let holds_a_place = needs_trust && !is_shared && !is_last(&group);
+        if needs_trust && !is_last(key) {
+            self.note(words::theirs_moved(host.title, shown));
+        } else if holds_a_place {
+            self.note(words::place_kept(host.title, group.parent(), shown));
+        }
+        self.note(words::restart_without(host.title));
+        let change = |document: &mut Document| -> Result<(), edit::Error> {
+            match is_shared || holds_a_place {
+                true => document.remove_mention(key),
+                false => document.remove(&group, undo),
+            }
+        };
+        (self.draft).edit_entry((path, Role::Hook), (format, key), change)
+    }
+
+    /// A handler that starts our copy of the program is ours, with or without a record: left
+    /// behind, the guard would block every command. A file that cannot be read shows none.
+    pub(super) fn recognise_hooks(&mut self) -> (Hooks, Vec<Recorded>) {
+        let (mut found, mut claims) = (Hooks::default(), Vec::new());
+        for claim in hooks::claims(self.site, Hooks::all()) {
+            let (ClaimKind::Hook(entry), Some(spot)) = (&claim.kind, claim.spot()) else {
+                continue;
+            };
+            let handler: Option<Value> = self.draft.value(&claim.path, &spot).ok().flatten();
+            if handler.is_some_and(|handler| entry.is_started_by(&handler)) {
+                found = found.with(entry.hook);
+                let kind = RecordedKind::Entry(as_recognised(entry));
+                let (role, path) = (claim.role, claim.path);
+                claims.push(Recorded { role, path, kind });
+            }
+        }
+        (found, claims)
+    }
+
+    /// Takes over the hooks that the receipt lacks, as when a tool has brought back an older file.
+    pub(super) fn adopt_hooks(&mut self) {
+        let (_, mut claims) = self.recognise_hooks();
+        if let Some(previous) = &mut self.previous {
+            claims.retain(|recorded| previous.at(&recorded.location()).is_none());
+            previous.claims.append(&mut claims);
+        }
+    }
+
+    /// Says which hooks are on, and what stands between them and their first run.
+    pub(super) fn report_hooks(&mut self, chosen: Hooks) {
+        let (site, title) = (self.site, self.site.host.title);
+        let Some(support) = site.host.hooks.as_ref().filter(|_| !chosen.is_empty()) else {
+            return;
+        };
+        if !self.written_hooks.is_empty() {
+            let (names, off) = (chosen.names(), site.command_to("install --hooks none"));
+            self.note(words::turned_on(common::list(names), off));
+            if support.needs_trust {
+                let names = common::list(self.written_hooks.names());
+                self.note(words::needs_review(title, names));
+            }
+            if let Some(advice) = (support.advice)(site, &mut self.draft) {
+                self.note(advice);
+            }
+        }
+        let obstacles = (support.obstacles)(site, &mut self.draft);
+        self.summary.warnings.extend(obstacles);
+    }
+}
+
+/// The group that the handler at `key` is in.
+pub(super) fn group_of(key: &KeyPath) -> KeyPath {
+    key.parent().parent()
+}
+
+fn as_recognised(entry: &HookEntry) -> RecordedEntry {
+    RecordedEntry {
+        format: entry.handler.format,
+        key: entry.handler.key.clone(),
+        value: entry.handler.value.clone(),
+        // The event's list and the table of events.
+        origin: Origin::Added(Undo::with_parents(2)),
+        companion: None,
+    }
+}
