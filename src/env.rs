@@ -108,13 +108,23 @@ impl Env {
 
     /// Finds a program on `PATH`, including `.cmd` shims on Windows.
     pub fn which(&self, program: impl AsRef<OsStr>) -> Option<PathBuf> {
-        let find = |name: &OsStr| which::which_in(name, self.var_os("PATH"), &self.cwd).ok();
-        find(program.as_ref()).or_else(|| {
+        self.which_in(program.as_ref(), self.var_os("PATH"))
+    }
+
+    /// Each program of this name on `PATH`, in order.
+    pub fn which_all<'a>(&'a self, program: &'a str) -> impl Iterator<Item = PathBuf> + 'a {
+        let folders = std::env::split_paths(self.var_os("PATH").unwrap_or_default());
+        (folders.filter(|folder| !folder.as_os_str().is_empty()))
+            .filter_map(move |folder| self.which_in(program.as_ref(), Some(folder.as_os_str())))
+    }
+
+    fn which_in(&self, program: &OsStr, folders: Option<&OsStr>) -> Option<PathBuf> {
+        let find = |name: &OsStr| which::which_in(name, folders, &self.cwd).ok();
+        find(program).or_else(|| {
             // Some hosts strip the variable that lists these.
             let is_stripped = cfg!(windows) && self.var_os("PATHEXT").is_none();
             let mut extensions = ["exe", "cmd", "bat"].into_iter().filter(|_| is_stripped);
-            let program = Path::new(program.as_ref());
-            extensions.find_map(|end| find(program.with_added_extension(end).as_ref()))
+            extensions.find_map(|end| find(Path::new(program).with_added_extension(end).as_ref()))
         })
     }
 

@@ -6,7 +6,7 @@ use crate::disk;
 use crate::env::Env;
 use crate::wording::command::NAME;
 
-/// For an alias or a launcher, which we cannot see.
+/// For an alias or a wrapper, which we cannot see.
 const VARIABLE: &str = "JUSTASKME_COMMAND";
 
 /// The name if PATH leads to this program, else a path. `None` once it has uninstalled itself.
@@ -20,7 +20,8 @@ pub fn spelling(env: &Env) -> Option<String> {
         Some(running) => disk::is_same_program(running, copy),
         None => copy.is_file(),
     };
-    if on_path(env).is_some_and(|found| will_do(&found)) {
+    let launches_us = |found: &Path| running.as_ref().is_some_and(|it| is_launcher(found, it));
+    if on_path(env).is_some_and(|found| will_do(&found) || launches_us(&found)) {
         return Some(NAME.into());
     }
     let installed = env.data_dir().ok().map(|it| installed_copy(&it));
@@ -41,7 +42,33 @@ pub fn on_path(env: &Env) -> Option<PathBuf> {
         env.var("CARGO_PKG_NAME") == Some(NAME)
             && (found.ancestors()).any(|folder| folder.join("CACHEDIR.TAG").exists())
     };
-    env.which(NAME).filter(|found| !is_cargos(found))
+    (env.which_all(NAME)).find(|found| !is_cargos(found) && !is_lent(found))
+}
+
+/// Whether its folder is on PATH only for a while: npx and uvx put theirs there for one command,
+/// and a Python environment's is there until it is left.
+fn is_lent(found: &Path) -> bool {
+    found.parent().is_some_and(|folder| {
+        folder.ends_with("node_modules/.bin") || folder.with_file_name("pyvenv.cfg").is_file()
+    })
+}
+
+/// Whether `found` is the command that npm made for the packages that hold `program`: a link into
+/// their folder or, on Windows, a script beside it.
+fn is_launcher(found: &Path, program: &Path) -> bool {
+    let (Ok(found), Ok(program)) = (disk::resolve(found), disk::resolve(program)) else {
+        return false;
+    };
+    let is_script = found
+        .extension()
+        .is_some_and(|it| it.eq_ignore_ascii_case("cmd"));
+    let mut folders = program
+        .ancestors()
+        .filter(|it| it.ends_with("node_modules"));
+    folders.any(|packages| match is_script {
+        true => found.parent() == packages.parent(),
+        false => found.starts_with(packages.join(NAME)),
+    })
 }
 
 #[cfg(not(windows))]
@@ -82,4 +109,19 @@ pub fn quoted(word: &str) -> String {
 
 fn is_plain(sign: char) -> bool {
     sign.is_alphanumeric() || "/._-:".contains(sign)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn npms_script_on_windows_launches_only_the_packages_beside_it() {
+        let scratch = tempfile::tempdir().unwrap();
+        let path = |inside: &str| scratch.path().join(inside);
+        let program = path("npm/node_modules/justaskme/node_modules/justaskme-win32-x64/a.exe");
+        assert!(is_launcher(&path("npm/justaskme.CMD"), &program));
+        assert!(!is_launcher(&path("other/justaskme.cmd"), &program));
+        assert!(!is_launcher(&path("npm/justaskme.exe"), &program));
+    }
 }

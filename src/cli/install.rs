@@ -1,10 +1,12 @@
 //! `justaskme install` and `justaskme migrate`
 
+use std::io::IsTerminal;
+
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use console::style;
 
 use super::changes::{SetupReport, host_parser};
-use super::output::{Output, say};
+use super::output::{Output, note, say};
 use crate::env::Env;
 use crate::error::{Exit, Failure};
 use crate::hosts;
@@ -14,7 +16,7 @@ use crate::setup::host::Host;
 use crate::setup::project::Goal;
 use crate::setup::receipt::Receipt;
 use crate::setup::summary::Summary;
-use crate::setup::{InstallOptions, Target, shell};
+use crate::setup::{InstallOptions, Target, installs, shell};
 use crate::wording::{Text, common, hook_setup, install as words, path};
 use crate::{VERSION, invocation, text};
 
@@ -134,6 +136,22 @@ fn named_hooks(list: &[Hooks], picked: &[&Host]) -> Result<Option<Hooks>, Failur
         return Ok(Some(hooks));
     };
     Err(Failure::usage(message, fix))
+}
+
+/// A package manager upgrades its own copy of the program, and not the one that hosts start.
+pub fn remind_of_upgrade(env: &Env) {
+    if !std::io::stderr().is_terminal() {
+        return;
+    }
+    let Some((installed, behind)) = installs::left_behind(env, &hosts::all()) else {
+        return;
+    };
+    let flags = match &behind[..] {
+        [only] if *only == hosts::DEFAULT => String::new(),
+        _ => String::from_iter(behind.iter().map(|host| format!(" --host {}", host.name))),
+    };
+    let reminder = text::printable(&words::left_behind(installed, VERSION, flags).shown());
+    note(style(reminder).for_stderr().yellow().to_string());
 }
 
 fn headline(summary: &Summary, dry_run: bool) -> Text {

@@ -65,6 +65,19 @@ enum Command {
     Completions(completions::Args),
 }
 
+impl Command {
+    /// Whether a person runs it day by day. The rest are run by programs, or see to the install.
+    fn is_everyday(&self) -> bool {
+        match self {
+            Self::Backups(_) | Self::Config(_) | Self::History(_) | Self::Away(_) => true,
+            Self::Inbox(_) | Self::Answer(_) | Self::Ask(_) => true,
+            #[cfg(feature = "feishu")]
+            Self::Feishu(_) | Self::Telegram(_) | Self::Slack(_) => true,
+            _ => false,
+        }
+    }
+}
+
 pub fn run() -> std::process::ExitCode {
     let env = &Env::capture();
     crate::wording::command::spell_with(|| crate::invocation::spelling(&Env::capture()));
@@ -74,6 +87,7 @@ pub fn run() -> std::process::ExitCode {
     };
     let output = Output { json: cli.json };
     crate::disk::Lock::announce_waits(output::waiting_for_lock);
+    let may_remind = cli.command.is_everyday() && !cli.json;
     let result = match cli.command {
         Command::Install(args) => install::run(args, env, output),
         Command::Migrate(args) => install::migrate(args, env, output),
@@ -105,6 +119,9 @@ pub fn run() -> std::process::ExitCode {
         }
         failure.exit
     });
+    if may_remind && is_stderr_read {
+        install::remind_of_upgrade(env);
+    }
     exit.into()
 }
 

@@ -88,10 +88,11 @@ pub fn is_same_program(program: &Path, copy: &Path) -> bool {
     if std::os::unix::fs::MetadataExt::mode(&theirs) & 0o100 == 0 {
         return false;
     }
-    // Reproducible builds give every file the first second of 1970.
+    // Nix, npm and other packers give every file one fixed time, from before this program existed.
+    const YEAR_2025: u64 = 1_735_689_600;
     let time = ours.modified().ok().filter(|time| {
         let age = time.duration_since(std::time::UNIX_EPOCH);
-        age.is_ok_and(|age| age.as_secs() > 1)
+        age.is_ok_and(|age| age.as_secs() > YEAR_2025)
     });
     let same_time = time.is_some() && time == theirs.modified().ok();
     let compare = || same_bytes(File::open(program)?, File::open(copy)?);

@@ -20,6 +20,9 @@ sentences! {
         "justaskme {version} would be installed",
         "将安装 justaskme {version}";
     installed(version) => "justaskme {version} is installed", "justaskme {version} 安装完成";
+    left_behind(installed, this, flags) =>
+        "\nThis is justaskme {this}, but your agents still start {installed}. To upgrade them, run `justaskme install{flags}`.",
+        "\n当前运行的是 justaskme {this}，但智能体启动的仍是 {installed}。运行 `justaskme install{flags}` 即可升级。";
     no_agent() => "found no agent on this machine", "没有在本机找到任何智能体";
     name_an_agent(name) =>
         "Start your agent once, or name it, as in `justaskme install --host {name}`.",
