@@ -54,7 +54,7 @@ jobs:
       - run: cargo clippy --locked --all-targets -- --deny warnings
       - run: cargo test --locked --no-fail-fast
 
-  archive:
+  build:
     name: Build for ${{ matrix.target }}
     if: github.ref_type == 'tag'
     runs-on: ${{ matrix.runner }}
@@ -85,17 +85,78 @@ jobs:
           program=target/$TARGET/release/justaskme
           test "$("$program" --version)" = "justaskme ${GITHUB_REF_NAME#v}"
           HOME=$RUNNER_TEMP/home USERPROFILE=$RUNNER_TEMP/home "$program" install
-      - run: scripts/archive "$TARGET"
       - uses: actions/upload-artifact@v5
         with:
           name: ${{ matrix.target }}
+          path: |
+            target/${{ matrix.target }}/release/justaskme
+            target/${{ matrix.target }}/release/justaskme.exe
+          if-no-files-found: error
+
+  package:
+    name: Pack the programs
+    needs: build
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/download-artifact@v6
+        with:
+          pattern: "*-*-*"
+          path: programs
+      - run: |
+          programs=()
+          for file in programs/*/*; do programs+=("$(basename "$(dirname "$file")")=$file"); done
+          scripts/package --repository "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" "${programs[@]}"
+      - uses: actions/upload-artifact@v5
+        with:
+          name: packages
           path: target/dist/
           if-no-files-found: error
+
+  try:
+    name: Try the packages on ${{ matrix.platform }}
+    needs: package
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 10
+    strategy:
+      matrix:
+        include:
+          - { runner: ubuntu-24.04, platform: linux-x64 }
+          - { runner: ubuntu-24.04-arm, platform: linux-arm64 }
+          - { runner: macos-15, platform: darwin-arm64 }
+          - { runner: macos-15-intel, platform: darwin-x64 }
+          - { runner: windows-2025, platform: win32-x64 }
+    env:
+      PLATFORM: ${{ matrix.platform }}
+    steps:
+      - uses: actions/download-artifact@v6
+        with:
+          name: packages
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 20
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
+      - name: npm
+        run: |
+          version=${GITHUB_REF_NAME#v}
+          npm install --global --offline "./justaskme-$version.tgz" "./justaskme-$PLATFORM-$version.tgz"
+          test "$(justaskme --version)" = "justaskme $version"
+          npm uninstall --global justaskme "justaskme-$PLATFORM"
+      - name: pip
+        run: |
+          python -m pip install --no-index --pre --find-links . justaskme
+          test "$(justaskme --version)" = "justaskme ${GITHUB_REF_NAME#v}"
+          python -m justaskme --version
 
   # The only job that can write, and it runs none of the project's code.
   release:
     name: Draft the release
-    needs: [linux, desktop, archive]
+    needs: [linux, desktop, try]
     runs-on: ubuntu-24.04
     timeout-minutes: 10
     permissions:
@@ -103,9 +164,8 @@ jobs:
     steps:
       - uses: actions/download-artifact@v6
         with:
-          merge-multiple: true
-      - run: sha256sum justaskme-* > SHA256SUMS
-      - run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes justaskme-* SHA256SUMS
+          name: packages
+      - run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes justaskme* SHA256SUMS
         env:
           GH_REPO: ${{ github.repository }}
           GH_TOKEN: ${{ github.token }}

@@ -6,4 +6,5 @@ export default [
   js.configs.recommended,
   { files: ["src/**"], languageOptions: { globals: globals.browser } },
   { files: ["tests/**"], languageOptions: { globals: globals.node } },
+  { files: ["packaging/**"], languageOptions: { globals: globals.node, sourceType: "commonjs" } },
 ];

@@ -5,5 +5,5 @@ mod doctor;
 mod harness;
 mod installed;
 mod pictures;
-mod shipped;
+pub mod shipped;
 mod unattended;

@@ -1,12 +1,12 @@
 //! A command that we print runs as printed, wherever the program is.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::support::{BINARY, Home, Run};
 
 const INSTALLED: &str = "~/.justaskme/bin/justaskme";
 
-fn off_path() -> Home {
+pub fn off_path() -> Home {
     let mut home = Home::new();
     home.set_var("JUSTASKME_COMMAND", "");
     home.set_var("PATH", home.outside("nothing"));
@@ -64,6 +64,33 @@ fn the_name_is_used_only_when_path_leads_to_this_very_program() {
     std::os::unix::fs::symlink("/bin/sh", home.path("bin/justaskme")).unwrap();
     home.set_var("PATH", home.path("bin"));
     assert!(!says_name(&home));
+}
+
+/// A folder that holds the program under its name.
+fn folder_with_program(home: &Home, folder: &str) -> PathBuf {
+    let folder = home.outside(folder);
+    std::fs::create_dir_all(&folder).unwrap();
+    std::os::unix::fs::symlink(BINARY, folder.join("justaskme")).unwrap();
+    folder
+}
+
+#[test]
+fn a_folder_that_npx_or_uvx_lends_to_path_does_not_count_but_one_behind_it_does() {
+    for lent in ["node_modules/.bin", "venv/bin"] {
+        let mut home = off_path();
+        let lent = folder_with_program(&home, lent);
+        if lent.ends_with("venv/bin") {
+            std::fs::write(home.outside("venv/pyvenv.cfg"), "").unwrap();
+        }
+        home.set_var("PATH", &lent);
+        let advice = format!("`{INSTALLED} install --add-to-path`");
+        home.run(&["install"]).succeeds().says(&advice);
+
+        let both = [lent, home.path(".justaskme/bin")];
+        home.set_var("PATH", std::env::join_paths(both).unwrap());
+        home.run(&["restore", "nothing"])
+            .says("`justaskme backups`");
+    }
 }
 
 #[test]
