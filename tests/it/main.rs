@@ -19,6 +19,8 @@ mod inbox;
 #[cfg(unix)]
 mod package;
 mod page;
+#[cfg(target_os = "linux")]
+mod released;
 mod serve;
 mod setup;
 // Their paths are spelled as on Unix, and their help lists every command.

@@ -84,10 +84,10 @@ pub fn lived_in() -> Home {
 }
 
 /// What is at each path, which is relative and uses `/`.
-type Snapshot = BTreeMap<String, String>;
+pub type Snapshot = BTreeMap<String, String>;
 
 /// Everything in the home but the backups, which are meant to stay.
-fn snapshot(home: &Home) -> Snapshot {
+pub fn snapshot(home: &Home) -> Snapshot {
     let mut found = snapshot_of(home.root());
     found.retain(|path, _| !path.contains("just-ask-me-backups"));
     found
@@ -136,7 +136,7 @@ fn copy(from: &Path, to: &Path) {
 }
 
 #[track_caller]
-fn assert_same(actual: &Snapshot, expected: &Snapshot) {
+pub fn assert_same(actual: &Snapshot, expected: &Snapshot) {
     let paths = actual.keys().chain(expected.keys());
     let differing: BTreeMap<_, _> = (paths.filter(|path| actual.get(*path) != expected.get(*path)))
         .map(|path| (path, (actual.get(path), expected.get(path))))

@@ -1,0 +1,121 @@
+//! History and settings, which both versions write in one data folder.
+
+use super::*;
+
+#[test]
+#[ignore = "needs the last release; run scripts/test-upgrade"]
+fn each_reads_the_history_that_both_wrote() {
+    let home = quiet_home();
+    let options = json!({"question": "Which?", "options": ["npm", "pnpm"]});
+    let batch = json!({"questions": [options, {"question": "Name?"}]});
+    let check_in = json!({"summary": "Done.", "conversationId": "talk", "nextOptions": ["Test"]});
+    let asked: [(_, _, &[&str]); _] = [
+        ("ask_choice", &options, &["pnpm", "--note", "暂时"]),
+        ("ask_multi_select", &options, &["1", "2"]),
+        ("ask_confirm", &json!({"question": "Drop it?"}), &["no"]),
+        ("ask_text", &json!({"question": "Slogan?"}), &["--decline"]),
+        ("ask_questions", &batch, &["npm", "shop"]),
+        ("human_interaction", &check_in, &["Test"]),
+    ];
+    for versions in BOTH_WAYS {
+        for (tool, arguments, words) in asked {
+            exchange(&home, versions, (tool, arguments), words);
+        }
+    }
+    let by_old = Old.json(&home, &["history"]);
+    assert_has(&by_old, &json!({"damaged": 0, "newer": 0}));
+    assert_eq!(by_old["items"].as_array().unwrap().len(), 2 * asked.len());
+    assert_has(&New.json(&home, &["history"]), &by_old);
+
+    New.run(&home, &["history", "clear"]);
+    assert_eq!(Old.json(&home, &["history"])["items"], json!([]));
+}
+
+#[test]
+#[ignore = "needs the last release; run scripts/test-upgrade"]
+fn each_marks_the_answer_that_the_other_got_last_time() {
+    for (first, second) in BOTH_WAYS {
+        let home = quiet_home();
+        let choice = json!({"question": "Which?", "options": ["npm", "pnpm"]});
+        exchange(&home, (first, first), ("ask_choice", &choice), &["pnpm"]);
+        let mut host = second.server(&home);
+        host.call("ask_choice", choice);
+        let question = &New.open_question(&home)["questions"][0];
+        assert_eq!(question["last_time"], json!(["pnpm"]));
+    }
+}
+
+/// Each key of the release, with a value that is not its default.
+const SETTINGS: [(&str, &str); 18] = [
+    ("timeout_ms", "3600000"),
+    ("min_timeout_ms", "5000"),
+    ("fallback", "return"),
+    ("http_open", "false"),
+    ("http_host", "::1"),
+    ("http_port", "8123"),
+    ("multiselect_mode", "text"),
+    ("auto_reject_ms", "0"),
+    ("typing_guard_ms", "10"),
+    ("log", "debug"),
+    ("notify", "false"),
+    ("notify_command", r#"["say","问题"]"#),
+    ("history", "false"),
+    ("human_interaction", "true"),
+    ("feishu.app_id", "cli_a1"),
+    ("feishu.receiver", "ou_1"),
+    ("feishu.base_url", "http://127.0.0.1:1"),
+    ("feishu.delay_ms", "60000"),
+];
+
+#[test]
+#[ignore = "needs the last release; run scripts/test-upgrade"]
+fn each_reads_every_setting_and_the_secret_that_the_other_wrote() {
+    for (writer, reader) in BOTH_WAYS {
+        let home = Home::new();
+        for (key, value) in SETTINGS {
+            writer.run(&home, &["config", "set", key, value]);
+        }
+        home.write("secret", "s3cret\n");
+        let mut set = writer.command(&home, &["config", "set", "feishu.app_secret", "-"]);
+        Run::of(set.stdin(std::fs::File::open(home.path("secret")).unwrap())).succeeds();
+
+        let keys = SETTINGS.iter().map(|it| it.0).chain(["feishu.app_secret"]);
+        for key in keys {
+            let [written, read] =
+                [writer, reader].map(|it| it.json(&home, &["config", "get", key]));
+            assert_has(&read, &json!({"value": written["value"], "source": "file"}));
+        }
+        let expected = json!({"problems": [], "unknown": []});
+        assert_has(&reader.json(&home, &["config"]), &expected);
+    }
+}
+
+#[test]
+#[ignore = "needs the last release; run scripts/test-upgrade"]
+fn the_old_version_keeps_the_settings_that_it_does_not_know() {
+    let home = Home::new();
+    for (key, value) in [("language", "zh"), ("slack.delay_ms", "5"), ("log", "warn")] {
+        New.run(&home, &["config", "set", key, value]);
+    }
+    let before = home.read(".justaskme/config.toml");
+    Old.run(&home, &["config", "set", "log", "debug"]);
+    let after = home.read(".justaskme/config.toml");
+    assert_eq!(after, before.replace("warn", "debug"));
+    assert_eq!(Old.json(&home, &["config"])["problems"], json!([]));
+}
+
+#[test]
+#[ignore = "needs the last release; run scripts/test-upgrade"]
+fn a_purge_knows_all_that_the_old_version_stored() {
+    let home = Home::new();
+    Old.run(&home, &["install"]);
+    Old.run(&home, &["config", "set", "notify", "false"]);
+    let text = json!({"question": "Name?"});
+    exchange(&home, (Old, Old), ("ask_text", &text), &["shop"]);
+    let mut killed = Old.server(&home);
+    killed.call("ask_text", text);
+    Old.open_question(&home);
+    killed.kill();
+    New.run(&home, &["uninstall", "--purge"]);
+    assert!(!home.path(".justaskme").exists());
+}

@@ -1,0 +1,178 @@
+//! Homes that the release set up.
+
+use super::*;
+use crate::hosts::{HOSTS, rules_of};
+use crate::setup::{assert_same, lived_in, original, snapshot};
+
+/// The hosts that the release knew, besides Codex.
+const OTHER_HOSTS: [&str; 7] = [
+    "claude",
+    "claude-desktop",
+    "cursor",
+    "qoder",
+    "gemini",
+    "opencode",
+    "copilot",
+];
+
+/// Each way that it could install.
+fn flags() -> Vec<Vec<&'static str>> {
+    let codex = [vec![], vec!["--direct"], vec!["--no-rules"], vec!["--all"]];
+    let others = OTHER_HOSTS.map(|host| vec!["--host", host]);
+    codex.into_iter().chain(others).collect()
+}
+
+/// Files of the user's for every host, in a style that no printer would keep.
+fn full_home() -> Home {
+    let home = lived_in();
+    for (host, config, key) in HOSTS.iter().filter(|it| OTHER_HOSTS.contains(&it.0)) {
+        let server = match *host {
+            "opencode" => r#"{"type":"local", "command":["x"]}"#,
+            _ => r#"{"command":"x"}"#,
+        };
+        let text = format!("{{\r\n\t\"{key}\" : {{ \"mine\":{server} }}\r\n}}");
+        home.write(config, text);
+        if let Some(rules) = rules_of(host) {
+            home.write(rules, "\u{feff}# 规则\r\nNo line end");
+        }
+    }
+    // The backups go in here, and stay.
+    home.write(".claude/CLAUDE.md", "Mine\n");
+    home
+}
+
+fn install(version: Version, home: &Home, flags: &[&str]) -> Value {
+    println!("{version:?} {flags:?}");
+    version.json(home, &[&["install"], flags].concat())
+}
+
+/// The flags that name hosts. The other choices must be remembered.
+fn hosts_in<'a>(flags: &'a [&'a str]) -> &'a [&'a str] {
+    match flags {
+        ["--host" | "--all", ..] => flags,
+        _ => &[],
+    }
+}
+
+fn backups_in(report: &Value) -> Vec<&str> {
+    let hosts = report["hosts"].as_array().unwrap().iter();
+    hosts
+        .map(|it| it["backup"]["id"].as_str().unwrap())
+        .collect()
+}
+
+#[test]
+#[ignore = "needs the last release; run scripts/test-upgrade"]
+fn an_upgrade_writes_what_a_fresh_install_would_and_uninstalls_to_the_users_bytes() {
+    for flags in flags() {
+        let home = full_home();
+        let before = snapshot(&home);
+        let installed = || {
+            let mut files = snapshot(&home);
+            files.retain(|path, _| !path.starts_with(".justaskme/receipts/"));
+            files
+        };
+        install(Old, &home, &flags);
+        install(New, &home, hosts_in(&flags));
+        let upgraded = installed();
+        assert_eq!(install(New, &home, hosts_in(&flags))["changed"], false);
+        New.run(&home, &["doctor"]);
+        New.run(&home, &["uninstall"]);
+        assert_same(&snapshot(&home), &before);
+
+        install(New, &home, &flags);
+        assert_same(&upgraded, &installed());
+    }
+}
+
+#[test]
+#[ignore = "needs the last release; run scripts/test-upgrade"]
+fn an_old_install_is_uninstalled_without_an_upgrade() {
+    for flags in flags() {
+        let home = full_home();
+        let before = snapshot(&home);
+        install(Old, &home, &flags);
+        New.run(&home, &["uninstall"]);
+        assert_same(&snapshot(&home), &before);
+    }
+}
+
+#[test]
+#[ignore = "needs the last release; run scripts/test-upgrade"]
+fn the_files_that_it_made_in_an_empty_home_go_again() {
+    for flags in flags().iter().filter(|it| **it != ["--all"]) {
+        let home = Home::new();
+        install(Old, &home, flags);
+        install(New, &home, hosts_in(flags));
+        New.run(&home, &["uninstall"]);
+        let mut files = snapshot(&home);
+        files.retain(|_, content| content != "folder");
+        assert_same(&files, &Default::default());
+    }
+}
+
+#[test]
+#[ignore = "needs the last release; run scripts/test-upgrade"]
+fn the_backup_of_an_old_install_restores_before_and_after_an_upgrade() {
+    for flags in flags() {
+        for is_upgraded in [false, true] {
+            let home = full_home();
+            let before = snapshot(&home);
+            let report = install(Old, &home, &flags);
+            let listed = Old.json(&home, &["backups"]);
+            assert_has(&New.json(&home, &["backups"]), &listed);
+            if is_upgraded {
+                install(New, &home, hosts_in(&flags));
+            }
+            for id in backups_in(&report) {
+                New.run(&home, &["restore", id]);
+            }
+            assert_same(&snapshot(&home), &before);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the last release; run scripts/test-upgrade"]
+fn the_backup_of_an_old_migration_brings_the_original_back_after_an_upgrade() {
+    let home = original::everywhere();
+    let before = snapshot(&home);
+    let report = Old.json(&home, &["migrate"]);
+    install(New, &home, &[]);
+    New.run(&home, &["restore", backups_in(&report)[0]]);
+    assert_same(&snapshot(&home), &before);
+}
+
+#[test]
+#[ignore = "needs the last release; run scripts/test-upgrade"]
+fn the_backup_of_an_old_uninstall_installs_again() {
+    for flags in flags() {
+        let home = full_home();
+        let before = snapshot(&home);
+        install(Old, &home, &flags);
+        for id in backups_in(&Old.json(&home, &["uninstall"])) {
+            New.run(&home, &["restore", id]);
+        }
+        assert!(home.path(".justaskme/bin/justaskme").is_file());
+        install(New, &home, hosts_in(&flags));
+        New.run(&home, &["doctor"]);
+        New.run(&home, &["uninstall"]);
+        assert_same(&snapshot(&home), &before);
+    }
+}
+
+#[test]
+#[ignore = "needs the last release; run scripts/test-upgrade"]
+fn an_old_server_keeps_its_question_through_the_upgrade() {
+    let home = quiet_home();
+    let copy = home.path(".justaskme/bin/justaskme");
+    install(Old, &home, &[]);
+    let mut host = Client::spawn(home.program(&copy).arg("serve"));
+    host.initialize("test-host", "2025-11-25", json!({"elicitation": {}}));
+    let call = host.call("ask_text", json!({"question": "Name?"}));
+    Old.open_question(&home);
+    install(New, &home, &[]);
+    assert!(std::fs::read(copy).unwrap() == std::fs::read(BINARY).unwrap());
+    New.answer(&home, &["shop"]).succeeds();
+    assert_eq!(host.result(call)["answer"], "shop");
+}
