@@ -47,13 +47,13 @@ sentences! {
         "Set it to true, or run `justaskme install --direct`, which needs no plugin.",
         "请将它设为 true，或运行 `justaskme install --direct`（无需插件）。";
     shadows_plugin(at) =>
-        "{at}: this entry takes the place of the plugin's server",
+        "{at}: this entry overrides the plugin's server",
         "{at}：此条目会顶替插件提供的服务";
     remove_or_direct() =>
         "Remove it, or run `justaskme install --direct`.",
         "请删除该条目，或运行 `justaskme install --direct`。";
     not_our_plugin(path) =>
-        "{path} holds something other than our plugin",
+        "{path} contains something other than justaskme's plugin",
         "{path} 中的内容不是 justaskme 的插件";
     bad_marketplace_name(path, line) =>
         "{path}:{line}: Codex takes only ASCII letters, digits, - and _ in a marketplace's name",
@@ -116,7 +116,7 @@ sentences! {
         "{at}: this makes {title} ask for your approval before each question",
         "{at}：此设置导致 {title} 每次提问前都请求你批准";
     rival_path(at, program) =>
-        "{at}: this entry takes the place of ours, and its {program} is not on this machine",
+        "{at}: this entry overrides justaskme's, and its {program} is not on this machine",
         "{at}：此注册项顶替了 justaskme，而它指定的 {program} 在本机上不存在";
     invalid_server(at, name, title) =>
         "{at}: the server {name:?} is incomplete, so {title} starts no server at all",
@@ -160,7 +160,7 @@ sentences! {
         "If it does, let {title} run the tools of human_input without asking.",
         "如果出现这种情况，请在 {title} 中允许自动运行 human_input 的工具。";
     no_space_in_command(title, program) =>
-        "{title}'s docs forbid a space in a server's command, and ours is {program}",
+        "{title}'s docs forbid a space in a server's command, and justaskme's is {program}",
         "{title} 的文档要求启动命令不含空格，而当前的命令是 {program}";
     move_data_folder(install) =>
         "If the server does not start, set JUSTASKME_HOME to a folder with no space in its path, then run {install}.",
@@ -184,15 +184,18 @@ sentences! {
         "cc-switch removes it at each change of provider.",
         "cc-switch 每次切换供应商都会删除它。";
     cc_switch_common_config(key) =>
-        "To keep it for good, edit a Codex provider in cc-switch and open \"Edit Common Config\". Add \
+        "To keep it permanently, edit a Codex provider in cc-switch and open \"Edit Common \
+         Config\". Add \
          these lines, then tick \"Apply Common Config\" on every Codex provider:\n    [{key}]\n    enabled = true",
         "要一劳永逸，请在 cc-switch 中编辑任一 Codex 供应商，打开“编辑通用配置”并加入下面两行，\
          再为每个 Codex 供应商勾选“应用通用配置”：\n    [{key}]\n    enabled = true";
     cc_switch_needs_plugin(install) =>
-        "Its common config can keep a plugin but not a server. Run {install}, which prints the lasting fix.",
+        "Its common config can keep a plugin but not a server. Run {install}, which prints the \
+         permanent fix.",
         "它的通用配置能保留插件，但不能保留 MCP 服务。请运行 {install}，再按提示设置。";
     cc_switch_list() =>
-        "If cc-switch's MCP list has human_input, delete it there first: while it is off for Claude, cc-switch removes ours.",
+        "If cc-switch's MCP list has human_input, delete it there first: while it is off for \
+         Claude, cc-switch removes justaskme's entry.",
         "如果 cc-switch 的 MCP 列表中有 human_input，请先在那里删除：只要它未对 Claude 启用，cc-switch 就会删除此注册项。";
     cc_switch_settings() =>
         "cc-switch replaces that file, so add it under \"Edit Common Config\" there too, and tick \

@@ -82,7 +82,7 @@ sentences! {
         "there is no option {label} to take a preview",
         "没有选项 {label}，无法为它加预览";
     spell_the_label() =>
-        "Spell the label as it stands after -o.",
+        "Write the label exactly as you did after -o.",
         "选项名称要和 -o 后面写的完全一致。";
     own_words(reply) =>
         "No option was picked. The reply: {reply}",

@@ -5,7 +5,8 @@ sentences! {
         "You are away, because you said so. When you are back, run `justaskme away auto`.",
         "已离开（手动设置）。回来后请运行 `justaskme away auto`。";
     turned_off() =>
-        "You are here, because you said so. To have it measured again, run `justaskme away auto`.",
+        "You are here, because you said so. To detect it automatically again, run `justaskme away \
+         auto`.",
         "在电脑前（手动设置）。要恢复自动判断，请运行 `justaskme away auto`。";
     locked() => "You are away: the screen is locked.", "已离开：屏幕已锁定。";
     idle(idle) => "You are away: no input for {idle}.", "已离开：已有 {idle}没有操作。";

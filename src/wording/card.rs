@@ -27,10 +27,10 @@ sentences! {
     type_a_number() => "Type a number", "输入序号";
     type_numbers() => "Type numbers, such as 1, 3", "输入序号，如 1, 3";
     type_your_note() => "Your note", "你的备注";
-    how_to_tick() => "A row ticks or unticks; then Done", "选一行即勾选或取消，最后选“完成”";
+    how_to_tick() => "Pick rows to tick them, then Done", "选一行即勾选或取消，最后选“完成”";
     how_to_unfold() => "Type a number, or → for all rows", "输入序号，或按 → 展开";
 
-    y_or_n() => "A number says nothing here. Type y or n.", "数字在这里无效，请输入 y 或 n。";
+    y_or_n() => "A number is not an answer here. Type y or n.", "数字在这里无效，请输入 y 或 n。";
     opening_browser() =>
         "Opening it in your browser. You can answer there or here.",
         "正在浏览器中打开，在那里或这里回答都可以。";

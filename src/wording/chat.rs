@@ -22,7 +22,7 @@ sentences! {
     paired() => "That is the code. Questions will come here.", "验证码正确，以后问题会发到这里。";
     when_to_send() =>
         "\nWhen should questions come to your phone?\n  1  Always\n  2  Only when I am away from this computer\n\
-         Press 1 or 2. Enter keeps what is set, which at first is 1.",
+         Press 1 or 2. Enter keeps the current choice; the default is 1.",
         "\n什么时候把问题发到手机上？\n  1  每次都发\n  2  只在我离开电脑时发\n请按 1 或 2。按回车则保持现有设置（默认为 1）。";
     sent_when_away(limit) =>
         "Cards will come after {limit} with no input, on a locked screen, or after `justaskme away on`.",
@@ -39,7 +39,7 @@ sentences! {
         "Check the network, HTTPS_PROXY and {chat}.base_url.",
         "请检查网络、HTTPS_PROXY 和 {chat}.base_url。";
     was_refused() => "the request was refused", "请求被拒绝";
-    try_or_upgrade() => "Try again. If it stays so, upgrade justaskme.", "请重试。如果仍然如此，请升级 justaskme。";
+    try_or_upgrade() => "Try again. If it keeps happening, upgrade justaskme.", "请重试。如果仍然如此，请升级 justaskme。";
     last_card_refused(cause) => "the last card was not sent: {cause}", "上一张卡片没有发出：{cause}";
     open_link(link) =>
         "Open this link, or scan the code below:\n{link}\n",
@@ -77,19 +77,19 @@ sentences! {
     it_works() => "It works", "收到了";
 
     slept() => "the machine slept", "电脑休眠过";
-    silent() => "the connection went silent", "连接没有响应";
-    no_socket_address() => "the reply names no wss:// URL", "响应里没有 wss:// 地址";
+    silent() => "the connection stopped responding", "连接没有响应";
+    no_socket_address() => "the response has no wss:// URL", "响应里没有 wss:// 地址";
     connecting_timed_out() => "connecting timed out", "连接超时";
     connection_closed() => "the connection closed", "连接已关闭";
     sending_timed_out() => "sending timed out", "发送超时";
-    no_message_id() => "the reply names no message", "响应里没有消息 ID";
-    no_file() => "the reply names no file", "响应里没有文件信息";
-    no_token() => "the reply holds no token", "响应里没有令牌";
+    no_message_id() => "the response has no message", "响应里没有消息 ID";
+    no_file() => "the response has no file", "响应里没有文件信息";
+    no_token() => "the response has no token", "响应里没有令牌";
     connection_ended() => "the connection ended", "连接已断开";
     http_status(status) => "HTTP status {status}", "HTTP 状态码 {status}";
 
     sent() => "Sent", "已发送";
-    moved_on() => "The card has moved on.", "卡片已更新。";
+    moved_on() => "The card has been updated.", "卡片已更新。";
     no_longer_open() => "This question is no longer open.", "这个问题已经结束。";
     not_open_here() =>
         "This question is not open on the computer that got your tap.",
@@ -110,7 +110,7 @@ sentences! {
     only_text() => "Only text can be an answer.", "只能用文字回答。";
     only_text_or_pictures() => "Only text and pictures can be an answer.", "只能用文字或图片回答。";
     pictures_on_their_way() =>
-        "Your pictures are still on their way. Try again in a moment.",
+        "Your pictures are still being received. Try again in a moment.",
         "图片还在传送，请稍后再点。";
     picture_not_taken(why) => "That did not reach the agent. {why}", "这条消息没有交给智能体。{why}";
     the_file() => "The file", "文件";

@@ -59,7 +59,7 @@ sentences! {
     run_doctor_from(program) => "Run `doctor` from {program}.", "请改用 {program} 运行 `doctor`。";
     installed_elsewhere(host, folder) =>
         "{host} was set up with the data folder {folder}, and this terminal has another, so its \
-         questions miss your inbox and nothing more was checked",
+         questions do not reach your inbox; nothing more was checked",
         "安装到 {host} 时用的数据目录是 {folder}，与当前终端的不同，它的提问不会进入你的收件箱；其余检查已跳过";
     choose_data_folder(folder, install) =>
         "Set JUSTASKME_HOME to {folder} in your shell, then run `doctor` again. Or run {install} \
@@ -68,9 +68,9 @@ sentences! {
     rewrite_receipt(install) => "Run {install}, which writes it again.", "请运行 {install} 重新生成。";
     old_skills(host, lines) => "{host} also lists the original's skills:\n    {lines}",
         "{host} 还加载了旧版 JustAskMe 的技能：\n    {lines}";
-    old_registrations(lines) => "old registrations take the place of ours:\n    {lines}",
+    old_registrations(lines) => "old registrations override justaskme's:\n    {lines}",
         "旧的注册项顶替了 justaskme：\n    {lines}";
-    run_migrate(migrate) => "Run {migrate}. It retires them, keeps a backup and installs.",
+    run_migrate(migrate) => "Run {migrate}. It backs them up, removes them and installs.",
         "请运行 {migrate}，它会备份并停用这些内容，然后完成安装。";
 }
 
@@ -80,7 +80,7 @@ sentences! {
     no_such_program(program) => "{program} does not exist", "{program} 不存在";
     foreign_path(program) => "{program} is a path from another machine or account",
         "{program} 是其他电脑或其他用户的路径";
-    never_upgraded(host, program) => "{host} starts {program}, which no upgrade replaces",
+    never_upgraded(host, program) => "{host} starts {program}, which upgrades do not update",
         "{host} 启动的是 {program}，升级时不会更新它";
     other_version(program, installed, this) => "{program} is version {installed}, and this one is {this}",
         "{program} 的版本是 {installed}，而当前运行的是 {this}";
@@ -97,7 +97,8 @@ sentences! {
 // The server's entry.
 sentences! {
     misses_inbox(at) =>
-        "{at}: the server has another data folder than this terminal, so its questions miss your inbox",
+        "{at}: the server and this terminal use different data folders, so its questions do not \
+         reach your inbox",
         "{at}：MCP 服务的数据目录与当前终端的不同，它的提问不会进入你的收件箱";
     match_data_folder(folder) => "Set JUSTASKME_HOME to {folder} in your shell, or delete it there.",
         "请在 shell 中将 JUSTASKME_HOME 设为 {folder}，或删除该处的这个变量。";
@@ -112,7 +113,7 @@ sentences! {
         "{at}：{key} 不是 {wanted}，{host} 会对模型隐藏工具";
     tools_filtered(at, key, tools) => "{at}: {key} hides {tools} from the model",
         "{at}：{key} 导致模型看不到 {tools}";
-    outlasts(host, wait) => "{host} outlasts the {wait} that a question may wait",
+    outlasts(host, wait) => "{host} waits longer than the {wait} that a question may take",
         "提问最长等待 {wait}，{host} 不会提前超时";
     gives_up(at, key, host, limit, wait) =>
         "{at}: {key} makes {host} give up after {limit}, but a question may wait {wait}",
@@ -131,9 +132,9 @@ sentences! {
         "{path}:{line}：规则已过时或被改动过";
     rule_hidden(path, hidden) => "{path} hides {hidden}, and with it the rule on when to ask",
         "{path} 屏蔽了 {hidden}，其中关于何时提问的规则也随之失效";
-    rule_missing(path) => "{path}: the rule is missing, so the agent may not think to ask",
+    rule_missing(path) => "{path}: the rule is missing, so the agent may not know when to ask",
         "{path}：缺少规则，智能体可能不会主动提问";
-    dead_link(path) => "{path} is a link that leads nowhere", "{path} 是一个失效的链接";
+    dead_link(path) => "{path} is a broken link", "{path} 是一个失效的链接";
     delete_link(install) => "Delete the link, then run {install}.", "请删除该链接，然后运行 {install}。";
     missing(path) => "{path} is missing", "缺少 {path}";
     outdated(path) => "{path} is outdated", "{path} 已过时";
@@ -148,11 +149,11 @@ sentences! {
     answer_lost(program, status) => "{program} lost the answer to a test question (status {status})",
         "{program} 丢失了测试提问的回答（状态为 {status}）";
     sent_back[count](host, age, project, ms) =>
-        "{host} sent back a card {age} ago in {project} after only {ms} ms, too fast for a person",
-        "{host} sent back {count} cards, the last one {age} ago in {project} after only {ms} ms, \
+        "{host} dismissed a card {age} ago in {project} after only {ms} ms, too fast for a person",
+        "{host} dismissed {count} cards, the last one {age} ago in {project} after only {ms} ms, \
          too fast for a person",
         "{host} 退回了 {count} 张卡片，最近一次是 {age}前在 {project} 中，只用了 {ms} ms，不可能是人工操作";
-    until_next_card() => "This warning goes with the next card that you answer.",
+    until_next_card() => "This warning disappears when you next answer a card.",
         "下次回答卡片后，这条警告会自动消失。";
 }
 
@@ -160,7 +161,7 @@ sentences! {
 sentences! {
     may_ask_approval(host) => "{host} may ask for your approval before each question",
         "{host} 每次提问前可能会请求你批准";
-    only_codex_is_live() => "only Codex can be asked without a model", "只有 Codex 支持不调用模型的实测";
+    only_codex_is_live() => "only Codex can be tested without a model", "只有 Codex 支持不调用模型的实测";
     old_skill(path, host, name) => "{path}: {host} also reads the original's skill {name}",
         "{path}：{host} 还会读取旧版 JustAskMe 的技能 {name}";
     move_folder() => "Move that folder away.", "请把该目录移走。";
@@ -168,7 +169,7 @@ sentences! {
         "{path}：{host} 还会读取另一个名为 {name}、但内容不同的技能";
     rename_skill() => "Delete that folder, or give its skill another name.",
         "请删除该目录，或给其中的技能改个名字。";
-    rival_entry(at, server) => "{at}: this {server} takes the place of ours",
+    rival_entry(at, server) => "{at}: this {server} overrides justaskme's",
         "{at}：这里的 {server} 顶替了 justaskme";
     rename_entry() => "Delete that entry, or give it another name.", "请删除该注册项，或给它改个名字。";
     cure_for_rejections_in_app() =>
@@ -176,6 +177,7 @@ sentences! {
          the page that opens instead.",
         "“完全访问”模式会拒绝卡片。请在应用的权限菜单中换一种模式，或在随后打开的网页上回答。";
     cure_for_rejections() =>
-        "Hosts do that when run without their interactive terminal. There, answer from `justaskme inbox`.",
+        "Agents do that when they run without their interactive terminal. In that case, answer \
+         from `justaskme inbox`.",
         "智能体以非交互方式运行时就会这样。这种情况下，请在 `justaskme inbox` 中回答。";
 }

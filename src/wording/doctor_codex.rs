@@ -17,13 +17,13 @@ sentences! {
     no_command(at, key) => "{at}: {key} has no command, so Codex does not start",
         "{at}：{key} 缺少 command，Codex 无法启动";
     migrate_table() =>
-        "Run `justaskme migrate`. It retires that table and keeps its HIM_* values as settings.",
+        "Run `justaskme migrate`. It disables that table and keeps its HIM_* values as settings.",
         "请运行 `justaskme migrate`，它会移除这个表，并把其中的 HIM_* 值保留为设置项。";
     default_policy_passes() => "the default policy lets cards through", "默认审批策略允许显示卡片";
     policy_passes(policy) => "the {policy} policy lets cards through", "审批策略 {policy} 允许显示卡片";
-    variable_wins(at, name, value, setting) => "{at}: {name}={value} beats the setting {setting}",
+    variable_wins(at, name, value, setting) => "{at}: {name}={value} overrides the setting {setting}",
         "{at}：{name}={value} 优先于设置项 {setting}";
-    takes_an_administrator(finding) => "{finding} (changing that file takes an administrator)",
+    takes_an_administrator(finding) => "{finding} (only an administrator can change that file)",
         "{finding}（修改该文件需要管理员权限）";
     with_profile_only(finding, name) => "{finding} (with `codex -p {name}` only)",
         "{finding}（仅在使用 `codex -p {name}` 时）";
@@ -32,20 +32,20 @@ sentences! {
 // Our registration.
 sentences! {
     config_unread() => "not checked until the config can be read", "配置无法读取，暂不检查";
-    plugin_is_portable() => "To share one config between machines, use the plugin: its entry holds no path.",
+    plugin_is_portable() => "To share one config between machines, use the plugin: its entry contains no path.",
         "如需在多台电脑间共用配置，请改用插件方式安装，它的注册项不含路径。";
     not_a_switch(at, key) => "{at}: {key} is not true or false, so Codex does not start",
         "{at}：{key} 的值不是 true 或 false，Codex 无法启动";
     set_true_unquoted() => "Set it to true, with no quotes.", "请将它设为 true，不要加引号。";
     or_install_direct() => "Or run `justaskme install --direct`, which needs no plugin.",
         "也可以运行 `justaskme install --direct`，这种方式不需要插件。";
-    stray_line(at, key) => "{at}: this line is inside our table, as {key}, so it has no effect",
+    stray_line(at, key) => "{at}: this line is inside justaskme's table, as {key}, so it has no effect",
         "{at}：这一行写在了 justaskme 的表里，被当作 {key}，不起作用";
     move_stray_line() => "If it is a setting of Codex's, move it above the first table of that file.",
         "如果它是 Codex 的设置项，请移到该文件的第一个表之前。";
     prompts(at, key) => "{at}: {key} is \"prompt\", so Codex asks for approval before each question",
         "{at}：{key} 为 \"prompt\"，Codex 每次提问前都会请求审批";
-    shadowed(at, key) => "{at}: {key} takes the place of the server that we installed",
+    shadowed(at, key) => "{at}: {key} overrides the server that justaskme installed",
         "{at}：{key} 顶替了 justaskme 安装的 MCP 服务";
     delete_entry() => "Delete that entry, with any tables under it.", "请删除该注册项及其所有子表。";
     rival_plugin(at, id, server) => "{at}: the plugin {id} also has a server {server}, which Codex prefers",
@@ -61,7 +61,7 @@ sentences! {
 
 // The plugin and its skills.
 sentences! {
-    listed_elsewhere(at) => "{at}: the plugin's listing leads to another folder",
+    listed_elsewhere(at) => "{at}: the plugin's marketplace entry points to another folder",
         "{at}：插件的条目指向了其他目录";
     not_listed(at) => "{at}: the plugin is not listed, so `codex plugin` cannot manage it",
         "{at}：没有列出本插件，无法用 `codex plugin` 管理它";
@@ -141,7 +141,7 @@ sentences! {
         "Codex 显示了卡片，但回答丢失了（状态为 {status}）";
     upgrade_both() => "Upgrade justaskme and Codex, then run `justaskme install`.",
         "请升级 justaskme 和 Codex，然后运行 `justaskme install`。";
-    card_declined(policy) => "a card would not reach you: under the {policy} policy, Codex declined it unseen",
+    card_declined(policy) => "a card would not reach you: under the {policy} policy, Codex declined it without showing it",
         "卡片无法送达：在 {policy} 审批策略下，Codex 没有显示就直接拒绝了";
     set_policy(line) => "Set this policy, which asks for no approvals but shows cards:\n    {line}",
         "请改用下面的审批策略，它不会请求审批，但会显示卡片：\n    {line}";

@@ -30,7 +30,7 @@ sentences! {
 
 sentences! {
     repaired(host) => "Repaired {host}", "已修复 {host}";
-    restart(host) => "Restart {host} to pick this up.", "重启 {host} 后生效。";
+    restart(host) => "Restart {host} to apply this.", "重启 {host} 后生效。";
     cleaned_up() => "An earlier command was interrupted. Its clean-up is now done.",
         "之前有一条命令被中断，现已清理完毕。";
 

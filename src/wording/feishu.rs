@@ -21,7 +21,7 @@ sentences! {
     not_offered() => "the service does not offer it", "服务端不支持这种方式";
     refused_in_app() => "it was refused in the app", "已在客户端里被拒绝";
     code_expired() => "the code expired", "二维码已过期";
-    senseless_reply() => "the reply makes no sense", "无法理解服务端的响应";
+    senseless_reply() => "the response could not be understood", "无法理解服务端的响应";
     create_by_hand() =>
         "Try again, or create a custom app in the developer console and pass --app-id.",
         "请重试，或在开发者后台创建一个自建应用，再用 --app-id 指定它。";
@@ -109,7 +109,7 @@ Waiting for that message…",
         "In the developer console, add it under Security Settings.",
         "请在开发者后台的“安全设置”里添加。";
     quota_spent() =>
-        "the organisation's monthly quota of calls is spent",
+        "the organisation's monthly quota of calls is used up",
         "企业本月的调用额度已用完";
     ask_administrator() =>
         "Ask its administrator, or wait for the next month.",
@@ -123,7 +123,7 @@ Waiting for that message…",
         "In the developer console, publish a version whose availability includes you.",
         "请在开发者后台发布一个可用范围包括你的版本。";
     unknown_receiver() =>
-        "feishu.receiver is nobody that this app knows",
+        "feishu.receiver is not a user of this app",
         "这个应用不认识 feishu.receiver 所指的用户";
     pair_again() =>
         "Run `justaskme feishu setup` again: each app has its own open_id for you.",

@@ -69,7 +69,7 @@ sentences! {
     not_utf8() =>
         "the file is not UTF-8 (it may be GBK or another local code page)",
         "文件编码不是 UTF-8（可能是 GBK 或其他本地编码）";
-    block_unreadable() => "the block would not read back", "写入后的规则块无法正确读回";
+    block_unreadable() => "the block could not be read again after the edit", "写入后的规则块无法正确读回";
     remove_block() => "Remove the block by hand, then try again.", "请手动删除该规则块后重试。";
     no_start_marker() => "no start marker", "缺少开始标记";
     start_markers[count](lines) =>
@@ -101,7 +101,8 @@ sentences! {
         "cannot change {name} and leave the rest as it is",
         "无法在不影响其他内容的前提下修改 {name}";
     simplify_entry() =>
-        "Remove that entry by hand, or write its parent in a plainer form, then try again.",
+        "Remove that entry by hand, or write the table or object around it in a simpler form, \
+         then try again.",
         "请手动删除该条目，或把它的上级改成更简单的写法，然后重试。";
     bad_json(cause) => "not valid JSON: {cause}", "JSON 语法错误：{cause}";
     bad_toml(cause) => "not valid TOML: {cause}", "TOML 语法错误：{cause}";

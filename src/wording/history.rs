@@ -2,7 +2,7 @@
 
 sentences! {
     takes_no_filter() =>
-        "`history clear` forgets every project, and takes no filter",
+        "`history clear` deletes the history of every project, and takes no filter",
         "`history clear` 会清除所有项目的记录，不接受筛选条件";
     run_without_options() => "Run it with no options.", "请不带任何选项运行。";
     forgot[count]() =>
@@ -41,7 +41,7 @@ sentences! {
         "Conversation {name}, {count} rounds",
         "对话 {name}，共 {count} 轮";
     not_delivered() =>
-        "This was not delivered: the agent never came back for it.",
+        "This was not delivered: the agent never collected it.",
         "未送达：智能体没有回来取这个回答。";
     picked_none() => "(none of the options)", "（都不选）";
     ended() => "(ended the conversation)", "（结束了对话）";

@@ -57,14 +57,14 @@ sentences! {
     role_marketplace() => "the marketplace entry", "插件市场条目";
     role_registration() => "the registration", "注册项";
     role_rule() => "the rule on when to ask", "何时提问的规则";
-    role_path() => "the program's place on PATH", "把主程序加入 PATH 的设置";
+    role_path() => "the PATH entry", "把主程序加入 PATH 的设置";
     role_skill() => "a skill", "技能";
     role_settings() => "your settings", "你的设置";
     role_old_registration() => "from the original", "来自旧版 JustAskMe";
     role_backup() => "the backup", "备份";
     role_receipt() => "the receipt", "安装记录";
     path_not_utf8(path) =>
-        "the path {path} is not UTF-8, so no config can name it",
+        "the path {path} is not UTF-8, so it cannot be written in a config",
         "路径 {path} 不是 UTF-8 编码，无法写入配置文件";
     rename_folder() => "Rename that folder, then try again.", "请重命名该目录后重试。";
     agent_in_folder(title, folder) => "{title} ({folder})", "{title}（{folder}）";
@@ -75,7 +75,7 @@ sentences! {
         "Run {program} instead. To go back to {ours}, run `justaskme uninstall` first.",
         "请改用 {program}。如果要退回 {ours}，请先运行 `justaskme uninstall`。";
     not_ours(path) =>
-        "{path} is not ours, so it was left alone.",
+        "{path} is not justaskme's, so it was left alone.",
         "{path} 不属于 justaskme，因此未作改动。";
     not_our_program(path) =>
         "{path} is not a copy of justaskme, so it was left alone",
@@ -98,7 +98,7 @@ sentences! {
         "\nTake the marked block of justaskme out of {path}.",
         "\n从 {path} 中删除带 justaskme 标记的段落。";
     rule_left_out(cause) =>
-        "{cause}, so it was left alone, and our rule is not added or updated there",
+        "{cause}, so it was left alone, and justaskme's rule is not added or updated there",
         "{cause}，因此未作改动，也没有在其中添加或更新规则";
     save_and_install(command) =>
         "Save it as UTF-8 in your editor, then run {command}.",
@@ -110,9 +110,10 @@ sentences! {
         "Run justaskme as that account. Give it any files already made, the data folder and the backups included, with `chown -R {owner} PATH`.",
         "请以该账户运行 justaskme。已创建的文件（包括数据目录和备份）可用 `chown -R {owner} PATH` 转交给它。";
     stray_lines(path, key, names) =>
-        "Lines of yours in {path} stood inside [{key}], where they had no effect: {names}. They stay as comments. To use one, move it above the first table and remove its #.",
+        "Your lines in {path} were inside [{key}], where they had no effect: {names}. They stay \
+         as comments. To use one, move it above the first table and remove its #.",
         "你在 {path} 中写的这些配置落在了 [{key}] 里，并未生效：{names}。它们已保留为注释。如需启用，请把对应的行移到第一个表之前，并去掉行首的 #。";
     lost_keys(entry, path, names) =>
-        "Keys of yours go with {entry} in {path}: {names}. The backup keeps them.",
+        "Your keys are removed together with {entry} in {path}: {names}. The backup keeps them.",
         "你在 {path} 的 {entry} 中写的这些配置会随该条目一起移除：{names}。备份中仍有保留。";
 }

@@ -3,15 +3,16 @@
 sentences! {
     entry(key) => "the entry {key}", "条目 {key}";
     skill(name) => "the skill {name}", "技能 {name}";
-    dangling_skill() => "a link to a retired skill", "指向已停用技能的链接";
+    dangling_skill() => "a link to a removed skill", "指向已停用技能的链接";
     shared_skills_moved(folder) =>
-        "Other agents may read or link to the skills that were moved out of {folder}. To give them ours, run `justaskme migrate --all`.",
+        "Other agents may read or link to the skills that were moved out of {folder}. To give \
+         them justaskme's skills, run `justaskme migrate --all`.",
         "其他智能体可能也在读取或链接从 {folder} 移走的技能。运行 `justaskme migrate --all` 可为它们装上新版技能。";
     refusal(title, list) =>
         "{title} has old registrations, so nothing was changed:{list}",
         "{title} 中有旧版 JustAskMe 的注册项，因此未作任何改动：{list}";
     run_migrate(migrate) =>
-        "Run {migrate}. It retires them, keeps a backup and installs.",
+        "Run {migrate}. It backs them up, removes them and installs.",
         "请运行 {migrate}。它会先备份，再停用这些旧注册项并完成安装。";
     rule_left() =>
         "With --no-rules, any rule that the original wrote is left in place.",
@@ -21,7 +22,7 @@ sentences! {
     old_default() => "it is the original's default", "这是旧版 JustAskMe 的默认值";
     already_set(name) => "you have already set {name}", "你已经设置过 {name}";
     marketplace(name) => "the marketplace {name}", "插件市场 {name}";
-    listing(name) => "the listing of {name}", "插件市场条目 {name}";
+    listing(name) => "the marketplace entry of {name}", "插件市场条目 {name}";
     cached_plugin(name) => "the cached plugin {name}", "插件缓存 {name}";
     plugin(id) => "the plugin {id}", "插件 {id}";
     shared_marketplace(path) =>

@@ -15,7 +15,7 @@ sentences! {
         "The page cannot listen on {host}: {error}. Check the `http_host` setting.",
         "网页无法监听 {host}：{error}。请检查设置项 `http_host`。";
     never_loaded() =>
-        "No browser came for the page. Set BROWSER to one that works.",
+        "No browser loaded the page. Set BROWSER to one that works.",
         "没有浏览器打开这个网页。请把 BROWSER 设为可用的浏览器。";
     no_browser(cause) =>
         "No browser could be opened: {cause}. Set BROWSER to a program that opens one, or keep \
@@ -32,7 +32,7 @@ sentences! {
     over_ssh() => "this is an SSH session", "当前是 SSH 会话";
     no_display() => "there is no display", "没有图形界面";
     only_loopback() =>
-        "This page answers only to itself, at a loopback address.",
+        "This page accepts requests only from itself, at a loopback address.",
         "这个网页只接受它自己通过本机回环地址发来的请求。";
     not_here() =>
         "No question is open at this address. `justaskme inbox` lists them.",
@@ -63,7 +63,7 @@ sentences! {
         "This page opened while you were typing. Check your answer, then press Enter again.",
         "页面打开时你正在打字。请检查回答，再按一次回车。";
     stray_keys() =>
-        "No question is open, so what you typed went nowhere. Open one to change its answer.",
+        "No question is open, so what you typed was not entered. Open one to change its answer.",
         "当前没有展开的问题，你输入的内容没有记下。要修改回答，请先展开那一题。";
     typed_late() =>
         "You entered this after sending, so the agent did not get it:",
@@ -110,7 +110,7 @@ sentences! {
     to_the_answer() => "Reply", "去回答";
     seen_so_far() => "Seen so far", "已显示的比例";
     shortcut_hint() =>
-        "This picks what is marked above. Type on to write instead.",
+        "This picks what is marked above. Keep typing to write a reply instead.",
         "这会选中上面标出的选项。继续输入则作为文字。";
     or_type_a_number() => "Or type a number", "也可输入序号";
     restore_text() => "Bring back my text", "恢复我输入的文字";

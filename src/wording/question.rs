@@ -32,7 +32,7 @@ sentences! {
     too_long(max) => "Keep it to {max} characters.", "最多 {max} 个字符。";
     too_short(min) => "Type at least {min} characters.", "至少 {min} 个字符。";
     pick_one() => "Pick one option.", "请选择一项。";
-    none_and_some() => "\"None of them\" goes alone.", "“都不选”不能与其他选项同时选。";
+    none_and_some() => "\"None of them\" cannot be picked with other options.", "“都不选”不能与其他选项同时选。";
     too_few(min) => "Pick at least {min}.", "请至少选 {min} 项。";
     too_many(max) => "Pick at most {max}.", "最多选 {max} 项。";
     unknown_option(name) => "\"{name}\" is not one of the options.", "没有“{name}”这个选项。";

@@ -45,10 +45,10 @@ sentences! {
         "当前版本不认识以下设置项，已原样保留：{names}";
     default() => "default", "默认值";
     unset_but_overridden(name, variable, value) =>
-        "{name} is unset, but {variable} is set here and wins: {value}",
+        "{name} is unset, but {variable} is set here and overrides it: {value}",
         "{name} 已清除，但当前环境设置了 {variable}，以它为准：{value}";
     stored_but_overridden(name, variable, value) =>
-        "{name} is stored, but {variable} is set here and wins: {value}",
+        "{name} is stored, but {variable} is set here and overrides it: {value}",
         "{name} 已保存，但当前环境设置了 {variable}，以它为准：{value}";
     unchanged(name, value) => "{name} is already {value}", "{name} 已经是 {value}";
     changed(name, value) =>
@@ -59,7 +59,7 @@ sentences! {
         "无法从标准输入读取 {name}：{error}";
     give_one_line() => "Give it as one short line of UTF-8.", "请输入一行较短的 UTF-8 文本。";
     secret_as_argument(name) =>
-        "{name} is not taken as an argument, which other programs can read",
+        "{name} cannot be given as an argument, because other programs can read arguments",
         "{name} 不能通过命令行参数传入，因为其他程序能看到参数";
     paste_secret(name) =>
         "Run `justaskme config set {name} -` and paste it.",

@@ -35,7 +35,7 @@ Open this link. It fills in a new Slack app:
         "Paste the xoxb- token (it stays hidden), then press Enter:",
         "请粘贴 xoxb- 令牌（不会显示），然后按回车：";
     no_tokens() =>
-        "it takes two tokens, one that starts with xapp- and one with xoxb-",
+        "two tokens are needed, one that starts with xapp- and one with xoxb-",
         "需要两个令牌，分别以 xapp- 和 xoxb- 开头";
     give_tokens() =>
         "Run `justaskme slack setup` again; paste them, or pipe them to stdin on two lines.",
@@ -58,7 +58,7 @@ Open this link. It fills in a new Slack app:
         "Slack 已关闭，令牌已删除。应用本身还在，需要的话请到 api.slack.com/apps 删除。";
 
     unreachable(cause) => "cannot reach Slack: {cause}", "连不上 Slack：{cause}";
-    no_channel() => "the reply names no conversation", "响应里没有会话 ID";
+    no_channel() => "the response has no conversation", "响应里没有会话 ID";
     refused(meaning, name) => "{meaning} (Slack error {name})", "{meaning}（Slack 错误 {name}）";
     wrong_token() => "a token is wrong or was revoked", "令牌不正确或已被撤销";
     copy_tokens() =>
@@ -70,7 +70,7 @@ Open this link. It fills in a new Slack app:
          xapp- token connections:write. Then reinstall the app.",
         "请给机器人开通 chat:write、im:write、im:history、files:read 和 files:write，给 xapp- 令牌开通 connections:write，再重新安装应用。";
     unknown_receiver() =>
-        "slack.receiver is nobody that this app can write to",
+        "slack.receiver is not a user that this app can message",
         "这个应用无法给 slack.receiver 所指的用户发消息";
     no_messages_tab() => "the app has no Messages tab", "应用没有开启消息标签页";
     enable_messages_tab() =>

@@ -60,7 +60,7 @@ sentences! {
         "请给每台电脑单独建一个机器人，并且不要另作他用。";
     rate_limited() => "the bot is over its rate limit", "机器人的请求过于频繁";
     unknown_receiver() =>
-        "telegram.receiver is nobody who has started this bot",
+        "telegram.receiver is not a user who has started this bot",
         "telegram.receiver 所指的用户没有启动过这个机器人";
     too_large() => "the file is too large", "文件太大";
     send_smaller() => "Send it as a photo.", "请以照片形式发送。";

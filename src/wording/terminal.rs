@@ -14,7 +14,7 @@ sentences! {
         "✓ Sent to {agent} in {project}: {said}",
         "✓ 已发给 {project} 的 {agent}：{said}";
     stray_at_review() =>
-        "No answer can take this as its note. It is printed when you quit.",
+        "This cannot be added to any answer as a note. It is printed when you quit.",
         "没有哪个回答能带上这条备注。退出时会把它打印出来。";
     becomes_note(number) =>
         "Enter adds this to the note of question {number}.",

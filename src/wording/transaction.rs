@@ -46,7 +46,7 @@ sentences! {
     no_answer(program, method, limit) =>
         "{program} did not answer {method} in {limit}",
         "{program} 未在 {limit}内响应 {method}";
-    with_last_words(message, said) => "{message}; it said: {said}", "{message}；它的输出：{said}";
+    with_last_words(message, said) => "{message}; its last error: {said}", "{message}；它的输出：{said}";
     get_it_again() =>
         "Download or build justaskme again, then run `justaskme install`.",
         "请重新下载或构建 justaskme，然后运行 `justaskme install`。";

@@ -8,10 +8,12 @@ sentences! {
         "Set {variable} to {folder}, then try again.",
         "请把 {variable} 设为 {folder} 后重试。";
     stranded_entry(key, path) =>
-        "{key} in {path} names the program, which goes. Delete that entry, or uninstall again.",
+        "{key} in {path} points to the program, which will be deleted. Delete that entry, or \
+         uninstall again.",
         "{path} 中的 {key} 仍指向此次移除的程序。请删除该条目，或再卸载一次。";
     stranded_rule(path) =>
-        "{path} keeps a copy of our rule that no install put there. Delete the marked block if you no longer want it.",
+        "{path} has a copy of justaskme's rule that was not added by an install. Delete the \
+         marked block if you no longer want it.",
         "{path} 中还留有一份 justaskme 的规则，它不是安装时写入的。如果不再需要，请删除带标记的规则块。";
     starts_another(key, path) =>
         "{key} in {path} stays: it now starts another server.",
@@ -20,13 +22,13 @@ sentences! {
         "{key} in {path} stays: it was there before the install.",
         "{path} 中的 {key} 在安装前就已存在，因此予以保留。";
     edited(file) =>
-        "{file} stays: it holds changes of yours.",
+        "{file} stays: you have edited it.",
         "{file} 中有你的改动，因此予以保留。";
     still_needed(users) =>
         "the data folder is still needed by {users}, so nothing was changed",
         "{users}仍在使用数据目录，因此未作任何改动";
     uninstall_there() =>
-        "Uninstall there first, naming any other Codex home in CODEX_HOME, or leave out --purge.",
+        "Uninstall there first (for another Codex home, set CODEX_HOME), or leave out --purge.",
         "请先在那里卸载（其他 Codex 主目录需用 CODEX_HOME 指定），或去掉 --purge。";
     nothing_to_remove() => "nothing to remove", "没有需要移除的内容";
     would_uninstall() => "justaskme would be uninstalled", "将卸载 justaskme";
@@ -38,20 +40,21 @@ sentences! {
         "Your settings and history in {folder} stay. `justaskme uninstall --purge` deletes them.",
         "{folder} 中的设置和历史记录已保留。运行 `justaskme uninstall --purge` 可将其删除。";
     data_stays_in_own_folder(folder) =>
-        "Your settings and history in {folder} stay. To be rid of them too, delete that folder.",
+        "Your settings and history in {folder} stay. To remove them too, delete that folder.",
         "{folder} 中的设置和历史记录已保留。如果也不再需要，删除该目录即可。";
     data_stays_among_others(folder, files) =>
-        "Your settings and history stay in {folder}, beside other files. To be rid of them too, delete these:{files}",
+        "Your settings and history stay in {folder}, beside other files. To remove them too, \
+         delete these:{files}",
         "设置和历史记录已保留在 {folder} 中，该目录里还有其他文件。如果也不再需要，请删除：{files}";
     our_lines_in(file) => "the questions in {file}", "{file} 中的提问记录";
     left_in_place(cause) =>
-        "something of justaskme's could not be taken out: {cause}",
+        "part of justaskme could not be removed: {cause}",
         "有一处 justaskme 添加的内容未能移除：{cause}";
     delete_block(path) =>
         "Delete the marked block from {path} yourself.",
         "请自行从 {path} 中删除带标记的段落。";
     delete_from_path(folder) =>
-        "Take {folder} out of your Path yourself.",
+        "Remove {folder} from your Path yourself.",
         "请自行从 Path 中删除 {folder}。";
     data_deleted(folder) =>
         "Your settings and history in {folder} were deleted.",
@@ -63,9 +66,10 @@ sentences! {
         "In {file}, only the lines that this justaskme can read would be deleted.",
         "在 {file} 中，将只删除当前版本的 justaskme 能识别的行。";
     settings_file_stays(file) =>
-        "{file} stays, since justaskme cannot tell that all of it is its own. It may hold a secret: check it, and delete it yourself.",
+        "{file} stays, because part of it may not be justaskme's. It may contain a secret: check \
+         it, and delete it yourself.",
         "justaskme 无法确认 {file} 的内容都属于自己，因此不会删除它。其中可能含有密钥，请检查后自行删除。";
     folder_stays(folder) =>
-        "{folder} stays, with the files that justaskme cannot tell are its own.",
+        "{folder} stays, because it has files that may not be justaskme's.",
         "{folder} 已保留，其中还有 justaskme 无法确认属于自己的文件。";
 }

@@ -84,7 +84,7 @@ const ANSWER: HelpPage = HelpPage {
         (
             "attach",
             [
-                "A picture to send along; may be repeated. In a batch, N=FILE",
+                "A picture to attach; may be repeated. In a batch, N=FILE",
                 "随回答发送的图片，可多次指定\n一次多题时，用 N=FILE 给第 N 题附图",
             ],
         ),
@@ -109,7 +109,7 @@ Examples:
   justaskme answer 3f9a yes --note 'Not today'  An answer with a note
   justaskme answer 3f9a yes DELETE              A yes with its confirmation word
   justaskme answer 3f9a --note 'Why not Bun?'   A custom reply, or a check-in's instruction
-  justaskme answer 3f9a pnpm 1,3 - --note 2=Ok  A batch: one argument a question, - skips",
+  justaskme answer 3f9a pnpm 1,3 - --note 2=Ok  A batch: one argument each; - skips one",
         "\
 示例：
   justaskme answer 3f9a pnpm                      选项名称或序号
@@ -156,7 +156,7 @@ Examples:
   justaskme history                    The latest questions, by project
   justaskme history --project .        Those asked in this folder
   justaskme history drop table         Those with both words
-  justaskme history clear              Forget them all
+  justaskme history clear              Delete them all
   justaskme config set history false   Keep none from now on",
         "\
 示例：
@@ -171,7 +171,7 @@ Examples:
 const HISTORY_CLEAR: HelpPage = HelpPage {
     command: "history clear",
     about: [
-        "Forget the past questions of every project",
+        "Delete the past questions of every project",
         "清空所有项目的历史记录",
     ],
     arguments: &[],

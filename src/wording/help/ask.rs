@@ -17,7 +17,7 @@ const OPTION: Argument = (
 );
 const DESCRIBE: Argument = (
     "describe",
-    ["Say more under an option", "在某个选项下面补充说明"],
+    ["Add a description under an option", "在某个选项下面补充说明"],
 );
 const PREVIEW: Argument = (
     "preview",
@@ -127,11 +127,11 @@ const ASK_MULTI: HelpPage = HelpPage {
         ),
         (
             "min",
-            ["The fewest picks [default: 1]", "至少选几项（默认：1）"],
+            ["Pick at least this many [default: 1]", "至少选几项（默认：1）"],
         ),
         (
             "max",
-            ["The most picks [default: all]", "最多选几项（默认：不限）"],
+            ["Pick at most this many [default: all]", "最多选几项（默认：不限）"],
         ),
     ],
     examples: [

@@ -163,7 +163,7 @@ Each machine needs a bot of its own.",
 const TELEGRAM_SETUP: HelpPage = HelpPage {
     command: "telegram setup",
     about: [
-        "Take the token of a bot, and pair with it by a link or QR code",
+        "Enter a bot's token, and pair with the bot by a link or QR code",
         "输入机器人令牌，再通过链接或二维码配对",
     ],
     arguments: &[

@@ -24,7 +24,7 @@ const CONFIG: HelpPage = HelpPage {
   justaskme config set feishu.app_secret -     Read the value from stdin
   justaskme config unset fallback              Back to the default
 
-A HIM_* variable beats the file. Restart your agent to apply a change."#,
+A HIM_* variable overrides the file. Restart your agent to apply a change."#,
         r#"示例：
   justaskme config                             列出所有设置项及其来源
   justaskme config set timeout_ms 3600000      最多等一小时
@@ -79,13 +79,13 @@ const CONFIG_UNSET: HelpPage = HelpPage {
 const AWAY: HelpPage = HelpPage {
     command: "away",
     about: [
-        "Show or set whether you are away from the desk",
+        "Show or set whether you are away from the computer",
         "查看或设置你是否已离开电脑",
     ],
     arguments: &[(
         "mode",
         [
-            "Away, not away, or as measured; running agents follow at once",
+            "Away, not away, or detected automatically; applies to running agents at once",
             "已离开、未离开，或自动判断；对运行中的智能体立即生效",
         ],
     )],
@@ -95,11 +95,11 @@ Examples:
   justaskme away        Am I away, and why?
   justaskme away on     I am leaving: send my chat's cards now
   justaskme away off    I am here, even if I touch nothing
-  justaskme away auto   Go by the keyboard, the mouse and the screen lock",
+  justaskme away auto   Detect it from the keyboard, the mouse and the screen lock",
         "\
 示例：
   justaskme away        查看当前状态及原因
-  justaskme away on     我要离开了：立即把卡片发到聊天软件
+  justaskme away on     我要离开了：立即把卡片发到聊天应用
   justaskme away off    我就在电脑前，即使没有操作
   justaskme away auto   根据键盘、鼠标和锁屏自动判断",
     ],

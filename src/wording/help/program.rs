@@ -65,7 +65,7 @@ const ACP: HelpPage = HelpPage {
         (
             "always",
             [
-                "Take the questions even from an editor that has forms of its own",
+                "Handle the questions even if the editor has its own forms",
                 "即使编辑器自己支持表单，也接管提问",
             ],
         ),

@@ -84,14 +84,14 @@ const INSTALL: HelpPage = HelpPage {
         (
             "project",
             [
-                "Only write the longer rule into this repository's AGENTS.md, to commit",
+                "Only add the project rule to this repository's AGENTS.md, for you to commit",
                 "只把完整版规则写入当前仓库的 AGENTS.md，可直接提交",
             ],
         ),
         (
             "migrate",
             [
-                "Also retire old registrations, as `justaskme migrate` does",
+                "Also remove old registrations, as `justaskme migrate` does",
                 "同时停用旧的注册项，相当于 `justaskme migrate`",
             ],
         ),
@@ -123,7 +123,7 @@ Exit codes: 0 done or nothing to do, 1 failed, 2 usage, 3 run `justaskme migrate
 const MIGRATE: HelpPage = HelpPage {
     command: "migrate",
     about: [
-        "Install, and retire the Node and Python JustAskMe",
+        "Install, and replace the Node and Python JustAskMe",
         "安装，并停用 Node 和 Python 写的旧版 JustAskMe",
     ],
     arguments: &[
@@ -140,7 +140,7 @@ const MIGRATE: HelpPage = HelpPage {
     examples: [
         "\
 Examples:
-  justaskme migrate --dry-run      See what would be retired
+  justaskme migrate --dry-run      See what would be replaced
   justaskme migrate                Replace the original in Codex
   justaskme restore ID             Bring the original back",
         "\
@@ -153,7 +153,7 @@ Examples:
 
 const UNINSTALL: HelpPage = HelpPage {
     command: "uninstall",
-    about: ["Take out what install put in", "卸载，移除安装时添加的内容"],
+    about: ["Remove what install added", "卸载，移除安装时添加的内容"],
     arguments: &[
         (
             "host",
@@ -172,7 +172,7 @@ const UNINSTALL: HelpPage = HelpPage {
         (
             "project",
             [
-                "Only take the rule out of this repository's files",
+                "Only remove the rule from this repository's files",
                 "只从当前仓库的文件中移除规则",
             ],
         ),
@@ -180,7 +180,7 @@ const UNINSTALL: HelpPage = HelpPage {
         (
             "all",
             [
-                "Uninstall from each agent that has justaskme, as is the default",
+                "Uninstall from each agent that has justaskme; this is the default",
                 "从所有装有 justaskme 的智能体中卸载，与默认行为相同",
             ],
         ),
@@ -188,9 +188,9 @@ const UNINSTALL: HelpPage = HelpPage {
     examples: [
         "\
 Examples:
-  justaskme uninstall                 Take justaskme out of every agent
+  justaskme uninstall                 Remove justaskme from every agent
   justaskme uninstall --dry-run       See every change first
-  justaskme uninstall --host codex    Take it out of one
+  justaskme uninstall --host codex    Remove it from one agent
   justaskme uninstall --purge         Also delete your settings and history
 
 Backups always stay.",
@@ -219,7 +219,7 @@ const DOCTOR: HelpPage = HelpPage {
         (
             "fix",
             [
-                "Repair what is justaskme's own, with a backup of each file of yours that changes",
+                "Repair justaskme's own files and entries; your files are backed up first",
                 "修复 justaskme 自己的内容；改动你的文件前会先备份",
             ],
         ),
@@ -263,7 +263,7 @@ const BACKUPS: HelpPage = HelpPage {
     arguments: &[(
         "host",
         [
-            "Only this agent's; may be repeated",
+            "Only this agent's backups; may be repeated",
             "只列出这个智能体的备份，可多次指定",
         ],
     )],
@@ -274,7 +274,7 @@ Examples:
   justaskme backups --json          With the path of each backup and file
   justaskme restore ID --dry-run    See what restoring one would change
 
-Each agent keeps its newest 20. The first backup and those of migrations are never pruned.",
+Each agent keeps its newest 20. The first backup and those of migrations are always kept.",
         "\
 示例：
   justaskme backups                 列出备份，最新的在前

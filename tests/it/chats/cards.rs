@@ -217,7 +217,7 @@ fn a_batch_steps_through_one_card_with_back_and_skip(platform: Platform) {
     fake.deliver(&fake.expect(&first, "Storage → SQLite").tap("Back"));
     let again = fake.expect(&first, "1 of 3");
     // The first tap, delivered a second time, must not answer the question again.
-    assert_holds(&fake.toast_after(&first.tap("SQLite")), "moved on");
+    assert_holds(&fake.toast_after(&first.tap("SQLite")), "has been updated");
     fake.deliver(&again.tap("Postgres"));
     fake.deliver(&fake.expect(&first, "2 of 3").tap("Skip"));
     fake.deliver(&fake.expect(&first, "3 of 3").typing(0, "shop").tap("Send"));

@@ -87,7 +87,7 @@ fn a_refused_card_is_reported_until_one_gets_through(platform: Platform) {
     assert_fails(
         platform,
         &scene.home,
-        "is nobody",
+        "is not a user",
         &format!("{} test", platform.id()),
     );
     scene.round_trip();

@@ -13,7 +13,7 @@ fn a_purge_leaves_the_users_folders_whatever_the_data_folder_is_called() {
         home.run(&["install"]).succeeds();
         answer_one(&home);
         let purged = home.run(&["uninstall", "--purge"]).succeeds();
-        purged.says("stays, with the files");
+        purged.says("stays, because it has files");
         assert_eq!(files_in(&home.path(folder)), before);
     }
 }

@@ -283,7 +283,7 @@ fn a_dangling_link_in_a_skill_s_place_is_named() {
     let skill = home.path(".claude/skills/discuss-with-me");
     fs::remove_dir_all(&skill).unwrap();
     std::os::unix::fs::symlink("../../gone", &skill).unwrap();
-    let found = warning(&home, "claude.skills").says("leads nowhere");
+    let found = warning(&home, "claude.skills").says("is a broken link");
     fs::remove_file(skill).unwrap();
     found.yields_to_its_command();
 }

@@ -94,7 +94,7 @@ fn a_copy_that_upgrades_miss_is_a_warning_only_after_an_install() {
     let by_hand = home.read(CONFIG);
     warning(&home, ID)
         .points_at(CONFIG, "command")
-        .says("no upgrade replaces")
+        .says("upgrades do not update")
         .yields_to_fix();
 
     let home = codex_user();

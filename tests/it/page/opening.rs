@@ -297,7 +297,7 @@ fn a_failing_or_missing_opener_sends_the_question_back() {
 fn an_opener_that_succeeds_and_shows_nothing_sends_the_question_back() {
     let mut home = desktop();
     home.set_var("JUSTASKME_TEST_SPEED", "100");
-    comes_back_for_chat(&home, "No browser came for the page");
+    comes_back_for_chat(&home, "No browser loaded the page");
 }
 
 #[test]

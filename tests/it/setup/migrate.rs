@@ -246,7 +246,7 @@ fn another_host_s_link_to_a_retired_skill_gives_way_to_ours() {
     let codex = backed_up(&home, &["migrate"]);
     home.run(&["install", "--all"])
         .exits(3)
-        .says("a link to a retired skill");
+        .says("a link to a removed skill");
     let report = home.run(&["migrate", "--all", "--json"]).succeeds().json();
     assert!(
         home.read(&format!("{LINK}/SKILL.md"))

@@ -38,7 +38,7 @@ fn settings_are_shown_changed_and_refused() {
         ] {
             transcript.run(&home, arguments);
         }
-        transcript.heading("A variable beats the file");
+        transcript.heading("A variable overrides the file");
         home.set_var("HIM_FALLBACK", "off");
         transcript.run(&home, "config set fallback http");
         transcript.heading("The file does not parse");
