@@ -19,6 +19,7 @@ mod hosts;
 mod invocation;
 mod json_lines;
 mod logger;
+mod loopback;
 mod mcp;
 mod picture;
 mod process;

@@ -1,11 +1,10 @@
 //! The table of settings, and what each may hold.
 
-use std::net::{IpAddr, Ipv4Addr};
-
 use serde_json::Value;
 
 use super::{CREDENTIALS_FILE_NAME, FILE_NAME, MAX_TIMEOUT_MS, MIN_TIMEOUT_MS, Settings};
 use crate::edit::KeyPath;
+use crate::loopback::{self, is_loopback};
 use crate::wording::{Text, common, settings as words};
 
 #[derive(Debug)]
@@ -137,7 +136,7 @@ impl Key {
             ValueKind::Integer(min, max) => (min..=max).contains(&value.as_u64()?),
             ValueKind::OneOf(words) => words.contains(&value.as_str()?),
             ValueKind::Loopback => {
-                return loopback(value.as_str()?).map(|ip| ip.to_string().into());
+                return loopback::address(value.as_str()?).map(|ip| ip.to_string().into());
             }
             ValueKind::Command => {
                 let words = value.as_array()?;
@@ -166,14 +165,6 @@ impl Key {
     }
 }
 
-fn loopback(host: &str) -> Option<IpAddr> {
-    if host.eq_ignore_ascii_case("localhost") {
-        return Some(Ipv4Addr::LOCALHOST.into());
-    }
-    let address: IpAddr = host.trim_matches(['[', ']']).parse().ok()?;
-    address.is_loopback().then_some(address)
-}
-
 /// A secret is sent there, so plain HTTP must not leave the machine.
 fn is_safe_address(address: &str) -> bool {
     let Ok(uri) = address.parse::<axum::http::Uri>() else {
@@ -181,7 +172,7 @@ fn is_safe_address(address: &str) -> bool {
     };
     match (uri.scheme_str(), uri.host()) {
         (Some("https"), Some(_)) => true,
-        (Some("http"), Some(host)) => loopback(host).is_some(),
+        (Some("http"), Some(host)) => is_loopback(host),
         _ => false,
     }
 }

@@ -1,7 +1,7 @@
 //! The listening socket, and the checks that every request must pass.
 
 use std::io;
-use std::net::{IpAddr, SocketAddr};
+use std::net::SocketAddr;
 use std::sync::{Arc, Mutex, Weak};
 
 use axum::extract::{Request, State};
@@ -14,6 +14,7 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::handler::Handler;
 use crate::ask::AskContext;
+use crate::loopback::is_loopback;
 use crate::process::lock;
 use crate::wording::{Text, page as words};
 
@@ -146,14 +147,7 @@ fn is_from_here(headers: &HeaderMap) -> bool {
     };
     let own_origin = format!("http://{host}");
     let mut origins = headers.get_all(header::ORIGIN).iter();
-    is_loopback(host) && origins.all(|origin| *origin == own_origin)
-}
-
-/// On any port, because a tunnel may change it.
-fn is_loopback(host: &str) -> bool {
-    host.parse::<Authority>().is_ok_and(|authority| {
-        let name = authority.host();
-        let address = name.trim_matches(['[', ']']).parse::<IpAddr>();
-        name.eq_ignore_ascii_case("localhost") || address.is_ok_and(|ip| ip.is_loopback())
-    })
+    // On any port, because a tunnel may change it.
+    let is_local = (host.parse::<Authority>()).is_ok_and(|it| is_loopback(it.host()));
+    is_local && origins.all(|origin| *origin == own_origin)
 }

@@ -17,7 +17,10 @@ const OPTION: Argument = (
 );
 const DESCRIBE: Argument = (
     "describe",
-    ["Add a description under an option", "在某个选项下面补充说明"],
+    [
+        "Add a description under an option",
+        "在某个选项下面补充说明",
+    ],
 );
 const PREVIEW: Argument = (
     "preview",
@@ -127,11 +130,17 @@ const ASK_MULTI: HelpPage = HelpPage {
         ),
         (
             "min",
-            ["Pick at least this many [default: 1]", "至少选几项（默认：1）"],
+            [
+                "Pick at least this many [default: 1]",
+                "至少选几项（默认：1）",
+            ],
         ),
         (
             "max",
-            ["Pick at most this many [default: all]", "最多选几项（默认：不限）"],
+            [
+                "Pick at most this many [default: all]",
+                "最多选几项（默认：不限）",
+            ],
         ),
     ],
     examples: [

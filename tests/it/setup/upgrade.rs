@@ -49,7 +49,9 @@ fn a_skill_that_the_user_edited_is_neither_updated_nor_removed() {
     home.run(&["install", "--direct"]).succeeds();
     append_to(&home, SKILL, "Always challenge me.\n");
     home.run(&["install"]).succeeds().says("not updated");
-    home.run(&["uninstall"]).succeeds().says("you have edited it");
+    home.run(&["uninstall"])
+        .succeeds()
+        .says("you have edited it");
     assert!(home.read(SKILL).ends_with("Always challenge me.\n"));
     assert_eq!(names_in(&home, ".codex/skills"), ["discuss-with-me"]);
     assert_eq!(

@@ -95,7 +95,11 @@ fn a_migration_carries_the_keys_over_and_its_restore_gives_them_back() {
     let report = run.json();
     let id = report["hosts"][0]["backup"]["id"].as_str().unwrap();
     let run = home.run(&["restore", id]).succeeds();
-    assert!(!run.stdout.contains("Your keys are removed"), "{}", run.stdout);
+    assert!(
+        !run.stdout.contains("Your keys are removed"),
+        "{}",
+        run.stdout
+    );
     assert_eq!(home.read(CONFIG), before.replace("gpt-5.5", "gpt-6"));
 }
 

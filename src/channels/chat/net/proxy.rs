@@ -1,7 +1,5 @@
 //! The proxy that the variables name, and a TCP stream through it.
 
-use std::net::IpAddr;
-
 use base64::prelude::{BASE64_STANDARD, Engine};
 use hyper_util::client::legacy::connect::HttpConnector;
 use hyper_util::client::legacy::connect::proxy::{SocksV5, Tunnel};
@@ -14,6 +12,7 @@ use url::Url;
 
 use crate::env::Env;
 use crate::error::Failure;
+use crate::loopback::is_loopback;
 use crate::wording::chat as words;
 
 pub fn for_address(env: &Env, address: &Url) -> Result<Option<Proxy>, Failure> {
@@ -62,10 +61,6 @@ fn is_exempt(env: &Env, address: &Url) -> bool {
 fn target(address: &Url) -> anyhow::Result<Uri> {
     let (host, port) = (address.host_str(), address.port_or_known_default());
     Ok(format!("http://{}:{}", host.unwrap_or_default(), port.unwrap_or(0)).parse()?)
-}
-
-pub fn is_loopback(host: &str) -> bool {
-    host == "localhost" || bare(host).parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
 }
 
 fn bare(host: &str) -> &str {

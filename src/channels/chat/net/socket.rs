@@ -12,6 +12,7 @@ use super::http::TIMEOUT;
 use super::proxy;
 use crate::channels::chat::Error;
 use crate::env::Env;
+use crate::loopback::is_loopback;
 use crate::wording::chat as words;
 
 pub type Stream = WebSocketStream<MaybeTlsStream<TcpStream>>;
@@ -19,7 +20,7 @@ pub type Stream = WebSocketStream<MaybeTlsStream<TcpStream>>;
 /// The address that a platform gave. It holds a secret, so clear text must stay on this machine.
 pub fn address(given: &serde_json::Value) -> Result<Url, Error> {
     let is_private = |address: &Url| {
-        let is_local = address.host_str().is_some_and(proxy::is_loopback);
+        let is_local = address.host_str().is_some_and(is_loopback);
         address.scheme() == "wss" || (address.scheme() == "ws" && is_local)
     };
     let address = given.as_str().and_then(|it| Url::parse(it).ok());
