@@ -224,7 +224,7 @@ struct ChatContext {
 }
 
 impl ChatContext {
-    fn style(&self) -> &'static card::CardStyle {
+    fn style(&self) -> &'static card::ChatStyle {
         self.platform.style()
     }
 

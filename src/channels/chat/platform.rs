@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::Error;
 use super::button::{Button, Filled};
-use super::card::CardStyle;
+use super::card::ChatStyle;
 use crate::picture::Picture;
 
 pub type Attempt<'a, T> = BoxFuture<'a, Result<T, Error>>;
@@ -20,7 +20,7 @@ pub trait Platform: Send + Sync {
     /// All that a connection depends on, the secret included.
     fn credentials(&self) -> [&str; 3];
 
-    fn style(&self) -> &'static CardStyle;
+    fn style(&self) -> &'static ChatStyle;
 
     /// Whether the response to a tap can carry a card. If not, the asker draws every change.
     fn redraws_on_tap(&self) -> bool {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::button::{ButtonAction, Filled};
-use super::card::{CardStyle, Pages};
+use super::card::{ChatStyle, Pages};
 use crate::question::{Invalid, Kind, Question, Reply, Row};
 
 /// The first release drops this when it rewrites a record, so the default must be the safe side.
@@ -35,7 +35,7 @@ impl View {
         *self == Self::default()
     }
 
-    pub fn has_shown_all(&self, question: &Question, style: &CardStyle) -> bool {
+    pub fn has_shown_all(&self, question: &Question, style: &ChatStyle) -> bool {
         Pages::of(question, style).is_all(self.furthest)
     }
 
@@ -49,7 +49,7 @@ impl View {
     pub fn tap(
         &mut self,
         question: &Question,
-        style: &CardStyle,
+        style: &ChatStyle,
         action: ButtonAction,
         boxes: &Filled,
     ) -> Step {
@@ -85,7 +85,7 @@ impl View {
     pub fn hear(
         &mut self,
         question: &Question,
-        style: &CardStyle,
+        style: &ChatStyle,
         words: &str,
     ) -> Result<Step, Invalid> {
         let word = question.confirm_word().filter(|_| !style.has_boxes());
@@ -102,7 +102,7 @@ impl View {
     pub fn attach(
         &mut self,
         question: &Question,
-        style: &CardStyle,
+        style: &ChatStyle,
         words: &str,
         pictures: Vec<PathBuf>,
     ) -> Step {
@@ -116,7 +116,7 @@ impl View {
         Step::Redraw
     }
 
-    fn typed(&self, question: &Question, style: &CardStyle, words: &str) -> Step {
+    fn typed(&self, question: &Question, style: &ChatStyle, words: &str) -> Step {
         Step::Reply(Reply::text(words).having_seen_all(self.has_shown_all(question, style)))
     }
 

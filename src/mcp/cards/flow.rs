@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::card::{Card, Returned, RowAction};
 use super::document::Document;
-use super::moves::excerpt;
+use super::moves::entered_text;
 use super::style::{Multi, Style};
 use crate::ask::board::Progress;
 use crate::hosts::forms::CardStyle;
@@ -217,7 +217,7 @@ impl Flow {
             Some("cancel") if self.leave_box() => return Advance::NextCard,
             Some("cancel") => ("cancel", Status::Cancelled),
             Some("decline") => ("decline", Status::Declined),
-            _ => return self.invalid(format!("The host sent: {}", excerpt(reply))),
+            _ => return self.invalid(format!("The host sent: {}", entered_text(reply))),
         };
         match status {
             _ if is_instant && is_first_question => Advance::Rejected(action),

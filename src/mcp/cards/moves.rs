@@ -51,7 +51,7 @@ impl Flow {
                 self.refuse(Invalid::UnknownOption(text).explain(), content)
             }
             (Returned::Nothing | Returned::Unreadable, ..) => {
-                self.invalid(format!("The form held: {}", excerpt(content)))
+                self.invalid(format!("The form held: {}", entered_text(content)))
             }
         }
     }
@@ -282,7 +282,7 @@ impl Flow {
         self.invalid(format!(
             "{} The user entered: {}",
             problem.english(),
-            excerpt(content)
+            entered_text(content)
         ))
     }
 }
@@ -295,7 +295,7 @@ fn options_among(actions: &[RowAction]) -> impl Iterator<Item = usize> {
 }
 
 /// The person's words, as typed where the form had one text field.
-pub(super) fn excerpt(content: &Value) -> String {
+pub(super) fn entered_text(content: &Value) -> String {
     let values = Vec::from_iter(content.as_object().into_iter().flat_map(|all| all.values()));
     let words = match values.as_slice() {
         [Value::String(text)] => text.clone(),

@@ -1,7 +1,7 @@
 //! The rows of a card: the options, and ours.
 
 use super::card::{CardRow, RowAction};
-use super::sketch::{Sketch, clip};
+use super::sketch::{Sketch, first_lines};
 use super::style::{ROW_COLUMNS, TERSE_ROW_COLUMNS};
 use crate::question::{Kind, Row};
 use crate::text::{one_line, shorten, width, wrap};
@@ -61,7 +61,7 @@ impl Sketch<'_> {
                 .then(|| shorten(&dotted(title), TERSE_ROW_COLUMNS - 2)),
             Layout::RunOn(room) => {
                 let lines = wrap(title, ROW_COLUMNS);
-                (lines.len() > room).then(|| clip(lines, room, ROW_COLUMNS).join("\n"))
+                (lines.len() > room).then(|| first_lines(lines, room, ROW_COLUMNS).join("\n"))
             }
             Layout::Stacked => None,
         }

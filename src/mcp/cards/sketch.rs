@@ -68,7 +68,7 @@ impl<'a> Sketch<'a> {
             lines.extend(heading);
             return lines;
         }
-        lines = clip(
+        lines = first_lines(
             lines.iter().flat_map(|it| wrap(it, columns)).collect(),
             4,
             columns,
@@ -107,14 +107,14 @@ impl<'a> Sketch<'a> {
             return (text.to_vec(), true);
         }
         let columns = self.style.columns();
-        let mut start = clip(text.to_vec(), room, columns);
+        let mut start = first_lines(text.to_vec(), room, columns);
         if !self.document.is_pinned_in(&start) {
-            let pinned = clip(
+            let pinned = first_lines(
                 self.document.pinned.clone(),
                 room.min(PINNED_LINES),
                 columns,
             );
-            start = [clip(start, room - pinned.len(), columns), pinned].concat();
+            start = [first_lines(start, room - pinned.len(), columns), pinned].concat();
         }
         (start, false)
     }
@@ -190,7 +190,7 @@ impl<'a> Sketch<'a> {
 }
 
 /// At most `room` of the lines. If any had to go, the last that stays ends with an ellipsis.
-pub fn clip(mut lines: Vec<String>, room: usize, columns: usize) -> Vec<String> {
+pub fn first_lines(mut lines: Vec<String>, room: usize, columns: usize) -> Vec<String> {
     if lines.len() > room {
         lines.truncate(room);
         if let Some(last) = lines.last_mut() {

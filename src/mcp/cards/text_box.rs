@@ -3,7 +3,7 @@
 use super::card::{Card, Control, RowAction, Shown};
 use super::document::{self, PINNED_LINES, option_line};
 use super::flow::Typing;
-use super::sketch::{Sketch, clip};
+use super::sketch::{Sketch, first_lines};
 use crate::question::{Kind, Row, Verdict};
 use crate::text::{one_line, printable, wrap};
 use crate::wording::{Part, Text, card as words};
@@ -64,7 +64,7 @@ impl Sketch<'_> {
         if (is_last || !self.question.is_confirmation())
             && !self.document.is_pinned_in(&lines[top..end])
         {
-            pinned = clip(
+            pinned = first_lines(
                 self.document.pinned.clone(),
                 (room - 1).min(PINNED_LINES),
                 self.style.columns(),
@@ -209,7 +209,7 @@ impl Sketch<'_> {
         let columns = self.style.columns();
         let text = match (typing, question.confirm_word()) {
             (Typing::Word, Some(word)) if self.style.is_terminal() => {
-                let ask = clip(
+                let ask = first_lines(
                     wrap(
                         &one_line(&words::to_say_yes(word).to(self.language)),
                         columns,
@@ -217,13 +217,13 @@ impl Sketch<'_> {
                     room,
                     columns,
                 );
-                let pinned = clip(self.document.pinned.clone(), room - ask.len(), columns);
+                let pinned = first_lines(self.document.pinned.clone(), room - ask.len(), columns);
                 [pinned, ask].concat()
             }
             _ if question.options.is_empty() || question.is_confirmation() => self.summary(room).0,
             _ if !self.style.is_terminal() => [self.summary(room).0, vec![self.labels()]].concat(),
             _ => {
-                let labels = clip(wrap(&self.labels(), columns), room / 3, columns);
+                let labels = first_lines(wrap(&self.labels(), columns), room / 3, columns);
                 [self.summary(room - labels.len()).0, labels].concat()
             }
         };

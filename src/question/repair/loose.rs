@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use serde_json::{Map, Value};
 
-use super::values::{excerpt, unpacked};
+use super::values::{short_json, unpacked};
 use crate::text::{one_line, shorten};
 
 #[derive(Default)]
@@ -88,7 +88,7 @@ impl<'a> Loose<'a> {
         let (key, value) = self.fields.remove(self.position(names)?);
         let usable = read(&value);
         if usable.is_none() {
-            let (key, value) = (self.name(&key), excerpt(&value));
+            let (key, value) = (self.name(&key), short_json(&value));
             self.remark(format!(
                 "{key} was ignored: {value} does not fit this question."
             ));

@@ -18,7 +18,7 @@ use crate::settings::{MAX_TIMEOUT_MS, MIN_TIMEOUT_MS};
 use loose::{Loose, Remarks};
 use options::Options;
 pub use values::switch as read_switch;
-use values::{excerpt, list, number, switch, text, text_within, unpacked};
+use values::{list, number, short_json, switch, text, text_within, unpacked};
 
 const QUESTION: &str = "question prompt message text query content q ask questiontext 问题";
 const HEADER: &str = "header title topic heading subject name 标题";
@@ -71,8 +71,11 @@ pub fn understand(tool: Tool, arguments: &Map<String, Value>) -> Result<Understo
 fn explain(tool: Tool, bad: &BadArgument, repaired: &Value, sent: &Map<String, Value>) -> String {
     let pointer = format!("/{}", bad.field.replace(['[', '.'], "/").replace(']', ""));
     let arrived = match repaired.pointer(&pointer).filter(|it| !it.is_null()) {
-        Some(value) => format!("It arrived as {}", excerpt(&values::without_nulls(value))),
-        None => format!("The arguments arrived as {}", excerpt(&json!(sent))),
+        Some(value) => format!(
+            "It arrived as {}",
+            short_json(&values::without_nulls(value))
+        ),
+        None => format!("The arguments arrived as {}", short_json(&json!(sent))),
     };
     let options = json!([{"label": "pnpm", "description": "Fast"}, {"label": "npm"}]);
     let example = match tool {

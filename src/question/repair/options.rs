@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::loose::{Loose, is_filler};
-use super::values::{excerpt, list, prose, switch, text, unpacked};
+use super::values::{list, prose, short_json, switch, text, unpacked};
 use crate::question::labels::{is_other, without_recommendation};
 use crate::question::{SEPARATORS, limits};
 
@@ -62,7 +62,7 @@ impl Options {
         let Some(at) = self.0.iter().position(is_ours).filter(|_| self.len() > 1) else {
             return false;
         };
-        let label = excerpt(&self.0.remove(at).label);
+        let label = short_json(&self.0.remove(at).label);
         owner.remark(format!(
             "Your option {label} was offered as the custom reply."
         ));

@@ -106,7 +106,7 @@ pub fn without_nulls(value: &Value) -> Value {
 }
 
 /// Enough of a value for the model to know it again.
-pub fn excerpt(value: &Value) -> String {
+pub fn short_json(value: &Value) -> String {
     let start: String = value.to_string().chars().take(1_000).collect();
     shorten(&start, 300)
 }

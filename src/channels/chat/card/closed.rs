@@ -3,12 +3,12 @@
 use serde_json::Value;
 
 use super::layout::{self, Layout, Rank};
-use super::{CardStyle, Piece, Stage};
+use super::{ChatStyle, Piece, Stage};
 use crate::ask::board::Posting;
 use crate::question::{Answer, Outcome, Question, Status};
 use crate::wording::{Language, Part, chat as words, common, picture};
 
-pub fn closed(style: &CardStyle, posting: &Posting, outcome: &Outcome) -> Value {
+pub fn closed(style: &ChatStyle, posting: &Posting, outcome: &Outcome) -> Value {
     let language = posting.request.language();
     let stage = match outcome.status() {
         Status::Answered | Status::Discussion => Stage::Answered,
@@ -26,13 +26,13 @@ pub fn closed(style: &CardStyle, posting: &Posting, outcome: &Outcome) -> Value 
     Layout::fit(language, style, |layout| {
         let mut body = Vec::new();
         for ((question, asked), answer) in questions.iter().zip(&asked).zip(&outcome.answers) {
-            body.push(Piece::Text(layout.clip(asked, Rank::Question)));
+            body.push(Piece::Text(layout.cut(asked, Rank::Question)));
             if let Some(said) = said(language, question, answer) {
-                let said = layout.clip(&said, Rank::Question);
+                let said = layout.cut(&said, Rank::Question);
                 body.push(Piece::Text(format!("→ {said}")));
             }
             if let Some(note) = answer.note() {
-                let note = words::note(layout.clip(note, Rank::Label));
+                let note = words::note(layout.cut(note, Rank::Label));
                 body.push(Piece::SmallPrint(note.to(language)));
             }
             if !answer.attachments.is_empty() && !answer.is_pictures_alone(question) {

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use serde_json::Value;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::{Card, CardStyle, Piece, Stage};
+use super::{Card, ChatStyle, Piece, Stage};
 use crate::ask::board::Posting;
 use crate::question::Question;
 use crate::text;
@@ -36,7 +36,7 @@ pub struct Layout {
 
 impl Layout {
     /// Draws with less and less room until the card fits.
-    pub fn fit(language: Language, style: &CardStyle, draw: impl Fn(&Self) -> Card) -> Value {
+    pub fn fit(language: Language, style: &ChatStyle, draw: impl Fn(&Self) -> Card) -> Value {
         let mut layout = Self {
             language,
             room: FIRST_ROOM,
@@ -57,7 +57,7 @@ impl Layout {
     }
 
     /// Outside text, cut visibly to its share of the room.
-    pub fn clip(&self, outside: &str, rank: Rank) -> String {
+    pub fn cut(&self, outside: &str, rank: Rank) -> String {
         let room = self.room * rank as usize;
         if self.shows_whole(outside, rank) {
             return text::printable(outside);
@@ -69,10 +69,10 @@ impl Layout {
         text::printable(kept.as_str()) + &words::cut().to(self.language)
     }
 
-    /// As `clip`, for a text that the card can do without.
-    pub fn clip_or_drop(&self, outside: &str, rank: Rank) -> Option<String> {
-        let clipped = self.clip(outside, rank);
-        (self.room * rank as usize >= LEAST_ROOM.min(outside.len())).then_some(clipped)
+    /// As `cut`, for a text that the card can do without.
+    pub fn cut_or_drop(&self, outside: &str, rank: Rank) -> Option<String> {
+        let cut = self.cut(outside, rank);
+        (self.room * rank as usize >= LEAST_ROOM.min(outside.len())).then_some(cut)
     }
 
     pub fn was_cut(&self) -> bool {

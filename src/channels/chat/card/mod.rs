@@ -17,7 +17,7 @@ pub use open::open;
 pub use pages::Pages;
 
 /// How one platform draws.
-pub struct CardStyle {
+pub struct ChatStyle {
     /// What a character costs of the two limits below.
     pub cost: fn(char) -> usize,
     /// How much of a question's text goes on one card. That part is never cut.
@@ -30,7 +30,7 @@ pub struct CardStyle {
     pub fits: fn(&Value) -> bool,
 }
 
-impl CardStyle {
+impl ChatStyle {
     pub fn has_boxes(&self) -> bool {
         self.longest_input.is_some()
     }

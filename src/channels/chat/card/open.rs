@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::layout::{self, Layout, Rank, line};
 use super::{
-    Card, CardButton, CardStyle, Control, Form, Look, OptionRow, Pages, Piece, Preview, Stage,
+    Card, CardButton, ChatStyle, Control, Form, Look, OptionRow, Pages, Piece, Preview, Stage,
     TextBox, closed,
 };
 use crate::channels::chat::button::{ButtonAction, Filled, Turn};
@@ -18,7 +18,7 @@ use crate::wording::{Part, Text, chat as words, common};
 /// A button has one line, and a phone shows about this much of it.
 const BUTTON_COLUMNS: usize = 36;
 
-pub fn open(style: &CardStyle, content: &OpenCard) -> Value {
+pub fn open(style: &ChatStyle, content: &OpenCard) -> Value {
     let question = content.question();
     let (pages, turn) = (&Pages::of(question, style), &turn(style, content));
     let filled = &content.view.filled.clone().unwrap_or_default();
@@ -47,7 +47,7 @@ pub fn open(style: &CardStyle, content: &OpenCard) -> Value {
     })
 }
 
-fn turn(style: &CardStyle, content: &OpenCard) -> Turn {
+fn turn(style: &ChatStyle, content: &OpenCard) -> Turn {
     let questions = content.posting.request.questions();
     let is_long = |it: &Question| !it.images.is_empty() || Pages::of(it, style).count() > 1;
     Turn {
@@ -58,7 +58,7 @@ fn turn(style: &CardStyle, content: &OpenCard) -> Turn {
 }
 
 struct Drawing<'a> {
-    style: &'a CardStyle,
+    style: &'a ChatStyle,
     layout: &'a Layout,
     content: &'a OpenCard,
     question: &'a Question,
@@ -149,7 +149,7 @@ impl Drawing<'_> {
             let asked = line(question.header.as_deref().unwrap_or(question.gist()), 40);
             let said = closed::said(self.layout.language, question, answer).unwrap_or_default();
             let recap = format!("{asked} → {}", line(&said, 60));
-            self.layout.clip_or_drop(&recap, Rank::Label)
+            self.layout.cut_or_drop(&recap, Rank::Label)
         });
         recaps.map(Piece::SmallPrint).collect()
     }
@@ -247,14 +247,14 @@ impl Drawing<'_> {
             }
             _ => button(&short, ButtonAction::Pick(index), self.look(index, option)),
         };
-        let clip = |text: &Option<String>, rank| layout.clip_or_drop(text.as_ref()?, rank);
-        let label = layout.clip(&label, Rank::Label);
+        let cut = |text: &Option<String>, rank| layout.cut_or_drop(text.as_ref()?, rank);
+        let label = layout.cut(&label, Rank::Label);
         OptionRow {
             control,
             is_label_short: label.len() <= short.len(),
             label,
-            description: clip(&option.description, Rank::Detail),
-            preview: clip(&option.preview, Rank::Preview).map(|text| Preview {
+            description: cut(&option.description, Rank::Detail),
+            preview: cut(&option.preview, Rank::Preview).map(|text| Preview {
                 heading: self.say(words::preview()),
                 text,
             }),
@@ -277,7 +277,7 @@ impl Drawing<'_> {
         let default = field.default.as_ref();
         let in_box = default.filter(|it| self.fits_in_a_box(it));
         if let Some(default) = default.filter(|_| in_box.is_none()) {
-            hints.push(words::suggested(self.layout.clip(default, Rank::Question)));
+            hints.push(words::suggested(self.layout.cut(default, Rank::Question)));
             if self.layout.shows_whole(default, Rank::Question) {
                 let label = words::use_suggestion();
                 (form.actions).push(self.button(label, ButtonAction::UseDefault, Look::Usual));
@@ -324,7 +324,7 @@ impl Drawing<'_> {
         let (question, note) = (self.question, &self.filled.text);
         let is_noting = self.content.view.is_noting(question);
         let hint = match question.kind {
-            _ if !note.is_empty() => Some(words::note(self.layout.clip(note, Rank::Label))),
+            _ if !note.is_empty() => Some(words::note(self.layout.cut(note, Rank::Label))),
             _ if is_noting => Some(words::type_the_note()),
             Kind::CheckIn { .. } => Some(words::or_type_an_instruction()),
             Kind::Confirm { .. } => question.custom_reply.then(words::or_say_what_instead),

@@ -2,7 +2,7 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::CardStyle;
+use super::ChatStyle;
 use crate::question::{Kind, Question};
 use crate::text;
 use crate::wording::{Part, chat as words};
@@ -15,7 +15,7 @@ pub struct Pages {
 }
 
 impl Pages {
-    pub fn of(question: &Question, style: &CardStyle) -> Self {
+    pub fn of(question: &Question, style: &ChatStyle) -> Self {
         let mut whole = question.whole_text();
         if let Kind::CheckIn {
             difficulties: Some(difficulties),
@@ -60,7 +60,7 @@ fn options_in_full(question: &Question) -> String {
     Vec::from_iter(options).join("\n\n")
 }
 
-fn divide(mut rest: &str, style: &CardStyle) -> Vec<String> {
+fn divide(mut rest: &str, style: &ChatStyle) -> Vec<String> {
     let mut pages = Vec::new();
     loop {
         let mut spent = 0;

@@ -12,7 +12,7 @@ use crate::channels::chat::view::Step;
 use crate::channels::chat::{feishu, slack, telegram};
 use crate::question::{Outcome, Question, Reply, Request, Tool, Via, limits};
 
-static STYLES: &[&CardStyle] = &[&feishu::STYLE, &telegram::STYLE, &slack::STYLE];
+static STYLES: &[&ChatStyle] = &[&feishu::STYLE, &telegram::STYLE, &slack::STYLE];
 
 fn content(request: Request) -> OpenCard {
     OpenCard::new(&Posting {
@@ -54,7 +54,7 @@ fn shows(card: &Value, words: &str) -> bool {
 }
 
 /// Each card that reading on leads to, the first included.
-fn read_through(style: &CardStyle, content: &mut OpenCard) -> Vec<Value> {
+fn read_through(style: &ChatStyle, content: &mut OpenCard) -> Vec<Value> {
     let (question, mut cards) = (content.question().clone(), vec![open(style, content)]);
     while offers(&cards[cards.len() - 1], ButtonAction::Page(cards.len())) {
         let next = ButtonAction::Page(cards.len());
@@ -260,7 +260,7 @@ fn any_path() -> impl Strategy<Value = Vec<(Move, bool)>> {
 }
 
 /// The cards that were shown on the way to a yes; `None` if the path has none.
-fn follow(style: &CardStyle, question: &Question, path: Vec<(Move, bool)>) -> Option<Vec<Value>> {
+fn follow(style: &ChatStyle, question: &Question, path: Vec<(Move, bool)>) -> Option<Vec<Value>> {
     let mut content = content(Request::new(Tool::AskConfirm, question.clone(), []));
     let mut shown = vec![open(style, &content)];
     // Either, as nothing can tell a forged tap on a lost page from a real one.

@@ -6,7 +6,7 @@
 use serde_json::{Value, json};
 
 use crate::channels::chat::card::{
-    Card, CardButton, CardStyle, Control, Form, Look, OptionRow, Piece, Preview, Stage, TextBox,
+    Card, CardButton, ChatStyle, Control, Form, Look, OptionRow, Piece, Preview, Stage, TextBox,
 };
 
 /// The platform allows 30 KB, measured after it has added styles of its own.
@@ -15,7 +15,7 @@ const MOST_ELEMENTS: usize = 200;
 const LONGEST_INPUT: usize = 1_000;
 
 /// A card travels as a string inside JSON, so it is escaped twice.
-pub static STYLE: CardStyle = CardStyle {
+pub static STYLE: ChatStyle = ChatStyle {
     cost: |character| match character {
         '"' | '\\' => 4,
         '\n' => 3,

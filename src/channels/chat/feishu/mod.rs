@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 pub(super) use card::STYLE;
 pub use wire::{Api, App, explain, register};
 
-use super::card::CardStyle;
+use super::card::ChatStyle;
 use super::error::retry;
 use super::platform::{Attempt, Connection, Outgoing, Platform, Sent};
 use super::{Account, Chat, ChatWords, Codes, Error};
@@ -58,7 +58,7 @@ impl Platform for Api {
         [&self.app.base_url, &self.app.id, self.app.secret.expose()]
     }
 
-    fn style(&self) -> &'static CardStyle {
+    fn style(&self) -> &'static ChatStyle {
         &STYLE
     }
 

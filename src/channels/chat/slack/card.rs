@@ -6,7 +6,7 @@
 use serde_json::{Value, json};
 
 use crate::channels::chat::card::{
-    Card, CardButton, CardStyle, Control, Form, Line, Look, TextBox,
+    Card, CardButton, ChatStyle, Control, Form, Line, Look, TextBox,
 };
 
 /// The limit is not documented. Blocks of about 13,200 characters have been refused.
@@ -14,7 +14,7 @@ const MOST_CHARACTERS: usize = 12_000;
 const LONGEST_INPUT: usize = 1_000;
 const TICK_BOXES_IN_A_GROUP: usize = 10;
 
-pub static STYLE: CardStyle = CardStyle {
+pub static STYLE: ChatStyle = ChatStyle {
     cost: |character| match character {
         '"' | '\\' | '\n' => 2,
         _ => character.len_utf16(),

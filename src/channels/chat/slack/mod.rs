@@ -15,7 +15,7 @@ pub use api::Api;
 pub(super) use card::STYLE;
 pub use error::explain;
 
-use super::card::CardStyle;
+use super::card::ChatStyle;
 use super::error::retry;
 use super::platform::{Attempt, Connection, Outgoing, Platform, Sent};
 use super::{Account, Chat, ChatWords, Codes};
@@ -91,7 +91,7 @@ impl Platform for Api {
         ]
     }
 
-    fn style(&self) -> &'static CardStyle {
+    fn style(&self) -> &'static ChatStyle {
         &STYLE
     }
 

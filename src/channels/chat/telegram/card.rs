@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
-use crate::channels::chat::card::{Card, CardButton, CardStyle, Control, Form, Line};
+use crate::channels::chat::card::{Card, CardButton, ChatStyle, Control, Form, Line};
 
 /// In UTF-16 units, as all lengths here.
 const LONGEST_TEXT: usize = 4_096;
 
-pub static STYLE: CardStyle = CardStyle {
+pub static STYLE: ChatStyle = ChatStyle {
     cost: char::len_utf16,
     page: 2_400,
     whole: 3_400,

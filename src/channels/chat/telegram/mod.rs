@@ -15,7 +15,7 @@ pub use api::Api;
 pub(super) use card::STYLE;
 pub use error::explain;
 
-use super::card::CardStyle;
+use super::card::ChatStyle;
 use super::error::retry;
 use super::platform::{Attempt, Connection, Outgoing, Platform, Sent};
 use super::{Account, Chat, ChatWords, Codes};
@@ -56,7 +56,7 @@ impl Platform for Api {
         [&self.base_url, &self.bot_id, self.token.expose()]
     }
 
-    fn style(&self) -> &'static CardStyle {
+    fn style(&self) -> &'static ChatStyle {
         &STYLE
     }
 

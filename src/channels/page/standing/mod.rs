@@ -4,9 +4,9 @@
 //! agents that a tab is open, and `join` lets a second command find the first.
 
 mod access;
+mod attendant;
 mod files;
 mod join;
-mod presence;
 mod questions;
 mod routes;
 
@@ -33,7 +33,7 @@ use crate::process::lock;
 use crate::settings::Settings;
 use crate::wording::{Text, common, inbox_page as words, page};
 use access::Access;
-use presence::Presence;
+use attendant::PageAttendant;
 use questions::Questions;
 
 /// A page that has just started, or is just ending, neither answers nor frees its lock.
@@ -54,7 +54,7 @@ pub struct StandingPage {
 /// This process's part in the page, if it was the first.
 pub struct Server {
     inbox: Arc<Inbox>,
-    presence: Presence,
+    attendant: PageAttendant,
 }
 
 /// What the routes and the loop that watches the board share.
@@ -144,10 +144,10 @@ impl StandingPage {
             has_new_tab: AtomicBool::new(false),
             changed: Arc::default(),
         });
-        let presence = Presence::begin(files, board, socket, serving, inbox.changed.clone())?;
+        let attendant = PageAttendant::begin(files, board, socket, serving, inbox.changed.clone())?;
         let keys = inbox.access.keys()?;
         tokio::spawn(routes::serve(listener, inbox.clone()));
-        Ok((Self::at(socket, &keys), Some(Server { inbox, presence })))
+        Ok((Self::at(socket, &keys), Some(Server { inbox, attendant })))
     }
 
     fn at(socket: SocketAddr, keys: &access::Keys) -> Self {
@@ -163,7 +163,9 @@ impl Server {
     /// It ends only once agents can no longer see this page.
     pub async fn follow_board(mut self) -> Result<(), Failure> {
         loop {
-            let soon = self.presence.update(self.inbox.list.receiver_count() > 0)?;
+            let soon = self
+                .attendant
+                .update(self.inbox.list.receiver_count() > 0)?;
             let pause = match self.inbox.look() {
                 true => BUSY_PAUSE,
                 false => IDLE_PAUSE,

@@ -1,6 +1,6 @@
 //! The live inbox: every agent's open questions on one screen.
 
-mod presence;
+mod attendant;
 mod state;
 mod view;
 
@@ -10,7 +10,7 @@ use std::time::Instant;
 use super::{Input, Screen};
 use crate::ask::board::Board;
 use crate::error::Failure;
-use presence::Presence;
+use attendant::TerminalAttendant;
 use state::Inbox;
 
 /// Runs until the person quits. Returns what they typed in vain, and why it ended if it failed.
@@ -20,14 +20,14 @@ pub async fn run(
     rings: bool,
     stop: impl Future<Output = ()>,
 ) -> (Vec<String>, Option<Failure>) {
-    let mut presence = match Presence::begin(board) {
-        Ok(presence) => presence,
+    let mut attendant = match TerminalAttendant::begin(board) {
+        Ok(attendant) => attendant,
         Err(failure) => return (Vec::new(), Some(failure)),
     };
     let mut inbox = Inbox::new(board.clone(), Instant::now());
     let failure = tokio::select! {
         // An error means that the terminal is gone, and with it anyone to tell.
-        ended = watch(&mut inbox, &mut screen, &mut presence, rings) => ended.ok().flatten(),
+        ended = watch(&mut inbox, &mut screen, &mut attendant, rings) => ended.ok().flatten(),
         () = stop => None,
     };
     (inbox.into_unsent(), failure)
@@ -37,19 +37,19 @@ pub async fn run(
 async fn watch(
     inbox: &mut Inbox,
     screen: &mut Screen,
-    presence: &mut Presence,
+    attendant: &mut TerminalAttendant,
     rings: bool,
 ) -> io::Result<Option<Failure>> {
     inbox.refresh(Instant::now());
     while !inbox.has_quit {
-        if let Err(failure) = presence.renew() {
+        if let Err(failure) = attendant.renew() {
             return Ok(Some(failure));
         }
         let guarded_for = inbox.guard.time_left(Instant::now());
         screen.draw(|size| inbox.view(size, guarded_for.is_some()))?;
         let input = tokio::select! {
             input = screen.input(guarded_for) => input?,
-            () = presence.board_changed() => None,
+            () = attendant.board_changed() => None,
         };
         match input {
             Some(Input::Key(key, pressed)) => inbox.press(&key, pressed),

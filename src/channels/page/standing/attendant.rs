@@ -19,7 +19,7 @@ const PAUSE: Duration = Duration::from_millis(500);
 /// For a board that cannot be watched.
 const POLL: Duration = Duration::from_millis(100);
 
-pub struct Presence {
+pub struct PageAttendant {
     files: Files,
     board: Board,
     socket: SocketAddr,
@@ -32,7 +32,7 @@ pub struct Presence {
     lost_at: Option<Instant>,
 }
 
-impl Presence {
+impl PageAttendant {
     pub fn begin(
         files: Files,
         board: Board,
@@ -40,7 +40,7 @@ impl Presence {
         serving: Lock,
         changed: Arc<Notify>,
     ) -> Result<Self, Failure> {
-        let mut presence = Self {
+        let mut attendant = Self {
             files,
             board,
             socket,
@@ -51,8 +51,8 @@ impl Presence {
             left_at: None,
             lost_at: None,
         };
-        presence.settle_in()?;
-        Ok(presence)
+        attendant.settle_in()?;
+        Ok(attendant)
     }
 
     /// Returns how soon it must be called again, if at all.

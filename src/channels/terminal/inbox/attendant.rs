@@ -12,7 +12,7 @@ use crate::error::Failure;
 /// Writing in the folder at once would make its deletion fail halfway.
 const PAUSE: Duration = Duration::from_millis(500);
 
-pub struct Presence {
+pub struct TerminalAttendant {
     board: Board,
     attendance: Attendance,
     unseen_since: Option<Instant>,
@@ -20,7 +20,7 @@ pub struct Presence {
     _watcher: Option<Box<dyn Send + Sync>>,
 }
 
-impl Presence {
+impl TerminalAttendant {
     pub fn begin(board: &Board) -> Result<Self, Failure> {
         let attendance = board.attend();
         let attendance =
