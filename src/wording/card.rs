@@ -4,7 +4,6 @@ pub use super::question::*;
 
 sentences! {
     expires(time) => "Expires {time}", "{time} 过期";
-    picture(path) => "Picture: {path}", "图片：{path}";
     preview_of(label, preview) => "Preview of {label}:\n{preview}", "{label} 的预览：\n{preview}";
 
     add_a_note() => "Add a note", "添加备注";

@@ -38,6 +38,12 @@ sentences! {
     check_network(chat) =>
         "Check the network, HTTPS_PROXY and {chat}.base_url.",
         "请检查网络、HTTPS_PROXY 和 {chat}.base_url。";
+    too_many_connections() => "the app has too many connections", "应用的连接数太多";
+    one_app_each() =>
+        "Give each machine an app of its own, and use it for nothing else.",
+        "请给每台电脑单独建一个应用，并且不要另作他用。";
+    lacks_permission() => "the app lacks a permission", "应用缺少权限";
+    app_rate_limited() => "the app is over its rate limit", "应用的请求过于频繁";
     was_refused() => "the request was refused", "请求被拒绝";
     try_or_upgrade() => "Try again. If it keeps happening, upgrade justaskme.", "请重试。如果仍然如此，请升级 justaskme。";
     last_card_refused(cause) => "the last card was not sent: {cause}", "上一张卡片没有发出：{cause}";

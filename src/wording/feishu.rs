@@ -87,15 +87,10 @@ Waiting for that message…",
     enable_app() =>
         "In the developer console, check that it is a custom app and is enabled.",
         "请在开发者后台确认它是自建应用，并且已启用。";
-    too_many_connections() => "the app has too many connections", "应用的连接数太多";
-    one_app_each() =>
-        "Give each machine an app of its own, and use it for nothing else.",
-        "请给每台电脑单独建一个应用，并且不要另作他用。";
     token_rejected() => "the app's token was rejected", "应用的令牌被拒绝";
     set_up_again() =>
         "Run `justaskme feishu setup` again.",
         "请重新运行 `justaskme feishu setup`。";
-    lacks_permission() => "the app lacks a permission", "应用缺少权限";
     add_scope() =>
         "In the developer console, add the scope im:message:send_as_bot and publish a version.",
         "请在开发者后台开通权限 im:message:send_as_bot，再发布一个版本。";
@@ -128,7 +123,6 @@ Waiting for that message…",
     pair_again() =>
         "Run `justaskme feishu setup` again: each app has its own open_id for you.",
         "请重新运行 `justaskme feishu setup`：你在每个应用里的 open_id 都不同。";
-    rate_limited() => "the app is over its rate limit", "应用的请求过于频繁";
     blocked_by_review() => "a content review blocked the card", "卡片被内容审核拦截";
     leave_out_contacts() =>
         "Leave email addresses, phone numbers and the like out of the question.",
@@ -142,7 +136,6 @@ Waiting for that message…",
     recalled() => "the card was recalled or deleted", "卡片已被撤回或删除";
     ask_again() => "Ask again.", "请重新提问。";
     busy() => "the service is busy", "服务繁忙";
-    other_refusal() => "the request was refused", "请求被拒绝";
     look_up_code() =>
         "Look the code up in the open platform's documentation.",
         "请在开放平台文档里查询这个错误码。";

@@ -64,7 +64,6 @@ Open this link. It fills in a new Slack app:
     copy_tokens() =>
         "Copy both tokens from api.slack.com/apps, and run `justaskme slack setup`.",
         "请从 api.slack.com/apps 复制两个令牌，再运行 `justaskme slack setup`。";
-    lacks_scope() => "the app lacks a permission", "应用缺少权限";
     add_scopes() =>
         "Give the bot chat:write, im:write, im:history, files:read and files:write, and the \
          xapp- token connections:write. Then reinstall the app.",
@@ -78,11 +77,6 @@ Open this link. It fills in a new Slack app:
         "请在 api.slack.com/apps 的 App Home 里开启。";
     no_socket_mode() => "Socket Mode is off", "Socket Mode 已关闭";
     enable_socket_mode() => "Turn it on at api.slack.com/apps.", "请在 api.slack.com/apps 开启。";
-    too_many_connections() => "the app has too many connections", "应用的连接数太多";
-    one_app_each() =>
-        "Give each machine an app of its own, and use it for nothing else.",
-        "请给每台电脑单独建一个应用，并且不要另作他用。";
-    rate_limited() => "the app is over its rate limit", "应用的请求过于频繁";
     foreign_file() => "the file is not stored in Slack", "这个文件不在 Slack 上";
     upload_it() => "Upload the picture itself.", "请直接上传图片。";
 }

@@ -4,7 +4,7 @@ use super::style::Style;
 use crate::channels::terminal::plain_lines;
 use crate::question::{Kind, Question, TextField};
 use crate::text::{one_line, printable, wrap};
-use crate::wording::{Part, card as words};
+use crate::wording::{Part, card as words, picture};
 
 /// The most that a card gives to what is pinned.
 pub const PINNED_LINES: usize = 3;
@@ -109,7 +109,7 @@ fn remarks(question: &Question) -> Vec<String> {
         question
             .images
             .iter()
-            .map(|it| words::picture(it.path.display())),
+            .map(|it| picture::named(it.path.display())),
     );
     remarks.extend(question.confirm_word().map(words::to_say_yes));
     if let Kind::Text(field) = &question.kind {

@@ -58,14 +58,14 @@ fn meaning_and_fix(error: &str) -> (Text, Text) {
         | "token_expired"
         | "account_inactive"
         | "not_allowed_token_type" => (wrong_token(), copy_tokens()),
-        MISSING_SCOPE => (lacks_scope(), add_scopes()),
+        MISSING_SCOPE => (chat::lacks_permission(), add_scopes()),
         "user_not_found" | "channel_not_found" | "user_disabled" | "user_not_visible" => {
             (unknown_receiver(), chat::run_setup("slack"))
         }
         "messages_tab_disabled" => (no_messages_tab(), enable_messages_tab()),
         "link_disabled" => (no_socket_mode(), enable_socket_mode()),
-        "too_many_websockets" => (too_many_connections(), one_app_each()),
-        RATE_LIMITED | "rate_limited" => (rate_limited(), chat::wait_a_minute()),
+        "too_many_websockets" => (chat::too_many_connections(), chat::one_app_each()),
+        RATE_LIMITED | "rate_limited" => (chat::app_rate_limited(), chat::wait_a_minute()),
         _ => (chat::was_refused(), chat::try_or_upgrade()),
     }
 }
