@@ -64,7 +64,7 @@ fn yolo_hands_the_question_back_and_doctor_then_knows() {
     codex
         .home
         .run(&["doctor"])
-        .says("Codex sent back a card")
+        .says("Codex dismissed a card")
         .says("--yolo");
 }
 

@@ -93,7 +93,7 @@ fn setting_what_a_variable_overrides_says_so() {
     home.set_var("HIM_LOG", "error");
     set(&home, "log", "debug")
         .succeeds()
-        .says("HIM_LOG is set here and wins");
+        .says("HIM_LOG is set here and overrides it");
     assert!(home.read(FILE).contains("log = \"debug\""));
 }
 

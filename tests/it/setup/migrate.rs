@@ -183,7 +183,7 @@ fn a_namesake_is_reported_and_a_copy_of_our_own_skill_is_not_old() {
     home.run(&["install"]).succeeds();
     home.run(&["migrate"])
         .succeeds()
-        .says("discussion-mode is not ours");
+        .says("discussion-mode is not justaskme's");
     home.run(&["uninstall"]).succeeds();
     assert_eq!(home.read(".codex/skills/discussion-mode/SKILL.md"), theirs);
     assert_eq!(home.read(".agents/skills/discuss-with-me/SKILL.md"), ours);

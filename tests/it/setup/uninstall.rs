@@ -235,6 +235,6 @@ fn a_block_that_the_user_copied_is_pointed_out() {
         home.write(OVERRIDE, home.read(AGENTS));
         home.run(&["uninstall"])
             .succeeds()
-            .says("AGENTS.override.md keeps a copy");
+            .says("AGENTS.override.md has a copy");
     }
 }
