@@ -192,3 +192,32 @@ fn without_scripts_yes_stands_below_the_whole_text() {
     page.click("radio", "Yes").click("button", "Send");
     agent.gets(json!({"confirmed": true}));
 }
+
+#[test]
+#[ignore = "needs Chromium and Node; run scripts/test"]
+fn a_table_to_confirm_keeps_its_words_whole_and_all_its_cells_in_the_window() {
+    let home = home_with(SETTINGS);
+    let (mut agent, mut page) = start(&home);
+    let details = "| Database | Environment | Operation | Reversible |\n|-|-|-|-|\n\
+                   | customers | production | truncate | never |";
+    let question = json!({"question": "Go on?", "details": details});
+    for (width, is_in_columns) in [(375, false), (1200, true)] {
+        page.options = json!({"viewport": {"width": width, "height": 800}});
+        page.open(&agent.ask("ask_confirm", question.clone()));
+        page.step(json!(["see", YES]));
+        let [first, last] = ["customers", "never"].map(|word| {
+            let cell = page.run(json!(["box", format!("td:text-is('{word}')")]));
+            let [x, y, wide, high] =
+                ["x", "y", "width", "height"].map(|it| cell[it].as_f64().unwrap());
+            assert!(x + wide <= f64::from(width), "{word} is cut off: {cell}");
+            assert!(high < 40.0, "{word} takes more than a line: {cell}");
+            y
+        });
+        assert_eq!(first == last, is_in_columns);
+        let label = "getComputedStyle(document.querySelector('td'), '::before').content";
+        let has_label = page.run(json!(["evaluate", label])) == "\"Database\"";
+        assert_eq!(has_label, !is_in_columns);
+        page.press("y Enter");
+        agent.gets(json!({"confirmed": true}));
+    }
+}

@@ -54,6 +54,7 @@ impl InboxView<'_> {
                         (tools())
                     }
                     div #desk {
+                        div.news-place { p #news role="status" {} }
                         p #offline .banner role="alert" hidden { (words::offline().shown()) }
                         noscript { p.banner { (words::needs_script().shown()) } }
                         div #stage {}
@@ -63,7 +64,6 @@ impl InboxView<'_> {
                             h2.if-some { (words::pick_one().shown()) }
                             p.hint { (words::agents_wait().shown()) }
                         }
-                        p #news role="status" {}
                     }
                     script #script type="module" nonce=(self.nonce) data-run=(self.run_id)
                         data-guard-ms=(self.typing_guard_ms) data-blocked=(words::blocked().shown()) {

@@ -20,9 +20,10 @@ use fields::QuestionView;
 
 const STYLE: &str = include_str!("page.css");
 /// Each module after those that it imports.
-const MODULES: [&str; 11] = [
+const MODULES: [&str; 12] = [
     include_str!("script/dom.js"),
     include_str!("script/shortcuts.js"),
+    include_str!("script/tables.js"),
     include_str!("script/reading.js"),
     include_str!("script/tray.js"),
     include_str!("script/question.js"),

@@ -309,3 +309,24 @@ fn a_second_enter_does_not_send_the_next_questions_draft() {
         .click("button", "Send");
     first.gets(json!({"confirmed": false, "free_text": "2"}));
 }
+
+#[test]
+#[ignore = "needs Chromium and Node; run scripts/test"]
+fn on_a_phone_the_news_stands_between_the_list_and_the_question() {
+    let home = home();
+    let (standing, mut page) = (Standing::start(&home), Chromium::start(&home));
+    page.options = json!({"viewport": {"width": 375, "height": 700}});
+    page.open(&standing.tab);
+    drop(standing.tab.connect());
+    let mut withdrawn = Waiting::asks(&home, "ask_choice", database());
+    page.step(on_show("Which database?"));
+    let _next = Waiting::asks(&home, "ask_text", why());
+    standing.form("Why?");
+    withdrawn.client.kill();
+    let covers_nothing = "{
+        const box = (selector) => document.querySelector(selector)?.getBoundingClientRect();
+        const [news, header] = [box('#news:not(:empty)'), box('#stage header')];
+        news && header && box('nav').bottom <= news.top && news.bottom <= header.top
+    }";
+    evaluates(&mut page, covers_nothing, json!(true));
+}

@@ -1,5 +1,6 @@
 // How much of one question's text has been on screen. Yes waits for all of it.
 import { all, first } from "./dom.js";
+import { fitTables } from "./tables.js";
 
 /** A sliver this thin holds no line of text. */
 const SLIVER_PIXELS = 6;
@@ -14,6 +15,7 @@ export class Reading {
   #unseen = [[0, 1]];
   /** @type {Span} What was on screen at the last glance. */
   #last = [0, 0];
+  #fittedWidth = 0;
 
   /** @param {HTMLElement} question */
   constructor(question) {
@@ -24,6 +26,7 @@ export class Reading {
 
   /** While the page moves, only what stayed since the last glance counts. @param {boolean} isAtRest */
   glance(isAtRest) {
+    this.#fit();
     this.#placeBar();
     const [now, last] = [this.#onScreen(), this.#last];
     this.#last = now;
@@ -46,6 +49,13 @@ export class Reading {
     const [next] = this.#unseen;
     const { top, height } = this.text.getBoundingClientRect();
     if (next) scrollBy(0, top + next[0] * height - this.#coveredAbove() - OVERLAP_PIXELS);
+  }
+
+  /** Comes before any measuring, because it changes the text's height. */
+  #fit() {
+    const width = this.text.offsetWidth;
+    if (width !== this.#fittedWidth) fitTables(this.text);
+    this.#fittedWidth = width;
   }
 
   /** @param {number} from @param {number} to */
