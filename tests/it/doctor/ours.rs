@@ -37,7 +37,8 @@ fn a_bad_variable_in_codex_s_env_file_is_named_with_its_line() {
         .advises("Correct or delete");
     append(&home, DOTENV, "HIM_FALLBACK = http # the last one counts\n");
     assert_healthy(&home);
-    finding(&home, &[], "codex.variables", "ok").says(":3: HIM_FALLBACK=http overrides the setting");
+    finding(&home, &[], "codex.variables", "ok")
+        .says(":3: HIM_FALLBACK=http overrides the setting");
 }
 
 #[test]
