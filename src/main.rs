@@ -12,7 +12,6 @@ mod doctor;
 mod edit;
 mod env;
 mod error;
-#[allow(dead_code)]
 mod hook;
 mod hooks;
 mod hosts;

@@ -16,6 +16,7 @@ impl Channels {
         Attachments::in_data_dir(data_dir).take_stock(found);
         rejections::take_stock(data_dir, found);
         crate::away::take_stock(data_dir, found);
+        crate::hooks::confirmed::take_stock(data_dir, found);
         for channel in self.all {
             channel.take_stock(data_dir, found);
         }

@@ -136,6 +136,7 @@ impl Ticket {
         self.state().entry.is_some()
     }
 
+    /// Anyone who can read the board learns the address.
     pub fn show_page(&self, address: &str) {
         let mut state = self.state();
         state.page = Some(address.to_owned());

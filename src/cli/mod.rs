@@ -13,6 +13,7 @@ mod config;
 mod doctor;
 mod help;
 mod history;
+mod hook;
 mod inbox;
 mod install;
 mod output;
@@ -62,6 +63,7 @@ enum Command {
     Slack(chat::Args<chat::Slack>),
     Serve,
     Acp(acp::Args),
+    Hook(hook::Args),
     Completions(completions::Args),
 }
 
@@ -109,6 +111,7 @@ pub fn run() -> std::process::ExitCode {
         Command::Slack(args) => chat::run(args, env, output),
         Command::Serve => serve::run(env),
         Command::Acp(args) => acp::run(args, env),
+        Command::Hook(args) => hook::run(args, env),
         Command::Completions(args) => Ok(completions::run(args)),
     };
     let is_stderr_read = crate::logger::flush();

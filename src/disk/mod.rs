@@ -49,6 +49,11 @@ pub fn remove_soon(path: PathBuf) {
     let _ = now_or_soon(move || remove_file(&path));
 }
 
+/// Removes a file. Of many callers, at most one gets `true`.
+pub fn claim_file(path: &Path) -> bool {
+    briefly(|| std::fs::remove_file(path)).is_ok()
+}
+
 /// Removes a file if that can be done at once.
 pub fn try_remove(path: &Path) {
     let _ = std::fs::remove_file(path);

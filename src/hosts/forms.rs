@@ -167,3 +167,8 @@ impl AcpDialect {
         }
     }
 }
+
+/// Whether Codex names a script or a schedule as what started a turn.
+pub fn is_unattended_trigger(trigger: &str) -> bool {
+    trigger == "exec" || trigger.starts_with("automation")
+}

@@ -18,9 +18,10 @@ use super::cards::{Card, Flow};
 use super::open_calls::OpenCalls;
 use super::{classic, results, status, tools};
 use crate::ask::{AskContext, Asker, Race, Report, Ticket, random_hex};
+use crate::hooks;
 use crate::process::lock;
 use crate::question::{Request, Tool, Understood, read_switch, understand};
-use crate::settings::{Loaded, MAX_TIMEOUT_MS, Source};
+use crate::settings::Loaded;
 
 const MOST_OPEN: usize = 64;
 /// How long a question outlives a `pending` result, and request state its question.
@@ -32,7 +33,7 @@ type Context = RequestContext<RoleServer>;
 
 pub struct Server {
     asking: Arc<AskContext>,
-    has_own_timeout: bool,
+    check_in_timeout_ms: u64,
     open: Mutex<Vec<Arc<Ticket>>>,
     queue: Arc<classic::CardQueue>,
     pending: OpenCalls<Arc<Call>>,
@@ -116,7 +117,7 @@ impl Server {
     pub fn new(asking: Arc<AskContext>, loaded: Loaded) -> Self {
         Self {
             asking,
-            has_own_timeout: loaded.source("timeout_ms") != Source::Default,
+            check_in_timeout_ms: loaded.check_in_timeout_ms(),
             open: Mutex::default(),
             queue: Arc::default(),
             pending: OpenCalls::new(),
@@ -173,8 +174,8 @@ impl Server {
         let settings = &self.asking.settings;
         let timeout = match asked_for {
             Some(timeout) => timeout.max(Duration::from_millis(settings.min_timeout_ms)),
-            None if request.tool == Tool::HumanInteraction && !self.has_own_timeout => {
-                Duration::from_millis(MAX_TIMEOUT_MS)
+            None if request.tool == Tool::HumanInteraction => {
+                Duration::from_millis(self.check_in_timeout_ms)
             }
             None => Duration::from_millis(settings.timeout_ms),
         };
@@ -189,6 +190,7 @@ impl Server {
             agent: host.name.clone(),
             folder: self.asking.env.cwd().to_owned(),
             timeout,
+is_hook: false,
         };
         let race = Race::start(&self.asking, request, asker).map_err(|error| error.to_string())?;
         open.push(race.ticket.clone());
@@ -197,6 +199,7 @@ impl Server {
 
     async fn wait(&self, call: Arc<Call>, context: &Context) -> CallToolResponse {
         if let Some(outcome) = call.wait(context).await {
+            hooks::confirmed::note(&call.race, &outcome);
             return call.result(&outcome).into();
         }
         let result = call.pending();

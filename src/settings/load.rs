@@ -82,6 +82,14 @@ impl Loaded {
         self.problems.get(*self.unread.get(key)?)
     }
 
+    /// A check-in waits as long as it can, unless the user has set a limit.
+    pub fn check_in_timeout_ms(&self) -> u64 {
+        match self.source("timeout_ms") {
+            Source::Default => super::MAX_TIMEOUT_MS,
+            _ => self.settings.timeout_ms,
+        }
+    }
+
     pub fn source(&self, key: &str) -> Source {
         self.sources.get(key).copied().unwrap_or(Source::Default)
     }

@@ -80,6 +80,7 @@ pub mod chat;
 pub mod feishu;
 pub mod guard;
 pub mod history;
+pub mod hooks;
 pub mod inbox_page;
 pub mod notice;
 pub mod page;

@@ -3,6 +3,9 @@
 pub use super::question::*;
 
 sentences! {
+    not_opened_for_hook() =>
+        "`http_open` is off, and a hook's page has no address to hand out.",
+        "`http_open` 已关闭，而钩子的页面不会给出地址。";
     place() => "on the page", "在网页上";
     answer_at(address) => "answer at {address}", "请在此回答：{address}";
     forward(command) =>

@@ -26,6 +26,8 @@ pub struct Asker {
     pub agent: String,
     pub folder: PathBuf,
     pub timeout: Duration,
+    /// Its answer lets the agent act, so nothing that the agent can read may give one.
+    pub is_hook: bool,
 }
 
 pub struct Race {
@@ -33,6 +35,7 @@ pub struct Race {
     pub ticket: Arc<Ticket>,
     /// The request's images that nobody is shown.
     pub left_out: Vec<LeftOut>,
+    pub is_for_hook: bool,
     state: Mutex<State>,
     noticed: Once,
     /// Cancelled once the request is in the history.
@@ -77,6 +80,7 @@ impl Race {
             asking: asking.clone(),
             ticket: Arc::new(Ticket::new(posting)),
             left_out,
+            is_for_hook: asker.is_hook,
             state: Mutex::default(),
             noticed: Once::new(),
             finished: CancellationToken::new(),
@@ -111,7 +115,11 @@ impl Race {
             Fallback::Return => return self.ticket.end(Status::NeedsUserInput, None),
             Fallback::Http | Fallback::Auto => {}
         }
-        let occasion = Occasion::NoForm { is_at_desktop };
+        self.offer_alone(Occasion::NoForm { is_at_desktop });
+    }
+
+    /// Offers it with no form of the asker's, and ends it if no channel has a person.
+    pub fn offer_alone(self: &Arc<Self>, occasion: Occasion) {
         if (self.asking.channels.all.iter()).any(|it| it.is_usable(&self.asking, occasion)) {
             self.post();
             self.offer(occasion);
@@ -192,7 +200,9 @@ impl Race {
         };
         self.finished.cancel();
         self.ticket.take_down();
-        if !self.ticket.request().has_secret() {
+        // A host's prompt that was answered on its own screen is none of ours.
+        let is_worth_keeping = !self.is_for_hook || outcome.status() != Status::Cancelled;
+        if is_worth_keeping && !self.ticket.request().has_secret() {
             let mut entry = history::Entry::new(&self.ticket.posting, &outcome);
             entry.delivered = is_collected || !outcome.has_reply();
             history::record(&self.asking, entry);

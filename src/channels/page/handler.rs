@@ -12,6 +12,7 @@ use tokio_util::sync::CancellationToken;
 use super::answers::Answers;
 use super::asked::Asked;
 use super::form::{Post, Submit};
+use super::pass::Pass;
 use super::port;
 use super::uploads::Uploads;
 use super::view::{PageView, Showing};
@@ -39,6 +40,8 @@ pub struct PageSetup {
 pub struct Handler {
     /// The last part of its address: a token, or the id of a question on the standing page.
     pub name: String,
+    /// With one, the address alone admits only the first browser.
+    pub pass: Option<Pass>,
     setup: PageSetup,
     asked: Asked,
     visited: CancellationToken,
@@ -62,6 +65,7 @@ impl Handler {
         };
         Self {
             name,
+            pass: None,
             setup,
             asked,
             visited: CancellationToken::new(),

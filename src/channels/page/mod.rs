@@ -8,6 +8,7 @@ mod asked;
 mod form;
 mod handler;
 mod opener;
+mod pass;
 mod port;
 mod standing;
 #[cfg(test)]
@@ -32,6 +33,7 @@ use crate::settings::Fallback;
 use crate::wording::{Text, page as words};
 use asked::Asked;
 use handler::{Handler, PageSetup};
+use pass::Pass;
 use port::Port;
 pub use standing::StandingPage;
 
@@ -104,6 +106,9 @@ fn is_on_standing_page(race: &Race) -> bool {
 
 impl PageChannel {
     fn offer_own_page(race: Arc<Race>) -> Offer {
+        if race.is_for_hook && !race.asking.settings.http_open {
+            return async { Err(words::not_opened_for_hook()) }.boxed();
+        }
         let page = Page::of(&race).inspect(|page| page.print_address(&race.asking.env));
         let offer = async move {
             let (page, on_open) = (page?, || race.send_notice());
@@ -128,7 +133,7 @@ pub fn for_reference(race: &Race) -> Option<String> {
         Fallback::Auto | Fallback::Http
     );
     // The standing page shows it all, and leaves no address on the board for an agent to read.
-    let is_needed = !race.asking.env.is_ssh() && !is_on_standing_page(race);
+    let is_needed = !race.is_for_hook && !race.asking.env.is_ssh() && !is_on_standing_page(race);
     let page = (is_allowed && is_needed).then(|| Page::of(race))?;
     Some(
         page.map_err(|problem| race.note_problem(problem))
@@ -181,7 +186,11 @@ impl Page {
             data_dir: asking.data_dir(),
         };
         let asked = Asked::Here(ticket.clone());
-        let handler = Arc::new(Handler::new(asked, random()?, setup));
+        let mut handler = Handler::new(asked, random()?, setup);
+        if race.is_for_hook {
+            handler.pass = Some(Pass::new(random()?));
+        }
+        let handler = Arc::new(handler);
         let port = Port::open(&asking)?;
         let page = Arc::new(Self {
             address: format!("http://{}/{}", port.socket, handler.name),
@@ -189,7 +198,9 @@ impl Page {
             handler: handler.clone(),
         });
         port.add(handler.clone());
-        ticket.show_page(&page.address);
+        if !race.is_for_hook {
+            ticket.show_page(&page.address);
+        }
         served.push(page.clone());
         race.asking.spawn(async move {
             ticket.settled().await;

@@ -13,6 +13,7 @@ use subtle::ConstantTimeEq;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::handler::Handler;
+use super::pass::Admitted;
 use crate::ask::AskContext;
 use crate::loopback::is_loopback;
 use crate::process::lock;
@@ -131,8 +132,12 @@ async fn admit(State(handlers): State<Handlers>, request: Request) -> Response {
     let (token, route) = path.split_once('/').unwrap_or((&path, ""));
     let has_token = |handler: &&Arc<Handler>| is_same_secret(&handler.name, token);
     let handler = lock(&handlers).iter().find(has_token).cloned();
-    match handler {
-        Some(handler) => handler.respond("", route, request).await,
+    let admitted = handler.and_then(|handler| match &handler.pass {
+        Some(pass) => Some((pass.admit(token, request.headers())?, handler)),
+        None => Some((Admitted::default(), handler)),
+    });
+    match admitted {
+        Some((admitted, handler)) => admitted.with(handler.respond("", route, request).await),
         None => {
             let refusal = words::not_here().shown() + "\n";
             (StatusCode::NOT_FOUND, refusal).into_response()

@@ -1,6 +1,6 @@
 //! How Codex draws our questions, and how it asks its own.
 
-use crate::hosts::forms::{AgentTurn, Presence, TurnSigns};
+use crate::hosts::forms::{AgentTurn, Presence, TurnSigns, is_unattended_trigger};
 use crate::hosts::prelude::*;
 
 pub const CLIENT: McpClient = McpClient {
@@ -47,9 +47,7 @@ fn read_turn(signs: &TurnSigns) -> AgentTurn {
     AgentTurn {
         id: turn["turn_id"].as_str().map(str::to_owned),
         presence: match trigger {
-            Some(trigger) if trigger == "exec" || trigger.starts_with("automation") => {
-                Presence::Unattended
-            }
+            Some(trigger) if is_unattended_trigger(trigger) => Presence::Unattended,
             Some(_) => Presence::Present,
             None => Presence::UnlessCancelled,
         },

@@ -2,7 +2,7 @@
 
 use super::HelpPage;
 
-pub(super) const PAGES: &[HelpPage] = &[JUSTASKME, SERVE, ACP, COMPLETIONS];
+pub(super) const PAGES: &[HelpPage] = &[JUSTASKME, SERVE, ACP, HOOK, COMPLETIONS];
 
 const JUSTASKME: HelpPage = HelpPage {
     command: "",
@@ -87,6 +87,29 @@ browser, in `justaskme inbox` and, if one is set up, in your chat.",
 
 在编辑器里把它填作智能体的启动命令。之后，问题会出现在浏览器和
 `justaskme inbox` 中；如果配置了聊天应用，也会发到那里。",
+    ],
+};
+
+const HOOK: HelpPage = HelpPage {
+    command: "hook",
+    about: [
+        "Run one hook. Your agent does this, once `install --hooks` has set it up",
+        "运行一个钩子。用 `install --hooks` 启用后由智能体调用",
+    ],
+    arguments: &[
+        ("name", ["The hook to run", "要运行的钩子"]),
+        ("host", ["The agent that calls it", "调用它的智能体"]),
+        ("worker", ["Ask for a hook that waits", "替等待中的钩子提问"]),
+    ],
+    examples: [
+        "\
+Examples:
+  justaskme install --hooks guard,approvals    Turn two hooks on
+  justaskme hook guard < call.json             Try one on a saved call",
+        "\
+示例：
+  justaskme install --hooks guard,approvals    启用两个钩子
+  justaskme hook guard < call.json             用保存下来的调用试一试",
     ],
 };
 

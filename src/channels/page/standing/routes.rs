@@ -8,7 +8,7 @@ use axum::extract::{Request, State};
 use axum::handler::Handler as _;
 use axum::http::{Method, StatusCode, header};
 use axum::response::sse::{Event, Sse};
-use axum::response::{AppendHeaders, Html, IntoResponse, Redirect, Response};
+use axum::response::{Html, IntoResponse, Redirect, Response};
 use tokio::net::TcpListener;
 use tokio::sync::{Notify, watch};
 
@@ -33,9 +33,7 @@ async fn admit(State(inbox): State<Arc<Inbox>>, request: Request) -> Response {
         let keys = inbox.access.keys().ok();
         serde_json::json!(keys).to_string().into_response()
     } else if let Some(admitted) = inbox.access.admit(key, request.headers()) {
-        let cookie = admitted.set_cookie.map(|it| (header::SET_COOKIE, it));
-        let response = inbox.respond(&format!("/{key}"), route, request).await;
-        (AppendHeaders(cookie), response).into_response()
+        admitted.with(inbox.respond(&format!("/{key}"), route, request).await)
     } else {
         (StatusCode::NOT_FOUND, words::not_admitted().shown() + "\n").into_response()
     };

@@ -1,0 +1,70 @@
+//! An address that belongs to the first browser that shows it, because a browser's command line
+//! and its history can be read.
+
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use axum::http::{HeaderMap, header};
+use axum::response::{AppendHeaders, IntoResponse, Response};
+
+use super::port::is_same_secret;
+use crate::process::lock;
+
+/// A browser that is starting up takes less than this.
+const CLAIMING_TIME: Duration = Duration::from_secs(60);
+
+pub struct Pass {
+    cookie: String,
+    /// `None` once a browser has it.
+    free_until: Mutex<Option<Instant>>,
+}
+
+#[derive(Default)]
+pub struct Admitted {
+    set_cookie: Option<String>,
+}
+
+impl Pass {
+    pub fn new(secret: String) -> Self {
+        Self {
+            cookie: format!("justaskme={secret}"),
+            free_until: Mutex::new(Some(Instant::now() + CLAIMING_TIME)),
+        }
+    }
+
+    /// `key` is the first part of the request's path, and is known to be right.
+    pub fn admit(&self, key: &str, headers: &HeaderMap) -> Option<Admitted> {
+        if let Some(free_until) = lock(&self.free_until).take() {
+            let cookie = format!("{}; Path=/{key}; HttpOnly; SameSite=Lax", self.cookie);
+            let set_cookie = Some(cookie);
+            return (Instant::now() < free_until).then_some(Admitted { set_cookie });
+        }
+        // Other programs on this machine set cookies too, with whatever bytes.
+        let lines = headers.get_all(header::COOKIE).iter();
+        let lines = Vec::from_iter(lines.map(|line| String::from_utf8_lossy(line.as_bytes())));
+        let mut cookies = lines.iter().flat_map(|line| line.split(';'));
+        let has_it = cookies.any(|cookie| is_same_secret(cookie.trim(), &self.cookie));
+        has_it.then(Admitted::default)
+    }
+}
+
+impl Admitted {
+    pub fn with(self, response: Response) -> Response {
+        let cookie = self.set_cookie.map(|it| (header::SET_COOKIE, it));
+        (AppendHeaders(cookie), response).into_response()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pass_that_no_browser_came_for_in_time_admits_nobody() {
+        let pass = Pass::new("secret".into());
+        *lock(&pass.free_until) = Some(Instant::now());
+        for _ in 0..2 {
+            assert!(pass.admit("key", &HeaderMap::new()).is_none());
+        }
+    }
+}

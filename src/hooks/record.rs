@@ -1,0 +1,85 @@
+//! The `record` hook: each question and its answer as a line on the host's screen.
+//!
+//! The model is not given that line.
+
+use serde_json::{Value, json};
+
+use super::{HookCall, HookReply};
+use crate::question::{Kind, Outcome, Question, Request, Status, Verdict};
+use crate::text;
+use crate::wording::{Part, Text, history, hooks as words, question as question_words};
+
+const COLUMNS: usize = 200;
+
+pub fn reply(call: &HookCall) -> HookReply {
+    let result = structure(&call.tool_response)?;
+    let lines = match result["answers"].as_array() {
+        Some(batch) => Vec::from_iter(batch.iter().filter_map(line_of_result)),
+        None if result["continue"].is_boolean() => {
+            Vec::from_iter(line_of_result(&as_result(&call.tool_input, &result)))
+        }
+        None => Vec::from_iter(line_of_result(&result)),
+    };
+    (!lines.is_empty()).then(|| json!({"systemMessage": lines.join("\n")}))
+}
+
+/// Adds the lines for a question that a hook asked itself.
+pub fn beside(mut reply: Value, request: &Request, outcome: &Outcome) -> Value {
+    let each = request.questions().iter().zip(&outcome.answers);
+    let lines = each.map(|(question, answer)| {
+        let said = answer.in_words(question).map(Text::verbatim);
+        line(question, said.unwrap_or_else(history::declined), answer.note())
+    });
+    reply["systemMessage"] = Vec::from_iter(lines).join("\n").into();
+    reply
+}
+
+/// Codex passes on the whole MCP result, and Claude Code its structure as a string.
+fn structure(response: &Value) -> Option<Value> {
+    match response {
+        Value::String(json) => serde_json::from_str(json).ok(),
+        _ => response.get("structuredContent").cloned(),
+    }
+}
+
+/// A check-in's result has other names, and leaves out what was asked.
+fn as_result(input: &Value, result: &Value) -> Value {
+    let step = result["selectedIndex"].as_u64().map(|at| &input["nextOptions"][at as usize]);
+    let label = step.map(|step| step.get("label").unwrap_or(step));
+    json!({
+        "question": input["summary"],
+        "status": result["status"],
+        "answer": label.unwrap_or(&result["customInput"]),
+        "free_text": result["customInput"],
+    })
+}
+
+fn line_of_result(result: &Value) -> Option<String> {
+    let question = Question::new(result["question"].as_str()?, Kind::Choice, Vec::new());
+    let status: Status = serde_json::from_value(result["status"].clone()).ok()?;
+    let answer = result["answer"].as_str();
+    let said = match (result["confirmed"].as_bool(), answer, status) {
+        (Some(yes), ..) => Verdict::from(yes).label(),
+        (_, Some(""), _) => history::picked_none(),
+        (_, Some(answer), _) => Text::verbatim(answer),
+        (.., Status::Pending | Status::Error) => return None,
+        (.., Status::Discussion) => words::pictures(),
+        (.., Status::Answered) => question_words::end_conversation(),
+        (.., Status::Declined) => history::declined(),
+        (.., Status::Timeout) => history::timed_out(),
+        _ => words::no_answer(),
+    };
+    let note = result["free_text"].as_str().filter(|&it| Some(it) != answer);
+    Some(line(&question, said, note))
+}
+
+fn line(question: &Question, said: Text, note: Option<&str>) -> String {
+    let short = |words: &str| text::shorten(&text::one_line(words), COLUMNS);
+    let language = question.language();
+    let (asked, said) = (short(question.gist()), short(&said.to(language)));
+    match note {
+        Some(note) => words::exchange_with_note(asked, said, short(note)),
+        None => words::exchange(asked, said),
+    }
+    .to(language)
+}

@@ -1,0 +1,87 @@
+//! A turn of Claude Code, from its variables, its session's status and its transcript.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::{StartedBy, Transcript, Turn};
+use crate::disk;
+use crate::env::Env;
+use crate::hook::Hook;
+use crate::hooks::HookCall;
+
+/// The call that waits for its prompt is among the last lines.
+const RECENT_BYTES: u64 = 1 << 20;
+
+pub fn turn(call: &HookCall, env: &Env) -> Turn {
+    let entry_point = env.var("CLAUDE_CODE_ENTRYPOINT");
+    let started_by = match (env.var("CLAUDE_CODE_SESSION_ATTENDED"), entry_point) {
+        (Some("1"), _) | (None, Some("cli")) => StartedBy::Person,
+        (Some(_), _) => StartedBy::Script,
+        (None, Some(name)) if name.starts_with("sdk") => StartedBy::Script,
+        (None, _) => StartedBy::Unknown,
+    };
+    // Any other hook is sent a signal when it is no longer wanted.
+    let mut prompt = (call.event == Hook::Approvals.event()).then(|| Prompt::of(call, env));
+    Turn {
+        started_by,
+        has_prompts: !call.is_in_mode("dontAsk"),
+        has_full_access: call.is_in_mode("bypassPermissions"),
+        is_over: Box::new(move || prompt.as_mut().is_some_and(Prompt::is_answered)),
+    }
+}
+
+/// A permission prompt on the screen. A Yes there leaves the hook running.
+struct Prompt {
+    status_file: Option<PathBuf>,
+    was_waiting: bool,
+    transcript: Transcript,
+    tool: (String, Value),
+    /// The id of the latest such call that has no result yet.
+    call_id: Option<Value>,
+}
+
+impl Prompt {
+    fn of(call: &HookCall, env: &Env) -> Self {
+        // The transcript is `projects/FOLDER/SESSION.jsonl` in Claude's own folder.
+        let transcript = call.transcript_path.as_deref();
+        let sessions = transcript.and_then(|it| Some(it.ancestors().nth(3)?.join("sessions")));
+        let status_file = sessions.zip(env.var("CLAUDE_PID"));
+        let mut prompt = Self {
+            status_file: status_file.map(|(folder, id)| folder.join(format!("{id}.json"))),
+            was_waiting: false,
+            transcript: Transcript::tail(transcript, RECENT_BYTES),
+            tool: (call.tool_name.clone(), call.tool_input.clone()),
+            call_id: None,
+        };
+        // A result that is there already is that of an earlier call.
+        prompt.has_new_result();
+        prompt
+    }
+
+    /// The status changes at once, but not while another prompt waits behind this one.
+    fn is_answered(&mut self) -> bool {
+        let is_waiting = self.status_file.as_deref().and_then(is_waiting);
+        self.was_waiting |= is_waiting == Some(true);
+        (self.was_waiting && is_waiting == Some(false)) || self.has_new_result()
+    }
+
+    fn has_new_result(&mut self) -> bool {
+        let mut has_result = false;
+        while let Some(entry) = self.transcript.next_with("tool_use") {
+            for block in entry["message"]["content"].as_array().into_iter().flatten() {
+                if block["name"] == self.tool.0 && block["input"] == self.tool.1 {
+                    (self.call_id, has_result) = (Some(block["id"].clone()), false);
+                } else if self.call_id.as_ref() == Some(&block["tool_use_id"]) {
+                    (self.call_id, has_result) = (None, true);
+                }
+            }
+        }
+        has_result
+    }
+}
+
+fn is_waiting(status_file: &Path) -> Option<bool> {
+    let session: Value = serde_json::from_slice(&disk::read_optional(status_file).ok()??).ok()?;
+    Some(session["status"].as_str()? == "waiting")
+}

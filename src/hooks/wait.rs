@@ -1,0 +1,72 @@
+//! A hook's request in the race, for as long as the host can use the answer.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::HookCall;
+use super::desk::EmptyDesk;
+use super::turn::Turn;
+use crate::ask::{AskContext, Asker, Occasion, Race};
+use crate::question::{Outcome, Request, Status};
+
+const TURN_CHECK: Duration = Duration::from_millis(200);
+
+/// Where a request is offered. Each includes the inbox, the standing page and the chats.
+pub enum Reach {
+    /// The host shows its own prompt meanwhile.
+    BesidePrompt,
+    /// The host's screen waits for the hook, so only until the person is back.
+    UntilReturn(EmptyDesk),
+    /// Also on a page that opens for it.
+    WithPage,
+    /// A script has nobody at its screen.
+    Remote,
+}
+
+/// `None` if nothing was asked, or if the answer came too late to be used.
+pub async fn ask(
+    call: &HookCall,
+    asking: &Arc<AskContext>,
+    request: Request,
+    mut turn: Turn,
+    reach: Reach,
+) -> Option<Outcome> {
+    let asker = Asker {
+        agent: call.host.title().into(),
+        folder: call.folder(&asking.env),
+        timeout: Duration::from_millis(asking.settings.timeout_ms),
+        is_hook: true,
+    };
+    let race = Race::start(asking, request, asker).ok()?;
+    match reach {
+        Reach::BesidePrompt => race.offer_beside_form(Duration::ZERO),
+        Reach::UntilReturn(_) | Reach::Remote => race.offer_alone(Occasion::BesideForm),
+        Reach::WithPage => race.offer_alone(Occasion::NoForm {
+            is_at_desktop: true,
+        }),
+    }
+    let person_returns = async {
+        match reach {
+            Reach::UntilReturn(desk) => desk.person_returns(asking).await,
+            _ => std::future::pending().await,
+        }
+    };
+    let turn_ends = async {
+        while !(turn.is_over)() {
+            tokio::time::sleep(TURN_CHECK).await;
+        }
+    };
+    let is_too_late = tokio::select! {
+        biased;
+        () = turn_ends => true,
+        _ = race.ticket.settled() => false,
+        () = person_returns => false,
+    };
+    if is_too_late || (turn.is_over)() {
+        race.withdraw();
+        return None;
+    }
+    // An answer that came with the person's return still wins.
+    race.ticket.end(Status::Cancelled, None);
+    Some(race.collect().await)
+}
