@@ -16,7 +16,7 @@ use crate::question::{Answer, Outcome, Request, Status, Tool};
 const QUESTION_TOOL: &str = "AskUserQuestion";
 
 pub async fn reply(call: &HookCall, asking: &Arc<AskContext>) -> HookReply {
-    let turn = Some(Turn::of(call, &asking.env)).filter(|turn| turn.has_prompts)?;
+    let turn = Some(Turn::of(call, asking)).filter(|turn| turn.has_prompts)?;
     let reach = match (turn.started_by, call.host) {
         (StartedBy::Script, _) => Reach::Remote,
         (_, HookHost::Claude) => Reach::BesidePrompt,

@@ -15,7 +15,7 @@ use crate::wording::hooks as words;
 
 pub async fn reply(call: &HookCall, asking: &Arc<AskContext>) -> HookReply {
     let desk = EmptyDesk::now(asking).await?;
-    let turn = Turn::of(call, &asking.env);
+    let turn = Turn::of(call, asking);
     if turn.started_by != StartedBy::Person {
         return None;
     }

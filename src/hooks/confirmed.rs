@@ -21,7 +21,7 @@ const LIFETIME: SignedDuration = SignedDuration::from_mins(5);
 #[derive(Serialize, Deserialize)]
 struct Confirmation {
     at: Timestamp,
-    /// The project's, and any that the card named.
+    /// Those that the card named, or else the project's.
     folders: Vec<PathBuf>,
     /// It came through a page whose address the agent could read on the board.
     is_from_listed_page: bool,
@@ -42,10 +42,14 @@ pub fn note(race: &Race, outcome: &Outcome) {
     let question = race.ticket.request().first();
     let texts = [Some(&question.text), question.details.as_ref()];
     let shown = Vec::from_iter(texts.into_iter().flatten().flat_map(|it| shown_exactly(it)));
-    let named = shown.iter().map(PathBuf::from).filter(|it| it.is_absolute());
+    let named = shown.iter().map(PathBuf::from).filter(|it| it.is_absolute() && it.is_dir());
+    let mut folders = Vec::from_iter(named);
+    if folders.is_empty() {
+        folders.push(race.ticket.posting.folder.clone());
+    }
     let confirmation = Confirmation {
         at: Timestamp::now(),
-        folders: named.chain([race.ticket.posting.folder.clone()]).collect(),
+        folders,
         is_from_listed_page: outcome.via == Via::PAGE && race.ticket.page_address().is_some(),
     };
     let settings = &race.asking.settings;

@@ -40,7 +40,7 @@ fn shell(call: &HookCall) -> Shell {
 
 pub async fn reply(call: &HookCall, asking: &Arc<AskContext>) -> HookReply {
     let reason = reason(call, &asking.settings)?;
-    let (folder, turn) = (call.folder(&asking.env), Turn::of(call, &asking.env));
+    let (folder, turn) = (call.folder(&asking.env), Turn::of(call, asking));
     if let (Some(command), Some(data_dir)) = (call.command(), asking.data_dir())
         && confirmed::take(&data_dir, command, &folder, turn.has_full_access)
     {

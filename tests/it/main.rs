@@ -14,6 +14,8 @@ mod codex;
 mod config;
 mod data_folder;
 mod doctor;
+#[cfg(unix)]
+mod hooks;
 mod hosts;
 mod inbox;
 #[cfg(unix)]

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 
 use super::{StartedBy, Transcript, Turn};
+use crate::ask::AskContext;
 use crate::hooks::HookCall;
 use crate::hosts::forms::is_unattended_trigger;
 
@@ -12,7 +13,7 @@ use crate::hosts::forms::is_unattended_trigger;
 /// on, and a yes would still run the command. With no rollout, that end cannot be seen.
 const WITHOUT_ROLLOUT: Duration = Duration::from_secs(30);
 
-pub fn turn(call: &HookCall) -> Turn {
+pub fn turn(call: &HookCall, asking: &AskContext) -> Turn {
     let id = call.turn_id.clone().unwrap_or_default();
     let mut rollout = Transcript::tail(call.transcript_path.as_deref(), u64::MAX);
     let (mut start, mut context, mut has_ended) = (Value::Null, Value::Null, false);
@@ -24,7 +25,7 @@ pub fn turn(call: &HookCall) -> Turn {
             context = entry["payload"].take();
         }
     }
-    let (is_followed, since) = (!start.is_null(), Instant::now());
+    let limit = (start.is_null()).then(|| Instant::now() + asking.long_wait(WITHOUT_ROLLOUT));
     let reviewer = context["approvals_reviewer"].as_str();
     Turn {
         started_by: match start["turn_attribution"]["turn_trigger"].as_str() {
@@ -39,7 +40,7 @@ pub fn turn(call: &HookCall) -> Turn {
             while let Some(entry) = next_of_turn(&mut rollout, &id) {
                 has_ended |= is_end(&entry);
             }
-            has_ended || (!is_followed && since.elapsed() > WITHOUT_ROLLOUT)
+            has_ended || limit.is_some_and(|limit| Instant::now() > limit)
         }),
     }
 }

@@ -10,7 +10,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::{HookCall, HookHost};
-use crate::env::Env;
+use crate::ask::AskContext;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum StartedBy {
@@ -30,10 +30,10 @@ pub struct Turn {
 }
 
 impl Turn {
-    pub fn of(call: &HookCall, env: &Env) -> Self {
+    pub fn of(call: &HookCall, asking: &AskContext) -> Self {
         match call.host {
-            HookHost::Codex => codex::turn(call),
-            HookHost::Claude => claude::turn(call, env),
+            HookHost::Codex => codex::turn(call, asking),
+            HookHost::Claude => claude::turn(call, &asking.env),
         }
     }
 }

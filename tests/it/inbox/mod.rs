@@ -49,13 +49,13 @@ fn check_in(summary: &str) -> Value {
     })
 }
 
-fn open_questions(home: &Home) -> Vec<Value> {
+pub fn open_questions(home: &Home) -> Vec<Value> {
     let listed = home.run(&["inbox", "--json"]).succeeds().json();
     listed["items"].as_array().unwrap().clone()
 }
 
 /// Waits until there is exactly one open question.
-fn only_id(home: &Home) -> String {
+pub fn only_id(home: &Home) -> String {
     let only = || <[Value; 1]>::try_from(open_questions(home)).ok();
     let [item] = wait_for("one open question", only);
     item["id"].as_str().unwrap().to_owned()
@@ -95,7 +95,7 @@ fn assert_harmless(output: &[u8]) {
 }
 
 #[cfg(unix)]
-mod live {
+pub mod live {
     use crate::support::Home;
     use crate::support::terminal::Terminal;
 

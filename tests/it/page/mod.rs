@@ -127,7 +127,7 @@ fn answers(result: &Value) -> Vec<String> {
 
 /// Puts a shell script on the home's `PATH`. `$HOME/NAME.log` gets its arguments, one a line.
 #[cfg(unix)]
-fn fake_program(home: &mut Home, name: &str, then: &str) {
+pub fn fake_program(home: &mut Home, name: &str, then: &str) {
     let folder = home.path("bin");
     std::fs::create_dir_all(&folder).unwrap();
     home.set_var("PATH", &folder);
@@ -146,7 +146,7 @@ fn fake_program(home: &mut Home, name: &str, then: &str) {
 
 /// Waits until the fake has run.
 #[cfg(unix)]
-fn arguments_of(home: &Home, name: &str) -> Vec<String> {
+pub fn arguments_of(home: &Home, name: &str) -> Vec<String> {
     let read = || std::fs::read_to_string(home.path(&format!("{name}.log"))).ok();
     let log = crate::support::wait_for(name, read);
     log.lines().map(str::to_owned).collect()

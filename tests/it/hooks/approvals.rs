@@ -1,0 +1,137 @@
+//! The hosts' own prompts.
+
+use super::*;
+
+const COMMAND: &str = "npm install";
+
+fn prompt(home: &Home, host: &str) -> Hook {
+    Hook::start(home, "approvals", host, shell(COMMAND))
+}
+
+fn decision(hook: Hook) -> Value {
+    hook.reply()["hookSpecificOutput"]["decision"].take()
+}
+
+fn set_status(home: &Home, status: &str) {
+    home.write(".claude/sessions/7.json", json!({"status": status}).to_string());
+}
+
+fn add_to_transcript(home: &Home, block: Value) {
+    append(home, TRANSCRIPT, json!({"message": {"content": [block]}}));
+}
+
+#[test]
+fn yes_allows_and_no_or_words_deny() {
+    let (home, _inbox) = home_with_inbox();
+    home.run(&["away", "on"]).succeeds();
+    for host in ["codex", "claude"] {
+        let hook = prompt(&home, host);
+        answer(&home, &["yes"]);
+        assert_eq!(decision(hook), json!({"behavior": "allow"}));
+        for (said, told) in [(&["no"][..], "said no"), (&["--text", "用 pnpm"], "用 pnpm")] {
+            let hook = prompt(&home, host);
+            answer(&home, said);
+            let decision = decision(hook);
+            assert_eq!(decision["behavior"], "deny");
+            assert!(decision["message"].as_str().unwrap().contains(told));
+        }
+    }
+}
+
+#[test]
+fn silence_decides_nothing() {
+    let (home, _inbox) = home_with_inbox();
+    home.configure("timeout_ms = 1000");
+    for host in ["codex", "claude"] {
+        assert_eq!(prompt(&home, host).reply(), Value::Null);
+    }
+}
+
+#[test]
+fn codex_keeps_its_prompt_when_nobody_else_could_answer_or_the_person_is_here() {
+    let home = in_a_turn(Home::new());
+    home.run(&["away", "on"]).succeeds();
+    assert_eq!(prompt(&home, "codex").reply(), Value::Null);
+    let _inbox = live::inbox(&home);
+    let hook = prompt(&home, "codex");
+    only_id(&home);
+    home.run(&["away", "off"]).succeeds();
+    assert_eq!(hook.reply(), Value::Null);
+    assert_eq!(prompt(&home, "codex").reply(), Value::Null);
+}
+
+#[test]
+fn what_codex_would_put_to_no_person_is_not_asked() {
+    let (home, _inbox) = home_with_inbox();
+    home.run(&["away", "on"]).succeeds();
+    let mut never = shell(COMMAND);
+    never["permission_mode"] = "bypassPermissions".into();
+    assert_eq!(Hook::start(&home, "approvals", "codex", never).reply(), Value::Null);
+    start_turn(&home, "user", json!({"approvals_reviewer": "auto_review"}));
+    assert_eq!(prompt(&home, "codex").reply(), Value::Null);
+}
+
+#[test]
+fn every_argument_of_a_tool_is_shown() {
+    let home = in_a_turn(Home::new());
+    let input = json!({"file_path": "/a.md", "content": "<!-- one\n[two](x) -->", "mode": [7]});
+    let call = json!({"tool_name": "Write", "tool_input": input});
+    let _hook = Hook::start(&home, "approvals", "claude", call);
+    let shown = listed(&home);
+    for part in ["Write", "/a.md", "<!-- one", "[two](x) -->", "mode", "7"] {
+        assert!(shown.contains(part), "{part}: {shown}");
+    }
+}
+
+#[test]
+fn a_yes_on_claudes_own_screen_closes_the_question_and_leaves_no_history() {
+    let home = in_a_turn(Home::new());
+    set_status(&home, "waiting");
+    let hook = prompt(&home, "claude");
+    only_id(&home);
+    set_status(&home, "busy");
+    assert_eq!(hook.reply(), Value::Null);
+    wait_until_closed(&home);
+    assert!(!home.run(&["history"]).succeeds().stdout.contains(COMMAND));
+}
+
+#[test]
+fn with_no_status_the_result_of_this_very_call_closes_it() {
+    let home = in_a_turn(Home::new());
+    let call = |id, command| json!({"type": "tool_use", "id": id, "name": "Bash", "input": {"command": command}});
+    let result = |id| json!({"type": "tool_result", "tool_use_id": id});
+    for block in [call("a", COMMAND), result("a"), call("b", COMMAND), call("c", "ls")] {
+        add_to_transcript(&home, block);
+    }
+    let hook = prompt(&home, "claude");
+    only_id(&home);
+    add_to_transcript(&home, result("c"));
+    answer(&home, &["yes"]);
+    assert_eq!(decision(hook)["behavior"], "allow");
+
+    let hook = prompt(&home, "claude");
+    only_id(&home);
+    add_to_transcript(&home, result("b"));
+    assert_eq!(hook.reply(), Value::Null);
+}
+
+#[test]
+fn claudes_own_question_gets_the_pick_the_note_or_the_words() {
+    let home = in_a_turn(Home::new());
+    let options = json!([{"label": "npm", "description": "Old"}, {"label": "pnpm"}]);
+    for (is_multi, said, given) in [
+        (false, &["pnpm"][..], "pnpm"),
+        (true, &["npm", "pnpm"], "npm, pnpm"),
+        (false, &["npm", "--note", "v10"], "npm\nThe user's note: v10"),
+        (false, &["--text", "都不要"], "都不要"),
+        (false, &["--decline"], "[The user declined to answer]"),
+    ] {
+        let question = json!({"question": "Which? ", "options": options, "multiSelect": is_multi});
+        let mut input = json!({"questions": [question]});
+        let call = json!({"tool_name": "AskUserQuestion", "tool_input": input});
+        let hook = Hook::start(&home, "approvals", "claude", call);
+        answer(&home, said);
+        input["answers"] = json!({"Which? ": given});
+        assert_eq!(decision(hook), json!({"behavior": "allow", "updatedInput": input}));
+    }
+}

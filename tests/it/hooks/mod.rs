@@ -1,0 +1,143 @@
+//! The hooks at work. Outside `codex`, the test plays the host, and no command is ever run.
+
+mod approvals;
+#[cfg(feature = "feishu")]
+mod chats;
+mod check_in;
+#[cfg(all(target_os = "linux", feature = "feishu"))]
+mod codex;
+mod confirmed;
+mod guard;
+#[cfg(feature = "feishu")]
+pub mod person;
+mod record;
+mod sandbox;
+
+use std::io::Write;
+use std::process::{Child, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::inbox::{live, only_id, open_questions};
+use crate::support::terminal::Terminal;
+use crate::support::{Home, wait_for};
+
+const DESTRUCTIVE: &str = "rm -r 构建";
+const ROLLOUT: &str = ".codex/rollout.jsonl";
+const TRANSCRIPT: &str = ".claude/projects/shop/talk.jsonl";
+const TURN: &str = "turn-1";
+
+/// A person's turn is under way in both hosts, and their inbox is open.
+fn home_with_inbox() -> (Home, Terminal) {
+    let home = in_a_turn(Home::new());
+    let inbox = live::inbox(&home);
+    (home, inbox)
+}
+
+fn in_a_turn(mut home: Home) -> Home {
+    start_turn(&home, "user", json!({}));
+    home.write(TRANSCRIPT, "");
+    home.set_var("CLAUDE_CODE_SESSION_ATTENDED", "1");
+    home.set_var("CLAUDE_PID", "7");
+    home
+}
+
+fn start_turn(home: &Home, trigger: &str, mut context: Value) {
+    home.write(ROLLOUT, "");
+    let attribution = json!({"turn_trigger": trigger});
+    let start = json!({"type": "task_started", "turn_id": TURN, "turn_attribution": attribution});
+    append(home, ROLLOUT, json!({"type": "event_msg", "payload": start}));
+    context["turn_id"] = TURN.into();
+    append(home, ROLLOUT, json!({"type": "turn_context", "payload": context}));
+}
+
+fn end_turn(home: &Home, how: &str, turn: &str) {
+    let payload = json!({"type": how, "turn_id": turn});
+    append(home, ROLLOUT, json!({"type": "event_msg", "payload": payload}));
+}
+
+fn append(home: &Home, file: &str, line: Value) {
+    let file = std::fs::File::options().append(true).open(home.path(file));
+    writeln!(file.unwrap(), "{line}").unwrap();
+}
+
+fn shell(command: &str) -> Value {
+    json!({"tool_name": "Bash", "tool_input": {"command": command}})
+}
+
+/// A running hook.
+struct Hook(Child);
+
+impl Hook {
+    /// `fields` are added to those that the host always sends.
+    fn start(home: &Home, name: &str, host: &str, fields: Value) -> Self {
+        let event = match name {
+            "guard" => "PreToolUse",
+            "approvals" => "PermissionRequest",
+            "check-in" => "Stop",
+            _ => "PostToolUse",
+        };
+        let transcript = home.path(if host == "codex" { ROLLOUT } else { TRANSCRIPT });
+        let mut call = json!({
+            "hook_event_name": event, "cwd": home.project(), "transcript_path": transcript,
+            "turn_id": TURN, "permission_mode": "default",
+        });
+        let fields = fields.as_object().unwrap().clone();
+        call.as_object_mut().unwrap().extend(fields);
+        let mut command = home.command(&["hook", name, "--host", host]);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut child = command.spawn().unwrap();
+        write!(child.stdin.take().unwrap(), "{call:#}").unwrap();
+        Self(child)
+    }
+
+    /// Null if it leaves the matter to the host.
+    #[track_caller]
+    fn reply(mut self) -> Value {
+        let status = wait_for("the hook to end", || self.0.try_wait().unwrap());
+        assert!(status.success());
+        let output = std::io::read_to_string(self.0.stdout.take().unwrap()).unwrap();
+        match output.trim() {
+            "" => Value::Null,
+            json => serde_json::from_str(json).unwrap(),
+        }
+    }
+
+    /// What the guard tells the model.
+    #[track_caller]
+    fn refusal(self) -> String {
+        let reply = &self.reply()["hookSpecificOutput"];
+        assert_eq!(reply["permissionDecision"], "deny", "{reply}");
+        reply["permissionDecisionReason"].as_str().unwrap().into()
+    }
+
+    #[track_caller]
+    fn lets_through(self) {
+        assert_eq!(self.reply()["hookSpecificOutput"], Value::Null);
+    }
+}
+
+impl Drop for Hook {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+#[track_caller]
+fn answer(home: &Home, words: &[&str]) {
+    home.run(&[&["answer", &only_id(home)], words].concat())
+        .succeeds();
+}
+
+/// The one open question as a person reads it.
+fn listed(home: &Home) -> String {
+    only_id(home);
+    home.run(&["inbox", "--list"]).succeeds().stdout
+}
+
+#[track_caller]
+pub fn wait_until_closed(home: &Home) {
+    let is_closed = || open_questions(home).is_empty().then_some(());
+    wait_for("the question to close", is_closed);
+}

@@ -1,0 +1,54 @@
+//! Nothing that an agent can read lets it answer for the person.
+
+use super::*;
+use crate::page::http::Tab;
+use crate::page::{arguments_of, fake_program};
+
+fn held_on_a_page(settings: &str) -> (Home, Hook) {
+    let mut home = in_a_turn(Home::new());
+    fake_program(&mut home, "browser", "");
+    home.set_var("BROWSER", home.path("bin/browser"));
+    home.configure(&format!("fallback = 'http'\n{settings}"));
+    let hook = Hook::start(&home, "guard", "codex", shell(DESTRUCTIVE));
+    (home, hook)
+}
+
+#[test]
+fn the_guards_page_is_not_on_disk_and_admits_only_the_browser_that_it_opened() {
+    let (home, hook) = held_on_a_page("");
+    let tab = Tab::at(&arguments_of(&home, "browser")[0]);
+    let page = tab.get().is(200).shows(DESTRUCTIVE);
+    let cookie = page.header("set-cookie").split(';').next().unwrap();
+
+    let mut readable = listed(&home) + &home.run(&["inbox", "--json"]).stdout;
+    let files = fs_extra::dir::get_dir_content(home.path(".justaskme")).unwrap();
+    readable.extend(files.files.iter().flat_map(std::fs::read_to_string));
+    assert!(readable.contains(DESTRUCTIVE));
+    assert!(!readable.contains(&tab.path[1..]), "{readable}");
+    // As if it had the address from the browser's history.
+    let yes = "action=send&pick-0=1";
+    tab.post(yes).is(404);
+
+    let cookie = format!("Cookie: {cookie}");
+    tab.send("POST", &tab.path, &[&cookie], yes).unwrap().is(200);
+    hook.lets_through();
+}
+
+#[test]
+fn a_page_that_may_not_open_is_not_waited_on() {
+    let (home, hook) = held_on_a_page("http_open = false");
+    hook.refusal();
+    assert!(!home.path("browser.log").exists());
+}
+
+#[test]
+fn a_check_in_with_a_picture_gets_no_address_on_the_board() {
+    let (home, _inbox) = home_with_inbox();
+    home.run(&["away", "on"]).succeeds();
+    let picture = include_bytes!("../../fixtures/pictures/sky.png");
+    std::fs::write(home.project().join("sky.png"), picture).unwrap();
+    let call = json!({"last_assistant_message": "Done: ![sky](sky.png)"});
+    let _hook = Hook::start(&home, "check-in", "codex", call);
+    let shown = listed(&home);
+    assert!(shown.contains("sky") && !shown.contains("http"), "{shown}");
+}
