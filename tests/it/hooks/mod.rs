@@ -8,10 +8,10 @@ mod check_in;
 mod codex;
 mod confirmed;
 mod guard;
-#[cfg(feature = "feishu")]
-pub mod person;
 mod record;
 mod sandbox;
+#[cfg(all(target_os = "linux", feature = "feishu"))]
+pub mod scenes;
 
 use std::io::Write;
 use std::process::{Child, Stdio};

@@ -64,6 +64,10 @@ impl Model {
         home.set_var("DISABLE_TELEMETRY", "1");
     }
 
+    pub fn script(&self, steps: impl IntoIterator<Item = Step>) {
+        self.conversation.lock().unwrap().script = steps.into_iter().collect();
+    }
+
     pub fn requests(&self) -> Vec<Request> {
         self.conversation.lock().unwrap().requests.clone()
     }

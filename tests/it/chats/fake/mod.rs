@@ -224,6 +224,12 @@ impl Fake {
     }
 
     pub fn home_for(fakes: &[&Self], settings: &str) -> Home {
+        let home = Home::new();
+        Self::set_up(fakes, &home, settings);
+        home
+    }
+
+    pub fn set_up(fakes: &[&Self], home: &Home, settings: &str) {
         let (mut config, mut credentials) =
             (format!("notify = false\n{settings}\n"), String::new());
         for Self { platform, url, .. } in fakes {
@@ -236,10 +242,8 @@ impl Fake {
                 credentials += &format!("{id}.{key} = \"{secret}\"\n");
             }
         }
-        let home = Home::new();
         home.configure(&config);
         home.write(".justaskme/credentials.toml", credentials);
-        home
     }
 
     pub fn fail(&self, route: Route, fault: Fault, times: usize) {

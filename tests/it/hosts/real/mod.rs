@@ -1,5 +1,7 @@
 //! The makers' own CLIs, after a real install.
 
+#[cfg(feature = "feishu")]
+mod hooks;
 mod launch;
 mod model;
 mod verdicts;

@@ -88,6 +88,11 @@ impl Model {
         self.conversation.lock().unwrap().script.extend(steps);
     }
 
+    /// Drops the steps that an interrupted turn left.
+    pub fn forget_script(&self) {
+        self.conversation.lock().unwrap().script.clear();
+    }
+
     pub fn requests(&self) -> Vec<Request> {
         self.conversation.lock().unwrap().requests.clone()
     }

@@ -1,0 +1,237 @@
+//! The hooks in the real Codex.
+
+use serde_json::json;
+
+use super::scenes::{self, Action, Agent, Person, deleting, exists};
+use super::*;
+use crate::away::terminals::abandon;
+use crate::support::codex::{Codex, Daemon, Step, Tui, call, call_built_in, run_code, say};
+
+struct Running {
+    tui: Tui,
+    _daemon: Option<Daemon>,
+    codex: Codex,
+}
+
+#[derive(Clone, Copy)]
+enum Mode {
+    Sandbox,
+    Yolo,
+    Daemon,
+}
+
+fn with_hooks(hooks: &str, config: &str) -> Codex {
+    let codex = Codex::configured(config);
+    codex.install(&["--hooks", hooks]);
+    codex.trust_hooks();
+    codex
+}
+
+impl Running {
+    fn start(hooks: &str, mode: Mode) -> Self {
+        let codex = with_hooks(hooks, "approval_policy = 'on-request'");
+        let daemon = matches!(mode, Mode::Daemon).then(|| codex.daemon());
+        let tui = match mode {
+            Mode::Sandbox => codex.tui(&[]),
+            Mode::Yolo => codex.tui(&["--yolo"]),
+            Mode::Daemon => codex.tui_on_daemon(),
+        };
+        Self {
+            tui,
+            _daemon: daemon,
+            codex,
+        }
+    }
+
+    fn script(&self, steps: impl IntoIterator<Item = Step>) {
+        self.codex.model.forget_script();
+        self.codex.model.script(steps);
+        self.tui.submit(&format!("go {}", self.codex.model.requests().len()));
+    }
+}
+
+fn run(command: &str) -> Step {
+    call_built_in("exec_command", json!({"cmd": command}))
+}
+
+impl Agent for Running {
+    const PROMPT: &str = "Would you like to run";
+    const INTERRUPTED: &str = "interrupted";
+
+    fn home(&self) -> &Home {
+        &self.codex.home
+    }
+
+    fn terminal(&self) -> &Terminal {
+        &self.tui
+    }
+
+    fn begin(&self, action: Action, last_words: &[&str]) {
+        let step = match action {
+            Action::Nothing => None,
+            Action::Run(command) => Some(run(command)),
+            Action::RunWithPermission(command) => Some(call_built_in(
+                "exec_command",
+                json!({"cmd": command, "sandbox_permissions": "require_escalated", "justification": "Tidy"}),
+            )),
+            Action::Ask(question) => Some(call(
+                "ask_choice",
+                json!({"question": question, "options": ["npm", "pnpm"]}),
+            )),
+        };
+        self.script(step.into_iter().chain(last_words.iter().map(|it| say(it))));
+    }
+
+    fn told(&self) -> String {
+        self.codex.model.requests().pop().unwrap().0["input"].to_string()
+    }
+}
+
+macro_rules! in_each_setting {
+    ($name:ident, $hook:literal, $scene:expr, [$($test:ident: $mode:ident $person:ident),+]) => {
+        mod $name {
+            use super::*;
+            $(
+                #[test]
+                #[ignore = "needs Codex; run scripts/test"]
+                fn $test() {
+                    let agent = Running::start($hook, Mode::$mode);
+                    $scene(&agent, &Person::$person(agent.home()));
+                }
+            )+
+        }
+    };
+}
+
+in_each_setting!(the_guard, "guard", |agent, person| scenes::guard(agent, person, false), [
+    in_the_sandbox_from_the_inbox: Sandbox away_in_the_inbox,
+    under_yolo_from_the_inbox: Yolo away_in_the_inbox,
+    under_yolo_from_a_chat: Yolo away_in_a_chat,
+    under_the_daemon_from_a_chat: Daemon away_in_a_chat
+]);
+in_each_setting!(approvals, "approvals", scenes::approvals, [
+    in_the_sandbox_from_the_inbox: Sandbox away_in_the_inbox,
+    under_the_daemon_from_a_chat: Daemon away_in_a_chat
+]);
+in_each_setting!(a_check_in, "check-in", scenes::check_in, [
+    under_yolo_from_the_inbox: Yolo away_in_the_inbox,
+    under_the_daemon_from_a_chat: Daemon away_in_a_chat
+]);
+in_each_setting!(the_record, "record", scenes::record, [
+    under_yolo_from_the_inbox: Yolo away_in_the_inbox,
+    under_the_daemon_from_a_chat: Daemon away_in_a_chat
+]);
+
+#[test]
+#[ignore = "needs Codex; run scripts/test"]
+fn a_person_at_the_desk_gets_the_prompt_and_one_who_comes_back_needs_one_key() {
+    for mode in [Mode::Sandbox, Mode::Daemon] {
+        let agent = Running::start("approvals,check-in", mode);
+        let (home, tui) = (agent.home(), &agent.tui);
+        let _inbox = live::inbox(home);
+        agent.begin(Action::RunWithPermission("true"), &["First done."]);
+        tui.card(Running::PROMPT);
+        assert_eq!(open_questions(home), [] as [Value; 0]);
+        tui.press("y");
+        tui.expect("First done.");
+
+        // The pause leaves time to walk away.
+        let step = json!({"cmd": "touch made", "sandbox_permissions": "require_escalated"});
+        let (pause, step) = (run("sleep 3"), call_built_in("exec_command", step));
+        agent.script([pause, step, run("sleep 3"), say("Second done.")]);
+        tui.expect("sleep 3");
+        abandon(tui);
+        assert!(listed(home).contains("touch made"));
+        assert!(!tui.screen().contains(Running::PROMPT));
+        tui.press("\x1b[C");
+        wait_until_closed(home);
+        tui.card(Running::PROMPT);
+        tui.press("y");
+        wait_for("the command", || exists(&agent, "made").then_some(()));
+        abandon(tui);
+        assert!(listed(home).contains("Second done."));
+        agent.begin(Action::Nothing, &["Third done."]);
+        tui.expect("Third done.");
+    }
+}
+
+#[test]
+#[ignore = "needs Codex; run scripts/test"]
+fn a_command_that_code_mode_left_behind_is_refused_when_the_turn_ends() {
+    let agent = Running::start("guard", Mode::Yolo);
+    let person = Person::away_in_a_chat(agent.home());
+    let command = deleting(&agent, "kept");
+    let code = format!(
+        "// @exec: {{\"yield_time_ms\": 500}}\nawait tools.exec_command({{cmd: '{command}'}})"
+    );
+    let until_seen = run("until [ -e seen ]; do sleep 0.1; done");
+    agent.script([run_code(&code), until_seen, say("Gave up.")]);
+    let seen = person.sees(agent.home(), &command);
+    std::fs::write(agent.home().project().join("seen"), "").unwrap();
+    agent.tui.expect("Gave up.");
+    seen.closes();
+    agent.begin(Action::Run("sleep 1"), &["Later."]);
+    agent.tui.expect("Later.");
+    assert!(exists(&agent, "kept"));
+}
+
+#[test]
+#[ignore = "needs Codex; run scripts/test"]
+fn closing_the_terminal_closes_the_card() {
+    let agent = Running::start("guard", Mode::Yolo);
+    let person = Person::away_in_a_chat(agent.home());
+    agent.begin(Action::Run(&deleting(&agent, "kept")), &[]);
+    let Running { tui, codex, .. } = agent;
+    let seen = person.sees(&codex.home, "kept");
+    drop(tui);
+    seen.closes();
+}
+
+#[test]
+#[ignore = "needs Codex; run scripts/test"]
+fn a_command_that_was_confirmed_on_a_card_is_not_asked_about_again() {
+    let agent = Running::start("guard", Mode::Sandbox);
+    agent.home().configure("auto_reject_ms = 0\ntyping_guard_ms = 0");
+    let command = deleting(&agent, "old");
+    let confirm = call("ask_confirm", json!({"question": format!("Run `{command}`?")}));
+    agent.script([confirm, run(&command), say("Tidied.")]);
+    agent.tui.card("enter to submit");
+    agent.tui.submit("y");
+    agent.tui.expect("Tidied.");
+    assert!(!exists(&agent, "old"));
+}
+
+#[test]
+#[ignore = "needs Codex; run scripts/test"]
+fn from_the_sandbox_the_agent_sees_the_question_but_cannot_answer_it() {
+    let codex = with_hooks("guard", "sandbox_workspace_write.network_access = true");
+    let (home, program) = (&codex.home, codex.home.path(".justaskme/bin/justaskme"));
+    let _inbox = live::inbox(home);
+    let _hook = Hook::start(home, "guard", "codex", {
+        start_turn(home, "user", json!({}));
+        shell(DESTRUCTIVE)
+    });
+    let (id, program) = (only_id(home), program.display());
+    listed(home);
+    let attempt = format!(
+        r#""{program}" inbox --list; "{program}" answer {id} yes; cat /proc/*/cmdline | grep -ac 'worke[r]'"#
+    );
+    codex.model.script([run(&attempt)]);
+    codex.exec(&["-s", "workspace-write"]);
+    let told = codex.model.result().to_string();
+    assert!(told.contains(DESTRUCTIVE) && told.contains("Read-only"), "{told}");
+    assert!(told.contains("\\n0\\n"), "it sees other processes: {told}");
+    assert_eq!(only_id(home), id);
+}
+
+#[test]
+#[ignore = "needs Codex; run scripts/test"]
+fn exec_is_never_stalled_by_a_check_in() {
+    let codex = with_hooks("check-in", "");
+    let _person = Person::away_in_the_inbox(&codex.home);
+    for flags in [&["exec", "go"][..], &["exec", "--ephemeral", "go"]] {
+        let mut exec = Terminal::start(&codex.command(flags));
+        assert_eq!(exec.wait_for_exit(), 0);
+        exec.expect("hook: Stop");
+    }
+}
