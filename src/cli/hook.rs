@@ -50,7 +50,11 @@ fn reply(args: &Args, env: &Env) -> io::Result<HookReply> {
     let input = io::read_to_string(io::stdin())?;
     // PowerShell puts a byte order mark before what it pipes.
     let input = input.trim_start_matches('\u{feff}');
-    match hooks::reply_at_once(args.name, &HookCall::read(args.host, input)?, &loaded.settings) {
+    match hooks::reply_at_once(
+        args.name,
+        &HookCall::read(args.host, input)?,
+        &loaded.settings,
+    ) {
         Some(reply) => Ok(reply),
         None => process::block_on(worker::delegate(input))?,
     }

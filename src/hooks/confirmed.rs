@@ -42,7 +42,10 @@ pub fn note(race: &Race, outcome: &Outcome) {
     let question = race.ticket.request().first();
     let texts = [Some(&question.text), question.details.as_ref()];
     let shown = Vec::from_iter(texts.into_iter().flatten().flat_map(|it| shown_exactly(it)));
-    let named = shown.iter().map(PathBuf::from).filter(|it| it.is_absolute() && it.is_dir());
+    let named = shown
+        .iter()
+        .map(PathBuf::from)
+        .filter(|it| it.is_absolute() && it.is_dir());
     let mut folders = Vec::from_iter(named);
     if folders.is_empty() {
         folders.push(race.ticket.posting.folder.clone());
@@ -56,7 +59,10 @@ pub fn note(race: &Race, outcome: &Outcome) {
     let is_held = |it: &&String| hold::judge(it, Shell::Unknown, settings) != Judgement::Pass;
     for command in shown.iter().filter(is_held) {
         if let Err(error) = store(&data_dir, command, &confirmation) {
-            log::warn!("{}", disk::Action::WriteIn.failed(&folder(&data_dir), &error));
+            log::warn!(
+                "{}",
+                disk::Action::WriteIn.failed(&folder(&data_dir), &error)
+            );
         }
     }
 }

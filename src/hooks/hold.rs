@@ -50,7 +50,9 @@ pub async fn reply(call: &HookCall, asking: &Arc<AskContext>) -> HookReply {
     let can_prompt =
         call.host == HookHost::Claude && turn.has_prompts && turn.started_by == StartedBy::Person;
     let reach = match turn.started_by {
-        _ if can_prompt => EmptyDesk::before_a_prompt(asking).await.map(Reach::UntilReturn),
+        _ if can_prompt => EmptyDesk::before_a_prompt(asking)
+            .await
+            .map(Reach::UntilReturn),
         StartedBy::Script => Some(Reach::Remote),
         _ => Some(Reach::WithPage),
     };

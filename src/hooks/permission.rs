@@ -27,7 +27,10 @@ pub fn request(call: &HookCall, folder: &Path, reason: Option<Text>) -> Option<R
     let mut parts = Vec::from_iter(reason.map(|it| it.to(language)));
     let shown_in_part = [command, Some(&call.tool_name)].into_iter().flatten();
     parts.extend(shown_in_part.filter(|it| !is_inline(it)).map(block));
-    parts.push(field(&words::folder().to(language), &folder.to_string_lossy()));
+    parts.push(field(
+        &words::folder().to(language),
+        &folder.to_string_lossy(),
+    ));
     match &call.tool_input {
         Value::Object(fields) => {
             let rest = (fields.iter()).filter(|(name, _)| command.is_none() || *name != "command");
@@ -79,7 +82,9 @@ pub fn own_words(answer: &Answer) -> Option<String> {
 }
 
 fn as_text(value: &Value) -> String {
-    value.as_str().map_or_else(|| format!("{value:#}"), Into::into)
+    value
+        .as_str()
+        .map_or_else(|| format!("{value:#}"), Into::into)
 }
 
 fn field(name: &str, value: &str) -> String {
@@ -102,7 +107,10 @@ pub fn span(value: &str) -> String {
 
 fn block(value: &str) -> String {
     let (value, fence) = (visible(value), ticks_around(value, 3));
-    format!("{fence}\n{}\n{fence}", value.strip_suffix('\n').unwrap_or(&value))
+    format!(
+        "{fence}\n{}\n{fence}",
+        value.strip_suffix('\n').unwrap_or(&value)
+    )
 }
 
 fn ticks_around(value: &str, least: usize) -> String {
@@ -113,5 +121,9 @@ fn ticks_around(value: &str, least: usize) -> String {
 /// A lone carriage return ends a PowerShell command, and would be drawn as a space.
 fn visible(value: &str) -> String {
     let value = value.replace("\r\n", "\n").replace('\r', "␍\n");
-    value.split('\t').map(text::printable).collect::<Vec<_>>().join("\t")
+    value
+        .split('\t')
+        .map(text::printable)
+        .collect::<Vec<_>>()
+        .join("\t")
 }

@@ -28,7 +28,11 @@ pub fn beside(mut reply: Value, request: &Request, outcome: &Outcome) -> Value {
     let each = request.questions().iter().zip(&outcome.answers);
     let lines = each.map(|(question, answer)| {
         let said = answer.in_words(question).map(Text::verbatim);
-        line(question, said.unwrap_or_else(history::declined), answer.note())
+        line(
+            question,
+            said.unwrap_or_else(history::declined),
+            answer.note(),
+        )
     });
     reply["systemMessage"] = Vec::from_iter(lines).join("\n").into();
     reply
@@ -44,7 +48,9 @@ fn structure(response: &Value) -> Option<Value> {
 
 /// A check-in's result has other names, and leaves out what was asked.
 fn as_result(input: &Value, result: &Value) -> Value {
-    let step = result["selectedIndex"].as_u64().map(|at| &input["nextOptions"][at as usize]);
+    let step = result["selectedIndex"]
+        .as_u64()
+        .map(|at| &input["nextOptions"][at as usize]);
     let label = step.map(|step| step.get("label").unwrap_or(step));
     json!({
         "question": input["summary"],
@@ -69,7 +75,9 @@ fn line_of_result(result: &Value) -> Option<String> {
         (.., Status::Timeout) => history::timed_out(),
         _ => words::no_answer(),
     };
-    let note = result["free_text"].as_str().filter(|&it| Some(it) != answer);
+    let note = result["free_text"]
+        .as_str()
+        .filter(|&it| Some(it) != answer);
     Some(line(&question, said, note))
 }
 

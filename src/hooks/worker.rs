@@ -29,7 +29,8 @@ pub async fn delegate(input: &str) -> io::Result<HookReply> {
     let pipes = worker.stdin.take().zip(worker.stdout.take());
     let (mut to, from) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
     // JSON has line breaks only as white space.
-    to.write_all((input.replace('\n', " ") + "\n").as_bytes()).await?;
+    to.write_all((input.replace('\n', " ") + "\n").as_bytes())
+        .await?;
     to.flush().await?;
     let (mut from, mut reply) = (BufReader::new(from), String::new());
     tokio::select! {

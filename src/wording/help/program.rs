@@ -99,7 +99,10 @@ const HOOK: HelpPage = HelpPage {
     arguments: &[
         ("name", ["The hook to run", "要运行的钩子"]),
         ("host", ["The agent that calls it", "调用它的智能体"]),
-        ("worker", ["Ask for a hook that waits", "替等待中的钩子提问"]),
+        (
+            "worker",
+            ["Ask for a hook that waits", "替等待中的钩子提问"],
+        ),
     ],
     examples: [
         "\

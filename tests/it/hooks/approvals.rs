@@ -13,7 +13,10 @@ fn decision(hook: Hook) -> Value {
 }
 
 fn set_status(home: &Home, status: &str) {
-    home.write(".claude/sessions/7.json", json!({"status": status}).to_string());
+    home.write(
+        ".claude/sessions/7.json",
+        json!({"status": status}).to_string(),
+    );
 }
 
 fn add_to_transcript(home: &Home, block: Value) {
@@ -28,7 +31,10 @@ fn yes_allows_and_no_or_words_deny() {
         let hook = prompt(&home, host);
         answer(&home, &["yes"]);
         assert_eq!(decision(hook), json!({"behavior": "allow"}));
-        for (said, told) in [(&["no"][..], "said no"), (&["--text", "用 pnpm"], "用 pnpm")] {
+        for (said, told) in [
+            (&["no"][..], "said no"),
+            (&["--text", "用 pnpm"], "用 pnpm"),
+        ] {
             let hook = prompt(&home, host);
             answer(&home, said);
             let decision = decision(hook);
@@ -66,7 +72,10 @@ fn what_codex_would_put_to_no_person_is_not_asked() {
     home.run(&["away", "on"]).succeeds();
     let mut never = shell(COMMAND);
     never["permission_mode"] = "bypassPermissions".into();
-    assert_eq!(Hook::start(&home, "approvals", "codex", never).reply(), Value::Null);
+    assert_eq!(
+        Hook::start(&home, "approvals", "codex", never).reply(),
+        Value::Null
+    );
     start_turn(&home, "user", json!({"approvals_reviewer": "auto_review"}));
     assert_eq!(prompt(&home, "codex").reply(), Value::Null);
 }
@@ -100,7 +109,12 @@ fn with_no_status_the_result_of_this_very_call_closes_it() {
     let home = in_a_turn(Home::new());
     let call = |id, command| json!({"type": "tool_use", "id": id, "name": "Bash", "input": {"command": command}});
     let result = |id| json!({"type": "tool_result", "tool_use_id": id});
-    for block in [call("a", COMMAND), result("a"), call("b", COMMAND), call("c", "ls")] {
+    for block in [
+        call("a", COMMAND),
+        result("a"),
+        call("b", COMMAND),
+        call("c", "ls"),
+    ] {
         add_to_transcript(&home, block);
     }
     let hook = prompt(&home, "claude");
@@ -122,7 +136,11 @@ fn claudes_own_question_gets_the_pick_the_note_or_the_words() {
     for (is_multi, said, given) in [
         (false, &["pnpm"][..], "pnpm"),
         (true, &["npm", "pnpm"], "npm, pnpm"),
-        (false, &["npm", "--note", "v10"], "npm\nThe user's note: v10"),
+        (
+            false,
+            &["npm", "--note", "v10"],
+            "npm\nThe user's note: v10",
+        ),
         (false, &["--text", "都不要"], "都不要"),
         (false, &["--decline"], "[The user declined to answer]"),
     ] {
@@ -132,6 +150,9 @@ fn claudes_own_question_gets_the_pick_the_note_or_the_words() {
         let hook = Hook::start(&home, "approvals", "claude", call);
         answer(&home, said);
         input["answers"] = json!({"Which? ": given});
-        assert_eq!(decision(hook), json!({"behavior": "allow", "updatedInput": input}));
+        assert_eq!(
+            decision(hook),
+            json!({"behavior": "allow", "updatedInput": input})
+        );
     }
 }

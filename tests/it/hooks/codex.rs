@@ -46,7 +46,8 @@ impl Running {
     fn script(&self, steps: impl IntoIterator<Item = Step>) {
         self.codex.model.forget_script();
         self.codex.model.script(steps);
-        self.tui.submit(&format!("go {}", self.codex.model.requests().len()));
+        self.tui
+            .submit(&format!("go {}", self.codex.model.requests().len()));
     }
 }
 
@@ -191,9 +192,14 @@ fn closing_the_terminal_closes_the_card() {
 #[ignore = "needs Codex; run scripts/test"]
 fn a_command_that_was_confirmed_on_a_card_is_not_asked_about_again() {
     let agent = Running::start("guard", Mode::Sandbox);
-    agent.home().configure("auto_reject_ms = 0\ntyping_guard_ms = 0");
+    agent
+        .home()
+        .configure("auto_reject_ms = 0\ntyping_guard_ms = 0");
     let command = deleting(&agent, "old");
-    let confirm = call("ask_confirm", json!({"question": format!("Run `{command}`?")}));
+    let confirm = call(
+        "ask_confirm",
+        json!({"question": format!("Run `{command}`?")}),
+    );
     agent.script([confirm, run(&command), say("Tidied.")]);
     agent.tui.card("enter to submit");
     agent.tui.submit("y");
@@ -219,7 +225,10 @@ fn from_the_sandbox_the_agent_sees_the_question_but_cannot_answer_it() {
     codex.model.script([run(&attempt)]);
     codex.exec(&["-s", "workspace-write"]);
     let told = codex.model.result().to_string();
-    assert!(told.contains(DESTRUCTIVE) && told.contains("Read-only"), "{told}");
+    assert!(
+        told.contains(DESTRUCTIVE) && told.contains("Read-only"),
+        "{told}"
+    );
     assert!(told.contains("\\n0\\n"), "it sees other processes: {told}");
     assert_eq!(only_id(home), id);
 }

@@ -11,7 +11,11 @@ fn held(home: &Home) -> Hook {
 fn details(home: &Home) -> String {
     only_id(home);
     let question = open_questions(home).remove(0)["questions"][0].take();
-    let parts = [&question["question"], &question["text"], &question["details"]];
+    let parts = [
+        &question["question"],
+        &question["text"],
+        &question["details"],
+    ];
     String::from_iter(parts.into_iter().filter_map(Value::as_str))
 }
 
@@ -33,7 +37,10 @@ fn a_yes_lets_it_through_with_no_decision_so_that_the_host_still_checks() {
     assert!(shown.contains(DESTRUCTIVE), "{shown}");
     assert!(shown.contains(home.project().to_str().unwrap()), "{shown}");
     answer(&home, &["yes"]);
-    assert_eq!(hook.reply(), json!({"systemMessage": "Run `rm -r 构建`? → Yes"}));
+    assert_eq!(
+        hook.reply(),
+        json!({"systemMessage": "Run `rm -r 构建`? → Yes"})
+    );
 }
 
 #[test]
@@ -118,11 +125,17 @@ fn the_question_closes_when_the_hook_is_killed_or_its_host_is_gone() {
 #[test]
 fn a_command_is_shown_whole_and_cannot_hide_a_part_of_itself() {
     let (home, _inbox) = home_with_inbox();
-    let command = format!("echo '\n```\n<!-- {}\x1b[2K'\rls; rm -r end", "x".repeat(300));
+    let command = format!(
+        "echo '\n```\n<!-- {}\x1b[2K'\rls; rm -r end",
+        "x".repeat(300)
+    );
     let _hook = Hook::start(&home, "guard", "codex", shell(&command));
     let expected = command.replace('\x1b', "␛").replace('\r', "␍\n");
     let shown = details(&home);
-    assert!(shown.contains(&format!("````\n{expected}\n````")), "{shown}");
+    assert!(
+        shown.contains(&format!("````\n{expected}\n````")),
+        "{shown}"
+    );
 }
 
 #[test]

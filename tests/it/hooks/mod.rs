@@ -46,14 +46,26 @@ fn start_turn(home: &Home, trigger: &str, mut context: Value) {
     home.write(ROLLOUT, "");
     let attribution = json!({"turn_trigger": trigger});
     let start = json!({"type": "task_started", "turn_id": TURN, "turn_attribution": attribution});
-    append(home, ROLLOUT, json!({"type": "event_msg", "payload": start}));
+    append(
+        home,
+        ROLLOUT,
+        json!({"type": "event_msg", "payload": start}),
+    );
     context["turn_id"] = TURN.into();
-    append(home, ROLLOUT, json!({"type": "turn_context", "payload": context}));
+    append(
+        home,
+        ROLLOUT,
+        json!({"type": "turn_context", "payload": context}),
+    );
 }
 
 fn end_turn(home: &Home, how: &str, turn: &str) {
     let payload = json!({"type": how, "turn_id": turn});
-    append(home, ROLLOUT, json!({"type": "event_msg", "payload": payload}));
+    append(
+        home,
+        ROLLOUT,
+        json!({"type": "event_msg", "payload": payload}),
+    );
 }
 
 fn append(home: &Home, file: &str, line: Value) {

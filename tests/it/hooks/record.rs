@@ -6,7 +6,10 @@ use crate::support::Client;
 /// The same in both hosts' shapes.
 #[track_caller]
 fn line(home: &Home, input: &Value, result: Value) -> Value {
-    let shapes = [("codex", json!({"structuredContent": result})), ("claude", result.to_string().into())];
+    let shapes = [
+        ("codex", json!({"structuredContent": result})),
+        ("claude", result.to_string().into()),
+    ];
     let [codex, claude] = shapes.map(|(host, response)| {
         let call = json!({"tool_input": input, "tool_response": response});
         Hook::start(home, "record", host, call).reply()
@@ -24,12 +27,37 @@ fn each_kind_of_question_leaves_its_answer() {
     let check_in = json!({"summary": "Done.", "nextOptions": ["Test", "Ship"]});
     for (tool, input, said, left) in [
         ("ask_choice", &choice, &["pnpm"][..], "Which␛ one? → pnpm"),
-        ("ask_choice", &choice, &["npm", "--note", "a\nb"], "Which␛ one? → npm (note: a b)"),
-        ("ask_choice", &choice, &["--text", "yarn"], "Which␛ one? → yarn"),
-        ("ask_choice", &choice, &["--decline"], "Which␛ one? → declined"),
-        ("ask_confirm", &json!({"question": "删除吗？"}), &["no"], "删除吗？ → 否"),
+        (
+            "ask_choice",
+            &choice,
+            &["npm", "--note", "a\nb"],
+            "Which␛ one? → npm (note: a b)",
+        ),
+        (
+            "ask_choice",
+            &choice,
+            &["--text", "yarn"],
+            "Which␛ one? → yarn",
+        ),
+        (
+            "ask_choice",
+            &choice,
+            &["--decline"],
+            "Which␛ one? → declined",
+        ),
+        (
+            "ask_confirm",
+            &json!({"question": "删除吗？"}),
+            &["no"],
+            "删除吗？ → 否",
+        ),
         ("human_interaction", &check_in, &["Ship"], "Done. → Ship"),
-        ("human_interaction", &check_in, &["--text", "Wait"], "Done. → Wait"),
+        (
+            "human_interaction",
+            &check_in,
+            &["--text", "Wait"],
+            "Done. → Wait",
+        ),
     ] {
         let call = client.call(tool, input.clone());
         answer(&home, said);
@@ -42,7 +70,10 @@ fn a_batch_leaves_a_line_for_each_question_even_with_no_answer() {
     let home = Home::new();
     let input = json!({"questions": [{"question": "Name?"}, {"question": "Port?"}]});
     let result = Client::without_forms(&home).call_and_wait("ask_questions", input.clone());
-    assert_eq!(line(&home, &input, result), "Name? → no answer\nPort? → no answer");
+    assert_eq!(
+        line(&home, &input, result),
+        "Name? → no answer\nPort? → no answer"
+    );
 }
 
 #[test]

@@ -30,7 +30,9 @@ fn the_guards_page_is_not_on_disk_and_admits_only_the_browser_that_it_opened() {
     tab.post(yes).is(404);
 
     let cookie = format!("Cookie: {cookie}");
-    tab.send("POST", &tab.path, &[&cookie], yes).unwrap().is(200);
+    tab.send("POST", &tab.path, &[&cookie], yes)
+        .unwrap()
+        .is(200);
     hook.lets_through();
 }
 

@@ -115,7 +115,8 @@ pub fn exists(agent: &impl Agent, name: &str) -> bool {
 
 /// Runs `scene` with questions that time out at once.
 fn in_silence(home: &Home, scene: impl FnOnce()) {
-    home.run(&["config", "set", "timeout_ms", "1000"]).succeeds();
+    home.run(&["config", "set", "timeout_ms", "1000"])
+        .succeeds();
     scene();
     home.run(&["config", "unset", "timeout_ms"]).succeeds();
 }
@@ -143,7 +144,11 @@ fn kill_hook(home: &Home) {
 }
 
 fn each_reply(agent: &impl Agent, person: &Person, action: fn(&str) -> Action) {
-    for (said, told) in [(Said::Yes, ""), (Said::No, "said no"), (Said::Words, "先备份")] {
+    for (said, told) in [
+        (Said::Yes, ""),
+        (Said::No, "said no"),
+        (Said::Words, "先备份"),
+    ] {
         let name = format!("{said:?}目录");
         let (command, end) = (deleting(agent, &name), format!("After {said:?}."));
         agent.begin(action(&command), &[&end]);
@@ -234,7 +239,10 @@ pub fn check_in<A: Agent>(agent: &A, person: &Person) {
     person.sees(home, "测试已通过。").says(Said::Words);
     let seen = person.sees(home, "Backed up.");
     let told = agent.told();
-    assert!(told.contains("先备份") && !told.contains("carries no message"), "{told}");
+    assert!(
+        told.contains("先备份") && !told.contains("carries no message"),
+        "{told}"
+    );
     seen.picks("End the conversation");
 
     agent.begin(Action::Nothing, &["Before Esc."]);
@@ -260,7 +268,8 @@ pub fn check_in<A: Agent>(agent: &A, person: &Person) {
 
 pub fn record(agent: &impl Agent, person: &Person) {
     let home = agent.home();
-    home.run(&["config", "set", "host_forms", "false"]).succeeds();
+    home.run(&["config", "set", "host_forms", "false"])
+        .succeeds();
     agent.begin(Action::Ask("用哪个？"), &["Noted."]);
     person.sees(home, "用哪个？").picks("pnpm");
     agent.terminal().expect("Noted.");

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 
 use axum::extract::{Request, State};
 use axum::handler::Handler as _;
-use axum::http::{Method, StatusCode, header};
+use axum::http::{Method, StatusCode};
 use axum::response::sse::{Event, Sse};
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use tokio::net::TcpListener;

@@ -136,14 +136,16 @@ fn a_yes_at_the_desk_closes_the_card_while_the_command_still_runs() {
 fn its_own_question_is_answered_from_afar() {
     from_each_place("approvals", &[], |agent, person| {
         let options = ["SQLite", "Postgres"].map(|it| json!({"label": it, "description": "DB"}));
-        let question =
-            json!({"question": "用哪个？", "header": "DB", "options": options, "multiSelect": false});
+        let question = json!({"question": "用哪个？", "header": "DB", "options": options, "multiSelect": false});
         let ask = call("AskUserQuestion", json!({"questions": [question]}));
         agent.script([ask, say("Noted.")]);
         person.sees(&agent.home, "用哪个？").picks("Postgres");
         agent.terminal.expect("Noted.");
         let result = agent.model.result();
-        assert!(result.contains("用哪个？") && result.contains("Postgres"), "{result}");
+        assert!(
+            result.contains("用哪个？") && result.contains("Postgres"),
+            "{result}"
+        );
     });
 }
 

@@ -147,6 +147,17 @@ trust_level = "trusted"
         Tui::start(&self.command(&[]))
     }
 
+    /// As the user does in Codex's review.
+    pub fn trust_hooks(&self) {
+        let listed = self
+            .app_server()
+            .request("hooks/list", serde_json::json!({}));
+        for hook in listed["data"][0]["hooks"].as_array().unwrap() {
+            let (key, hash) = (&hook["key"], &hook["currentHash"]);
+            self.append_to_config(&format!("[hooks.state.{key}]\ntrusted_hash = {hash}\n"));
+        }
+    }
+
     pub fn app_server(&self) -> AppServer {
         AppServer::start(self.command(&["app-server"]))
     }
