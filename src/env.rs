@@ -106,6 +106,12 @@ impl Env {
         }
     }
 
+    pub fn with_data_dir(&self, folder: &Path) -> Self {
+        let mut env = self.clone();
+        (env.variables).insert(DATA_DIR_VARIABLE.into(), folder.into());
+        env
+    }
+
     /// Finds a program on `PATH`, including `.cmd` shims on Windows.
     pub fn which(&self, program: impl AsRef<OsStr>) -> Option<PathBuf> {
         self.which_in(program.as_ref(), self.var_os("PATH"))

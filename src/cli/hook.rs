@@ -1,8 +1,9 @@
 //! `justaskme hook`
 
 use std::io::{self, IsTerminal};
+use std::path::PathBuf;
 
-use super::output::emit;
+use super::output::{emit, escaped};
 use crate::ask::AskContext;
 use crate::channels::CHANNELS;
 use crate::env::Env;
@@ -18,6 +19,8 @@ pub struct Args {
     name: Hook,
     #[arg(long, value_name = "AGENT", default_value = "codex")]
     host: HookHost,
+    #[arg(long, value_name = "DIR")]
+    home: Option<PathBuf>,
     #[arg(long, hide = true)]
     worker: bool,
 }
@@ -26,11 +29,14 @@ pub fn run(args: Args, env: &Env) -> anyhow::Result<Exit> {
     if io::stdin().is_terminal() {
         return Err(Failure::usage(words::for_agents(), words::turn_on()).into());
     }
+    let moved = args.home.as_ref().map(|folder| env.with_data_dir(folder));
+    let env = moved.as_ref().unwrap_or(env);
     // An error's exit code would mean "go on" to one host and "block" to another.
     let reply = reply(&args, env)
         .unwrap_or_else(|error| hooks::reply_to_fault(args.name, &error.to_string()));
     if let Some(reply) = reply {
-        emit(reply);
+        // PowerShell may pass it on through the console's code page.
+        emit(escaped(&reply.to_string(), |it| !it.is_ascii()));
     }
     Ok(Exit::Done)
 }

@@ -93,12 +93,20 @@ fn print_json(value: &impl Serialize) {
         serde_json::json!({ "error": failure }).to_string()
     });
     // JSON may leave DEL and the C1 controls bare, and a terminal acts on those.
+    emit(escaped(&json, |it| matches!(it, '\u{7f}'..='\u{9f}')));
+}
+
+/// The same JSON, with these characters of its strings written as `\uXXXX`.
+pub fn escaped(json: &str, is_risky: impl Fn(char) -> bool) -> String {
     let mut escaped = String::with_capacity(json.len());
     for character in json.chars() {
-        match character {
-            '\u{7f}'..='\u{9f}' => escaped.push_str(&format!("\\u{:04x}", u32::from(character))),
-            _ => escaped.push(character),
+        if !is_risky(character) {
+            escaped.push(character);
+            continue;
+        }
+        for unit in character.encode_utf16(&mut [0; 2]) {
+            escaped.push_str(&format!("\\u{unit:04x}"));
         }
     }
-    emit(escaped);
+    escaped
 }

@@ -100,6 +100,13 @@ const HOOK: HelpPage = HelpPage {
         ("name", ["The hook to run", "要运行的钩子"]),
         ("host", ["The agent that calls it", "调用它的智能体"]),
         (
+            "home",
+            [
+                "The data folder, in place of JUSTASKME_HOME",
+                "数据目录，用来代替 JUSTASKME_HOME",
+            ],
+        ),
+        (
             "worker",
             ["Ask for a hook that waits", "替等待中的钩子提问"],
         ),

@@ -33,7 +33,7 @@ fn yes_allows_and_no_or_words_deny() {
         assert_eq!(decision(hook), json!({"behavior": "allow"}));
         for (said, told) in [
             (&["no"][..], "said no"),
-            (&["--text", "用 pnpm"], "用 pnpm"),
+            (&["--note", "用 pnpm"], "用 pnpm"),
         ] {
             let hook = prompt(&home, host);
             answer(&home, said);
@@ -141,7 +141,7 @@ fn claudes_own_question_gets_the_pick_the_note_or_the_words() {
             &["npm", "--note", "v10"],
             "npm\nThe user's note: v10",
         ),
-        (false, &["--text", "都不要"], "都不要"),
+        (false, &["--note", "都不要"], "都不要"),
         (false, &["--decline"], "[The user declined to answer]"),
     ] {
         let question = json!({"question": "Which? ", "options": options, "multiSelect": is_multi});

@@ -24,7 +24,7 @@ fn a_reply_continues_the_work_as_the_users_instruction() {
     ] {
         let hook = stop(&home, host);
         assert!(listed(&home).contains("测试已通过。"));
-        answer(&home, &["--text", "现在部署"]);
+        answer(&home, &["--note", "现在部署"]);
         assert_eq!(hook.reply(), reply);
     }
 }

@@ -32,7 +32,7 @@ fn it_passes_once_and_no_other_command_does() {
 #[test]
 fn only_a_plain_yes_counts() {
     let home = in_a_turn(Home::new());
-    for said in [&["no"][..], &["--text", "yes"], &["yes", "--note", "later"]] {
+    for said in [&["no"][..], &["--note", "yes"], &["yes", "--note", "later"]] {
         confirm(&home, ASKS, said);
         guard(&home, DESTRUCTIVE).refusal();
     }

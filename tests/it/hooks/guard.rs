@@ -48,8 +48,8 @@ fn anything_but_a_plain_yes_refuses_and_carries_the_words() {
     let (home, _inbox) = home_with_inbox();
     for (said, told) in [
         (&["no"][..], "The user said no"),
-        (&["no", "--note", "先备份"], "The user's words: 先备份"),
-        (&["--text", "yes please"], "The user's words: yes please"),
+        (&["no", "--note", "先备份🙏"], "The user's words: 先备份🙏"),
+        (&["--note", "yes please"], "The user's words: yes please"),
         (&["yes", "--note", "only tmp"], "may be a condition"),
         (&["--decline"], "The user declined"),
     ] {
@@ -183,4 +183,18 @@ fn it_asks_in_the_language_of_the_person() {
     assert!(details(&home).contains("所在目录"));
     answer(&home, &["是"]);
     assert_eq!(hook.reply()["systemMessage"], "运行 `rm -r 构建` 吗？ → 是");
+}
+
+#[test]
+fn a_moved_data_folder_reaches_the_hook_and_its_worker_as_a_flag() {
+    let mut home = Home::new();
+    let moved = home.outside("moved");
+    let mut hook = home.command(&["hook", "guard", "--home", moved.to_str().unwrap()]);
+    home.set_var("JUSTASKME_HOME", moved);
+    let _inbox = live::inbox(&home);
+    let mut call = shell(DESTRUCTIVE);
+    call["hook_event_name"] = "PreToolUse".into();
+    let hook = Hook::spawn(&mut hook, &call);
+    answer(&home, &["no"]);
+    assert!(hook.refusal().contains("said no"));
 }

@@ -14,7 +14,7 @@ mod sandbox;
 pub mod scenes;
 
 use std::io::Write;
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use serde_json::{Value, json};
 
@@ -96,7 +96,10 @@ impl Hook {
         });
         let fields = fields.as_object().unwrap().clone();
         call.as_object_mut().unwrap().extend(fields);
-        let mut command = home.command(&["hook", name, "--host", host]);
+        Self::spawn(&mut home.command(&["hook", name, "--host", host]), &call)
+    }
+
+    fn spawn(command: &mut Command, call: &Value) -> Self {
         command.stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut child = command.spawn().unwrap();
         write!(child.stdin.take().unwrap(), "{call:#}").unwrap();
@@ -109,6 +112,7 @@ impl Hook {
         let status = wait_for("the hook to end", || self.0.try_wait().unwrap());
         assert!(status.success());
         let output = std::io::read_to_string(self.0.stdout.take().unwrap()).unwrap();
+        assert!(output.is_ascii(), "{output}");
         match output.trim() {
             "" => Value::Null,
             json => serde_json::from_str(json).unwrap(),

@@ -36,7 +36,7 @@ fn each_kind_of_question_leaves_its_answer() {
         (
             "ask_choice",
             &choice,
-            &["--text", "yarn"],
+            &["--note", "yarn"],
             "Which␛ one? → yarn",
         ),
         (
@@ -55,7 +55,7 @@ fn each_kind_of_question_leaves_its_answer() {
         (
             "human_interaction",
             &check_in,
-            &["--text", "Wait"],
+            &["--note", "Wait"],
             "Done. → Wait",
         ),
     ] {

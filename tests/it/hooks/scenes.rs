@@ -89,7 +89,7 @@ impl Seen<'_> {
     fn says(self, said: Said) {
         match (said, &self.card) {
             (Said::Words, Some((fake, card))) => drop(fake.deliver(&fake.text(WORDS, Some(card)))),
-            (Said::Words, None) => answer(self.home, &["--text", WORDS]),
+            (Said::Words, None) => answer(self.home, &["--note", WORDS]),
             _ => self.picks(&format!("{said:?}")),
         }
     }
