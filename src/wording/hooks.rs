@@ -22,6 +22,6 @@ sentences! {
     exchange_with_note(question, answer, note) =>
         "{question} → {answer} (note: {note})",
         "{question} → {answer}（备注：{note}）";
-    pictures() => "pictures", "图片";
-    no_answer() => "no answer", "未回答";
+    pictures() => "(pictures)", "（图片）";
+    no_answer() => "(no answer)", "（未回答）";
 }

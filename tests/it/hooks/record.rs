@@ -43,7 +43,7 @@ fn each_kind_of_question_leaves_its_answer() {
             "ask_choice",
             &choice,
             &["--decline"],
-            "Which␛ one? → declined",
+            "Which␛ one? → (declined)",
         ),
         (
             "ask_confirm",
@@ -72,7 +72,7 @@ fn a_batch_leaves_a_line_for_each_question_even_with_no_answer() {
     let result = Client::without_forms(&home).call_and_wait("ask_questions", input.clone());
     assert_eq!(
         line(&home, &input, result),
-        "Name? → no answer\nPort? → no answer"
+        "Name? → (no answer)\nPort? → (no answer)"
     );
 }
 

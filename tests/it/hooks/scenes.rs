@@ -243,7 +243,10 @@ pub fn check_in<A: Agent>(agent: &A, person: &Person) {
         told.contains("先备份") && !told.contains("carries no message"),
         "{told}"
     );
-    seen.picks("End the conversation");
+    match seen.card {
+        Some(_) => seen.picks("End the conversation"),
+        None => answer(home, &["--end"]),
+    }
 
     agent.begin(Action::Nothing, &["Before Esc."]);
     let seen = person.sees(home, "Before Esc.");
@@ -262,8 +265,13 @@ pub fn check_in<A: Agent>(agent: &A, person: &Person) {
             terminal.expect(words);
         }
     };
-    without_the_program(home, || two_turns(["No program.", "Still none."]));
-    in_silence(home, || two_turns(["Silence.", "More silence."]));
+    in_silence(home, || {
+        two_turns(["Silence.", "More silence."]);
+        without_the_program(home, || {
+            home.run(&["config", "unset", "timeout_ms"]).succeeds();
+            two_turns(["No program.", "Still none."]);
+        });
+    });
 }
 
 pub fn record(agent: &impl Agent, person: &Person) {
@@ -276,7 +284,9 @@ pub fn record(agent: &impl Agent, person: &Person) {
     agent.terminal().expect("用哪个？ → pnpm");
     assert!(!agent.told().contains('→'));
     without_the_program(home, || {
-        agent.begin(Action::Nothing, &["No program."]);
-        agent.terminal().expect("No program.");
+        agent.begin(Action::Ask("Again?"), &["No program."]);
+        person.sees(home, "Again?").picks("pnpm");
+        let screen = agent.terminal().expect("No program.");
+        assert!(!screen.contains("Again? →"), "{screen}");
     });
 }
