@@ -14,6 +14,7 @@ use crate::hook::Hook;
 use crate::question::{Answer, Outcome, Request, Status, Tool};
 
 const QUESTION_TOOL: &str = "AskUserQuestion";
+const PLAN_TOOL: &str = "ExitPlanMode";
 
 pub async fn reply(call: &HookCall, asking: &Arc<AskContext>) -> HookReply {
     let turn = Some(Turn::of(call, asking)).filter(|turn| turn.has_prompts)?;
@@ -31,6 +32,10 @@ pub async fn reply(call: &HookCall, asking: &Arc<AskContext>) -> HookReply {
     let decision = match is_question {
         true => answers(&call.tool_input, &request, &outcome)?,
         false => match permission::decision(outcome.answers.first()?)? {
+            // Claude ignores a bare yes to a plan.
+            Decision::Allow if call.tool_name == PLAN_TOOL => {
+                json!({"behavior": "allow", "updatedInput": call.tool_input})
+            }
             Decision::Allow => json!({"behavior": "allow"}),
             Decision::Refuse(why) => json!({"behavior": "deny", "message": why}),
         },

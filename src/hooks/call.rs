@@ -39,6 +39,8 @@ pub struct HookCall {
     pub tool_name: String,
     pub tool_input: Value,
     pub tool_response: Value,
+    /// A hook has continued this turn before.
+    pub stop_hook_active: bool,
     pub last_assistant_message: Option<String>,
 }
 

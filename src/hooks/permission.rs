@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::HookCall;
 use crate::question::{Answer, Question, Request, Status, Tool, limits};
 use crate::text;
-use crate::wording::{Part, Text, hooks as words};
+use crate::wording::{Part, Text, common, hooks as words};
 
 /// A longer value gets a block of its own.
 const INLINE_COLUMNS: usize = 72;
@@ -23,24 +23,21 @@ pub fn request(call: &HookCall, folder: &Path, reason: Option<Text>) -> Option<R
         (None, None) => words::use_tool(short(&call.tool_name)),
     };
     let mut question = Question::confirm(asks.shown(), None, None);
-    let language = question.language();
-    let mut parts = Vec::from_iter(reason.map(|it| it.to(language)));
+    let mut parts = Vec::from_iter(reason);
     let shown_in_part = [command, Some(&call.tool_name)].into_iter().flatten();
-    parts.extend(shown_in_part.filter(|it| !is_inline(it)).map(block));
-    parts.push(field(
-        &words::folder().to(language),
-        &folder.to_string_lossy(),
-    ));
+    let whole = shown_in_part.filter(|it| !is_inline(it)).map(block);
+    parts.extend(whole.map(Text::verbatim));
+    parts.push(field(words::folder(), &folder.to_string_lossy()));
     match &call.tool_input {
         Value::Object(fields) => {
             let rest = (fields.iter()).filter(|(name, _)| command.is_none() || *name != "command");
-            parts.extend(rest.map(|(name, value)| field(&span(name), &as_text(value))));
+            parts.extend(rest.map(|(name, value)| field(span(name), &as_text(value))));
         }
         Value::Null => {}
-        other => parts.push(block(&as_text(other))),
+        other => parts.push(Text::verbatim(block(&as_text(other)))),
     }
-    parts.push(words::words_refuse().to(language));
-    let details = parts.join("\n\n");
+    parts.push(words::words_refuse());
+    let details = Vec::from_iter(parts.iter().map(|it| it.to(question.language()))).join("\n\n");
     details.chars().nth(limits::TEXT).is_none().then(|| {
         question.details = Some(details);
         Request::new(Tool::AskConfirm, question, [])
@@ -87,10 +84,10 @@ fn as_text(value: &Value) -> String {
         .map_or_else(|| format!("{value:#}"), Into::into)
 }
 
-fn field(name: &str, value: &str) -> String {
+fn field(name: impl Part, value: &str) -> Text {
     match is_inline(value) {
-        true => format!("{name}: {}", span(value)),
-        false => format!("{name}:\n{}", block(value)),
+        true => common::labelled(name, span(value)),
+        false => common::labelled(name, format!("\n{}", block(value))),
     }
 }
 

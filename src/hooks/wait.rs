@@ -31,6 +31,9 @@ pub async fn ask(
     mut turn: Turn,
     reach: Reach,
 ) -> Option<Outcome> {
+    if (turn.is_over)() {
+        return None;
+    }
     let asker = Asker {
         agent: call.host.title().into(),
         folder: call.folder(&asking.env),

@@ -2,6 +2,9 @@
 
 // What the host shows while a hook waits.
 sentences! {
+    holding() =>
+        "Waiting for your yes or no in the browser, the inbox or the chat",
+        "正在等你在浏览器、收件箱或聊天中确认";
     asking_elsewhere() =>
         "Asking in your inbox or chat. Press any key to answer here",
         "正在通过收件箱或聊天询问你，按任意键可在此回答";

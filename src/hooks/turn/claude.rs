@@ -12,6 +12,7 @@ use crate::hooks::HookCall;
 
 /// The call that waits for its prompt is among the last lines.
 const RECENT_BYTES: u64 = 1 << 20;
+const MOST_REPLIES: u32 = 8;
 
 pub fn turn(call: &HookCall, env: &Env) -> Turn {
     let entry_point = env.var("CLAUDE_CODE_ENTRYPOINT");
@@ -23,11 +24,45 @@ pub fn turn(call: &HookCall, env: &Env) -> Turn {
     };
     // Any other hook is sent a signal when it is no longer wanted.
     let mut prompt = (call.event == Hook::Approvals.event()).then(|| Prompt::of(call, env));
+    let mut replies = call.stop_hook_active.then(|| Replies::of(call, env));
     Turn {
         started_by,
         has_prompts: !call.is_in_mode("dontAsk"),
         has_full_access: call.is_in_mode("bypassPermissions"),
-        is_over: Box::new(move || prompt.as_mut().is_some_and(Prompt::is_answered)),
+        is_over: Box::new(move || {
+            replies.as_mut().is_some_and(Replies::are_used_up)
+                || prompt.as_mut().is_some_and(Prompt::is_answered)
+        }),
+    }
+}
+
+/// Claude ends a turn that hooks continue too often with no tool call between, and drops the reply.
+struct Replies {
+    transcript: Transcript,
+    count: u32,
+    most: u32,
+}
+
+impl Replies {
+    fn of(call: &HookCall, env: &Env) -> Self {
+        let most = env.var("CLAUDE_CODE_STOP_HOOK_BLOCK_CAP");
+        Self {
+            transcript: Transcript::tail(call.transcript_path.as_deref(), RECENT_BYTES),
+            count: 0,
+            most: most.and_then(|it| it.parse().ok()).unwrap_or(MOST_REPLIES),
+        }
+    }
+
+    fn are_used_up(&mut self) -> bool {
+        while let Some(entry) = self.transcript.next_with("") {
+            if entry["subtype"] == "stop_hook_summary" {
+                let has_continued = entry["hookAdditionalContext"].get(0).is_some();
+                self.count = if has_continued { self.count + 1 } else { 0 };
+            } else if entry["message"]["content"][0]["type"] == "tool_use" {
+                self.count = 0;
+            }
+        }
+        self.count > 0 && self.count == self.most
     }
 }
 

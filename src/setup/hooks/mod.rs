@@ -97,7 +97,10 @@ impl HookSupport {
 
     fn group(&self, hook: Hook, mut handler: Value) -> Value {
         let (matcher, status) = match hook {
-            Hook::Guard => (Some(self.shell_tools.to_owned()), None),
+            Hook::Guard => (
+                Some(self.shell_tools.to_owned()),
+                self.hides_its_prompt.then(words::holding),
+            ),
             Hook::Approvals => (None, self.hides_its_prompt.then(words::asking_elsewhere)),
             Hook::CheckIn => (None, Some(words::waiting_for_reply())),
             Hook::Record => (Some(format!("^mcp__{SERVER_KEY}__.+")), None),

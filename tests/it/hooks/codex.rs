@@ -244,3 +244,35 @@ fn exec_is_never_stalled_by_a_check_in() {
         exec.expect("hook: Stop");
     }
 }
+
+#[test]
+#[ignore = "needs Codex; run scripts/test"]
+fn a_turn_of_the_desktop_app_gets_a_check_in_and_a_scheduled_one_none() {
+    let codex = with_hooks("check-in", "");
+    let person = Person::away_in_the_inbox(&codex.home);
+    let mut server = codex.app_server();
+    for trigger in ["automation_cron", "composer"] {
+        codex.model.script([say(trigger)]);
+        let thread = server.request("thread/start", json!({}))["thread"]["id"].take();
+        let input = json!([{"type": "text", "text": "go"}]);
+        let turn = json!({"threadId": thread, "input": input, "turnTrigger": trigger});
+        server.request("turn/start", turn);
+        if trigger == "composer" {
+            person.sees(&codex.home, trigger);
+            answer(&codex.home, &["--end"]);
+        }
+        server.finish_turn();
+    }
+}
+
+#[test]
+#[ignore = "needs Codex; run scripts/test"]
+fn a_harmless_command_shows_no_word_of_the_guard() {
+    let agent = Running::start("guard", Mode::Yolo);
+    agent.begin(Action::Run("touch made"), &["Made it."]);
+    let screen = agent.tui.expect("Made it.");
+    assert!(
+        exists(&agent, "made") && !screen.contains("ook"),
+        "{screen}"
+    );
+}

@@ -38,7 +38,7 @@ pub enum Person {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Said {
+pub enum Said {
     Yes,
     No,
     Words,
@@ -86,7 +86,7 @@ impl Seen<'_> {
         }
     }
 
-    fn says(self, said: Said) {
+    pub fn says(self, said: Said) {
         match (said, &self.card) {
             (Said::Words, Some((fake, card))) => drop(fake.deliver(&fake.text(WORDS, Some(card)))),
             (Said::Words, None) => answer(self.home, &["--note", WORDS]),

@@ -108,3 +108,11 @@ fn every_rule_has_a_labelled_command() {
     labels.dedup();
     assert_eq!(labels, Vec::from_iter(RULES.iter().map(|it| it.id)));
 }
+
+#[test]
+fn the_manual_lists_every_rule() {
+    let manual = include_str!("../../../../docs/hooks.md");
+    for rule in RULES {
+        assert!(manual.contains(&format!("| `{}` |", rule.id)), "{rule:?}");
+    }
+}

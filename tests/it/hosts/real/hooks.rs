@@ -169,3 +169,41 @@ fn a_script_gets_its_approval_from_afar_and_no_check_in() {
     assert_eq!(script.wait_for_exit(), 0);
     assert!(home.project().join("made").exists());
 }
+
+#[test]
+#[ignore = "needs Claude Code; run scripts/test-hosts"]
+fn a_plan_is_shown_and_approved_from_afar() {
+    let agent = Running::start("approvals", &[]);
+    let person = Person::away_in_the_inbox(&agent.home);
+    agent.script([call("EnterPlanMode", json!({})), say("Planning.")]);
+    agent.terminal.expect("Planning.");
+    let told = agent.told();
+    let name = told.split("/plans/").nth(1).unwrap().split(".md").next();
+    let file = agent
+        .home
+        .path(&format!(".claude/plans/{}.md", name.unwrap()));
+    let write = call(
+        "Write",
+        json!({"file_path": file, "content": "1. 先写测试"}),
+    );
+    agent.script([write, call("ExitPlanMode", json!({})), say("Coding.")]);
+    person.sees(&agent.home, "1. 先写测试").picks("Yes");
+    agent.terminal.expect("Coding.");
+    assert!(agent.told().contains("approved your plan"));
+}
+
+#[test]
+#[ignore = "needs Claude Code; run scripts/test-hosts"]
+fn no_check_in_takes_a_reply_that_claude_would_drop() {
+    let agent = Running::start("check-in", &[]);
+    let person = Person::away_in_the_inbox(&agent.home);
+    agent.script((1..=9).map(|round| say(&format!("Round {round}."))));
+    for round in 1..=8 {
+        let seen = person.sees(&agent.home, &format!("Round {round}."));
+        seen.says(scenes::Said::Words);
+    }
+    agent.terminal.expect("Round 9.");
+    agent.begin(Action::Nothing, &["A new turn."]);
+    agent.terminal.expect("A new turn.");
+    person.sees(&agent.home, "A new turn.");
+}
