@@ -112,7 +112,8 @@ impl Action {
         };
         let (code, fix) = match kind {
             StorageFull | QuotaExceeded | FileTooLarge => ("disk_full", words::free_space()),
-            PermissionDenied | ReadOnlyFilesystem => ("permission_denied", words::give_access()),
+            PermissionDenied => ("permission_denied", words::give_access()),
+            ReadOnlyFilesystem => ("permission_denied", words::read_only_here()),
             // Some Windows file systems keep a deleted file until the last program closes it.
             DirectoryNotEmpty => ("io", words::close_users()),
             // No rename can replace a file that is mounted on its own.

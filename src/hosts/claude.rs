@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::cc_switch;
-use super::forms::{AgentTurn, Presence};
+use super::forms::{AgentTurn, StartedBy};
 use super::prelude::*;
 use crate::setup::hooks::HookSupport;
 use crate::wording::common::paragraph;
@@ -46,20 +46,9 @@ pub const SUPPORT: Support = Support {
             ..CardStyle::USUAL
         },
         falls_back_to_initialize: true,
-        read_turn: Some(|signs| {
-            let entry = signs.env.var("CLAUDE_CODE_ENTRYPOINT").unwrap_or_default();
-            AgentTurn {
-                presence: match entry {
-                    "cli" => Presence::Present,
-                    // `claude -p`, the agent SDK and the GitHub action.
-                    _ if entry.starts_with("sdk") || entry.ends_with("action") => {
-                        Presence::Unattended
-                    }
-                    // A script that an app started inherits the app's name.
-                    _ => Presence::UnlessCancelled,
-                },
-                ..AgentTurn::default()
-            }
+        read_turn: Some(|signs| AgentTurn {
+            started_by: StartedBy::in_claude(signs.env),
+            ..AgentTurn::default()
         }),
         cure_for_rejections: "Its desktop app and its VS Code extension show no forms, and \
             neither does `claude -p`.",

@@ -40,7 +40,7 @@ pub struct TurnSigns<'a> {
 #[derive(Clone, Debug, Default)]
 pub struct AgentTurn {
     pub id: Option<String>,
-    pub presence: Presence,
+    pub started_by: StartedBy,
     /// It runs in a desktop app or an editor, and not in the host's terminal.
     pub is_graphical: bool,
     /// For the model: why no card can be shown in this turn, though the host has forms.
@@ -49,14 +49,34 @@ pub struct AgentTurn {
     pub cure_for_rejections: Option<&'static str>,
 }
 
-/// Whether a person is behind a turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Presence {
-    Present,
+pub enum StartedBy {
+    Person,
     /// The turn does not say. Such a host cancels a form when it runs a script, and else declines it.
-    UnlessCancelled,
+    Unknown,
+    /// Or a schedule.
     #[default]
-    Unattended,
+    Script,
+}
+
+impl StartedBy {
+    pub fn in_codex(trigger: Option<&str>) -> Self {
+        match trigger {
+            Some(it) if it == "exec" || it.starts_with("automation") => Self::Script,
+            Some(_) => Self::Person,
+            None => Self::Unknown,
+        }
+    }
+
+    pub fn in_claude(env: &Env) -> Self {
+        match env.var("CLAUDE_CODE_ENTRYPOINT").unwrap_or_default() {
+            "cli" => Self::Person,
+            // `claude -p`, the agent SDK and the GitHub action.
+            entry if entry.starts_with("sdk") || entry.ends_with("action") => Self::Script,
+            // A script that an app started inherits the app's name.
+            _ => Self::Unknown,
+        }
+    }
 }
 
 /// How long a call may wait before the host drops it or tells its model to move on.
@@ -166,9 +186,4 @@ impl AcpDialect {
             time_limit_ms: |_| None,
         }
     }
-}
-
-/// Whether Codex names a script or a schedule as what started a turn.
-pub fn is_unattended_trigger(trigger: &str) -> bool {
-    trigger == "exec" || trigger.starts_with("automation")
 }

@@ -7,7 +7,7 @@ use rmcp::model::ProtocolVersion;
 use rmcp::service::RequestContext;
 
 use crate::env::Env;
-use crate::hosts::forms::{AgentTurn, McpClient, Presence, TurnSigns};
+use crate::hosts::forms::{AgentTurn, McpClient, StartedBy, TurnSigns};
 use crate::settings::{Fallback, Settings};
 use crate::wording::command::runnable;
 use crate::{hosts, text};
@@ -75,8 +75,8 @@ impl Caller {
             self.turn.why_no_cards =
                 Some("The user has set `host_forms` to false, so no form is sent.");
             // Only its reply to a form would tell a script from a person.
-            if self.turn.presence == Presence::UnlessCancelled {
-                self.turn.presence = Presence::Unattended;
+            if self.turn.started_by == StartedBy::Unknown {
+                self.turn.started_by = StartedBy::Script;
             }
         }
         self
@@ -89,10 +89,10 @@ impl Caller {
     /// Whether a person is using this host, though it shows them no form. `action` is how it sent
     /// one back by itself, if it did.
     pub fn has_person_without_form(&self, action: Option<&str>) -> bool {
-        match (self.client.read_turn, self.turn.presence) {
+        match (self.client.read_turn, self.turn.started_by) {
             (None, _) => self.is_known && !self.declares_forms,
-            (_, Presence::UnlessCancelled) => action != Some("cancel"),
-            (_, presence) => presence == Presence::Present,
+            (_, StartedBy::Unknown) => action != Some("cancel"),
+            (_, started_by) => started_by == StartedBy::Person,
         }
     }
 

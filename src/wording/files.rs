@@ -8,6 +8,9 @@ sentences! {
     #[cfg(unix)]
     named_pipe() => "it is a named pipe", "它是命名管道";
     free_space() => "Free some space on that disk, then try again.", "请清理该磁盘的空间后重试。";
+    read_only_here() =>
+        "It is read-only here. In an agent's sandbox that is on purpose: the user must run this in their own terminal. Otherwise make it writable, then try again.",
+        "这个位置是只读的。如果是在智能体的沙箱里，这是有意的限制，需要用户在自己的终端里运行；否则请让它可写后重试。";
     give_access() =>
         "Give your account access to it and close any program that holds it, then try again.",
         "请为当前账户授予访问权限，并关闭占用它的程序，然后重试。";

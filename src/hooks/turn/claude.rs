@@ -15,12 +15,10 @@ const RECENT_BYTES: u64 = 1 << 20;
 const MOST_REPLIES: u32 = 8;
 
 pub fn turn(call: &HookCall, env: &Env) -> Turn {
-    let entry_point = env.var("CLAUDE_CODE_ENTRYPOINT");
-    let started_by = match (env.var("CLAUDE_CODE_SESSION_ATTENDED"), entry_point) {
-        (Some("1"), _) | (None, Some("cli")) => StartedBy::Person,
-        (Some(_), _) => StartedBy::Script,
-        (None, Some(name)) if name.starts_with("sdk") => StartedBy::Script,
-        (None, _) => StartedBy::Unknown,
+    let started_by = match env.var("CLAUDE_CODE_SESSION_ATTENDED") {
+        Some("1") => StartedBy::Person,
+        Some(_) => StartedBy::Script,
+        None => StartedBy::in_claude(env),
     };
     // Any other hook is sent a signal when it is no longer wanted.
     let mut prompt = (call.event == Hook::Approvals.event()).then(|| Prompt::of(call, env));

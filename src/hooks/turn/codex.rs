@@ -7,7 +7,6 @@ use serde_json::Value;
 use super::{StartedBy, Transcript, Turn};
 use crate::ask::AskContext;
 use crate::hooks::HookCall;
-use crate::hosts::forms::is_unattended_trigger;
 
 /// In code mode the model is let go after 31 seconds. It may then end its turn while the hook lives
 /// on, and a yes would still run the command. With no rollout, that end cannot be seen.
@@ -28,11 +27,7 @@ pub fn turn(call: &HookCall, asking: &AskContext) -> Turn {
     let limit = (start.is_null()).then(|| Instant::now() + asking.long_wait(WITHOUT_ROLLOUT));
     let reviewer = context["approvals_reviewer"].as_str();
     Turn {
-        started_by: match start["turn_attribution"]["turn_trigger"].as_str() {
-            Some(trigger) if is_unattended_trigger(trigger) => StartedBy::Script,
-            Some(_) => StartedBy::Person,
-            None => StartedBy::Unknown,
-        },
+        started_by: StartedBy::in_codex(start["turn_attribution"]["turn_trigger"].as_str()),
         // Its mode has this name under `approval_policy = "never"` too.
         has_prompts: !call.is_in_mode("bypassPermissions")
             && reviewer.is_none_or(|it| it == "user"),

@@ -11,13 +11,7 @@ use serde_json::Value;
 
 use super::{HookCall, HookHost};
 use crate::ask::AskContext;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum StartedBy {
-    Person,
-    Script,
-    Unknown,
-}
+pub use crate::hosts::forms::StartedBy;
 
 pub struct Turn {
     pub started_by: StartedBy,

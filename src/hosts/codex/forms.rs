@@ -1,6 +1,6 @@
 //! How Codex draws our questions, and how it asks its own.
 
-use crate::hosts::forms::{AgentTurn, Presence, TurnSigns, is_unattended_trigger};
+use crate::hosts::forms::{AgentTurn, StartedBy, TurnSigns};
 use crate::hosts::prelude::*;
 
 pub const CLIENT: McpClient = McpClient {
@@ -46,11 +46,7 @@ fn read_turn(signs: &TurnSigns) -> AgentTurn {
     let no_cards = "`codex exec` cannot show cards; the interactive `codex` can.";
     AgentTurn {
         id: turn["turn_id"].as_str().map(str::to_owned),
-        presence: match trigger {
-            Some(trigger) if is_unattended_trigger(trigger) => Presence::Unattended,
-            Some(_) => Presence::Present,
-            None => Presence::UnlessCancelled,
-        },
+        started_by: StartedBy::in_codex(trigger),
         is_graphical,
         why_no_cards: (trigger == Some("exec")).then_some(no_cards),
         cure_for_rejections: is_graphical.then_some(CURE_IN_A_WINDOW),

@@ -226,7 +226,7 @@ fn from_the_sandbox_the_agent_sees_the_question_but_cannot_answer_it() {
     codex.exec(&["-s", "workspace-write"]);
     let told = codex.model.result().to_string();
     assert!(
-        told.contains(DESTRUCTIVE) && told.contains("Read-only"),
+        told.contains(DESTRUCTIVE) && told.contains("their own terminal"),
         "{told}"
     );
     assert!(told.contains("\\n0\\n"), "it sees other processes: {told}");

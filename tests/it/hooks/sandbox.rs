@@ -1,6 +1,7 @@
 //! Nothing that an agent can read lets it answer for the person.
 
 use super::*;
+use crate::page::chromium::Chromium;
 use crate::page::http::Tab;
 use crate::page::{arguments_of, fake_program};
 
@@ -53,4 +54,16 @@ fn a_check_in_with_a_picture_gets_no_address_on_the_board() {
     let _hook = Hook::start(&home, "check-in", "codex", call);
     let shown = listed(&home);
     assert!(shown.contains("sky") && !shown.contains("http"), "{shown}");
+}
+
+#[test]
+#[ignore = "needs Chromium; run scripts/test"]
+fn a_real_browser_answers_on_the_guards_page() {
+    let (home, hook) = held_on_a_page("typing_guard_ms = 0");
+    let tab = Tab::at(&arguments_of(&home, "browser")[0]);
+    let mut browser = Chromium::start(&home);
+    browser.open(&tab).see(DESTRUCTIVE);
+    tab.get().is(404);
+    browser.type_text("先别删").press("Enter");
+    assert!(hook.refusal().contains("先别删"));
 }

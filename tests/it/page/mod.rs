@@ -3,7 +3,7 @@
 mod answering;
 mod batches;
 mod browser;
-mod chromium;
+pub mod chromium;
 mod drafts;
 mod guards;
 pub mod http;
