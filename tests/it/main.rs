@@ -14,7 +14,6 @@ mod codex;
 mod config;
 mod data_folder;
 mod doctor;
-#[cfg(unix)]
 mod hooks;
 mod hosts;
 mod inbox;

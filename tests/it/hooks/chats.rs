@@ -20,3 +20,20 @@ fn a_card_takes_a_yes_and_closes_when_its_hook_is_killed() {
         assert!(fake.expect(&card, "ithdrawn").buttons().is_empty());
     }
 }
+
+#[test]
+fn powershell_is_read_where_a_host_may_run_it() {
+    let fake = Fake::start(Platform::Feishu);
+    let mut home = in_a_turn(fake.home(""));
+    home.set_var("CLAUDE_CODE_SESSION_ATTENDED", "0");
+    let in_codex = cfg!(windows).then_some(("codex", "Bash"));
+    for (host, tool) in [("claude", "PowerShell")].into_iter().chain(in_codex) {
+        let command = r"if (Test-Path .\构建) { ri .\构建 -Rec }";
+        let call = json!({"tool_name": tool, "tool_input": {"command": command}});
+        let hook = Hook::start(&home, "guard", host, call);
+        let card = fake.next_card();
+        assert!(card.words().contains("构建"), "{}", card.words());
+        fake.deliver(&card.tap("No"));
+        assert!(hook.refusal().contains("said no"));
+    }
+}

@@ -1,14 +1,18 @@
 //! The hooks at work. Outside `codex`, the test plays the host, and no command is ever run.
 
+#[cfg(unix)]
 mod approvals;
 #[cfg(feature = "feishu")]
 mod chats;
+#[cfg(unix)]
 mod check_in;
 #[cfg(all(target_os = "linux", feature = "feishu"))]
 mod codex;
 mod confirmed;
+#[cfg(unix)]
 mod guard;
 mod record;
+#[cfg(unix)]
 mod sandbox;
 #[cfg(all(target_os = "linux", feature = "feishu"))]
 pub mod scenes;
@@ -18,9 +22,10 @@ use std::process::{Child, Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::inbox::{live, only_id, open_questions};
-use crate::support::terminal::Terminal;
+use crate::inbox::{only_id, open_questions};
 use crate::support::{Home, wait_for};
+#[cfg(unix)]
+use crate::{inbox::live, support::terminal::Terminal};
 
 const DESTRUCTIVE: &str = "rm -r 构建";
 const ROLLOUT: &str = ".codex/rollout.jsonl";
@@ -28,6 +33,7 @@ const TRANSCRIPT: &str = ".claude/projects/shop/talk.jsonl";
 const TURN: &str = "turn-1";
 
 /// A person's turn is under way in both hosts, and their inbox is open.
+#[cfg(unix)]
 fn home_with_inbox() -> (Home, Terminal) {
     let home = in_a_turn(Home::new());
     let inbox = live::inbox(&home);
