@@ -83,12 +83,14 @@ pub fn is(word: &str, choice: &str) -> bool {
                     .get(..name.len())
                     .is_some_and(|it| it.eq_ignore_ascii_case(name))
         }
-        [b'/', ..] => {
-            word.starts_with('/')
-                && word
-                    .split('/')
-                    .any(|it| it.eq_ignore_ascii_case(&choice[1..]))
-        }
+        [b'/', ..] => word.strip_prefix('/').is_some_and(|switches| {
+            let mut each = switches.trim_start_matches('/').split('/');
+            let is_path = each
+                .clone()
+                .skip(1)
+                .any(|it| it.len() > 1 && !it.contains(':'));
+            !is_path && each.any(|it| it.eq_ignore_ascii_case(&choice[1..]))
+        }),
         _ => is_one_of(word, choice),
     }
 }

@@ -9,9 +9,15 @@ pub fn has_phrase(code: &str, phrases: &[&str]) -> bool {
     phrases.iter().any(|phrase| {
         let (start, end) = phrase.split_once(" .. ").unwrap_or((phrase, ""));
         tokens.chunk_by(|_, next| *next != ";").any(|statement| {
-            after(statement, start).is_some_and(|rest| end.is_empty() || after(rest, end).is_some())
+            !is_only_explained(statement)
+                && after(statement, start)
+                    .is_some_and(|rest| end.is_empty() || after(rest, end).is_some())
         })
     })
+}
+
+fn is_only_explained(statement: &[&str]) -> bool {
+    after(statement, "; explain").is_some_and(|rest| after(rest, "analyze|analyse").is_none())
 }
 
 fn after<'a>(tokens: &'a [&'a str], phrase: &str) -> Option<&'a [&'a str]> {

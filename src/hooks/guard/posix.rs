@@ -5,10 +5,11 @@ use std::time::Instant;
 
 use rable::{Node, NodeKind};
 
+use super::arguments::is_one_of;
 use super::script::{COMPUTED, Command, Script};
 
-/// A line with no brackets and this few words needs little time or stack.
-const MAX_PLAIN_WORDS: usize = 16;
+const MAX_SHALLOW_BYTES: usize = 1000;
+const MAX_SHALLOW_LEVELS: usize = 10;
 const MAX_BYTES: usize = 256 << 10;
 /// For the 1,000 levels at which rable gives up, and for where it never does.
 const STACK: usize = 64 << 20;
@@ -23,8 +24,7 @@ pub fn read(text: &str, deadline: Instant) -> Option<Script> {
     if text.len() > MAX_BYTES || is_deeply_nested(text) {
         return None;
     }
-    let words = text.split([' ', '\t', '\n', ';', '|', '&']);
-    if words.count() <= MAX_PLAIN_WORDS && !text.contains(['(', '{', '[', '`']) {
+    if is_shallow(text) {
         return std::panic::catch_unwind(|| Reader::read(text)).ok()?;
     }
     let (sender, receiver) = mpsc::channel();
@@ -36,6 +36,17 @@ pub fn read(text: &str, deadline: Instant) -> Option<Script> {
     receiver
         .recv_timeout(deadline.saturating_duration_since(Instant::now()))
         .ok()?
+}
+
+/// Whether too little in it can nest to need the thread, which costs more than such a parse.
+fn is_shallow(text: &str) -> bool {
+    const KEYWORDS: &str = "if|elif|while|until|for|select|case|time|coproc|function";
+    let words = text.split(|it: char| !it.is_ascii_lowercase());
+    let keywords = words.filter(|it| !it.is_empty() && is_one_of(it, KEYWORDS));
+    text.len() <= MAX_SHALLOW_BYTES
+        && !text.contains("((")
+        && !text.contains("[[")
+        && text.matches(['(', '{', '[', '`', '!']).count() + keywords.count() <= MAX_SHALLOW_LEVELS
 }
 
 /// A rough count, which spares the wait for the deadline.
@@ -126,6 +137,16 @@ impl Reader {
                 let bodies = patterns.iter().filter_map(|it| it.body.as_ref());
                 (bodies.chain([&**word]).collect(), redirects)
             }
+            Kind::ForArith {
+                init,
+                cond,
+                incr,
+                body,
+                redirects,
+            } => {
+                self.substitutions(&format!("{init} {cond} {incr}"))?;
+                (vec![body], redirects)
+            }
             Kind::List { items } => (items.iter().map(|it| &it.command).collect(), &[]),
             Kind::If {
                 condition,
@@ -148,9 +169,6 @@ impl Reader {
             } => (vec![condition, body], redirects),
             Kind::Subshell { body, redirects }
             | Kind::BraceGroup { body, redirects }
-            | Kind::ForArith {
-                body, redirects, ..
-            }
             | Kind::ConditionalExpr { body, redirects } => (vec![body], redirects),
             Kind::Function { body: inner, .. }
             | Kind::Coproc { command: inner, .. }
@@ -256,13 +274,9 @@ impl Reader {
                     }
                     None => unquote(value, &mut quote, &mut text),
                 },
-                NodeKind::AnsiCQuote {
-                    decoded: literal, ..
-                }
-                | NodeKind::BraceExpansion { content: literal } => {
-                    text.push_str(literal);
-                }
-                NodeKind::LocaleString { inner, .. } => {
+                NodeKind::AnsiCQuote { decoded, .. } => text.push_str(decoded),
+                NodeKind::LocaleString { inner, .. }
+                | NodeKind::BraceExpansion { content: inner } => {
                     self.substitutions(inner)?;
                     text.push_str(inner);
                 }
@@ -273,6 +287,7 @@ impl Reader {
                 }
                 NodeKind::ParamExpansion { param, arg, .. }
                 | NodeKind::ParamIndirect { param, arg, .. } => {
+                    self.substitutions(param)?;
                     self.substitutions(arg.as_deref().unwrap_or_default())?;
                     sources.extend(self.script.origin(param));
                     text.extend(["$", param]);

@@ -36,9 +36,7 @@ const SQL: &[&str] = &[
     "; truncate",
     "truncate table",
     "; delete",
-    "( delete from",
-    "; with|begin|do|if|use|set|go .. delete from",
-    "; explain analyze .. delete from",
+    "delete from",
 ];
 
 /// The commands that list all that is under a folder.
@@ -46,6 +44,8 @@ pub static TREE_LISTERS: &[Form] = &[
     form("find|fd|fdfind", ""),
     form("get-childitem|gci|ls|dir", "").with("-Recurse|-Depth|/s"),
     form("git", "ls-files"),
+    form("rg", "").with("--files|-l"),
+    form("grep", "").with("-r|-R -l"),
 ];
 
 #[rustfmt::skip]
@@ -99,7 +99,7 @@ pub static RULES: &[Rule] = &[
         form("git-filter-repo|bfg", "").unless("--dry-run|--analyze|--version"),
     ]},
     Rule { id: "database-drop", reason: words::database_drop, forms: &[
-        form(SQL_CLIENTS, "").given(SQL),
+        form(SQL_CLIENTS, "").given(SQL).unless(":memory:"),
         form("mongo|mongosh", "").given(&["drop|dropdatabase|deletemany|remove ("]),
         form("redis-cli|valkey-cli", "").given(&["flushall|flushdb"]),
         form("dropdb", "").unless("--version"),

@@ -196,7 +196,7 @@ impl<'a> Search<'a> {
         arguments: &[String],
         feed: &Feed,
     ) -> ControlFlow<Judgement, bool> {
-        if form.rest(program, arguments).is_none() || has(arguments, "--help|/?") {
+        if form.rest(program, arguments).is_none() || has(arguments, "--help") {
             return Continue(false);
         }
         if form.needs_tree {

@@ -17,6 +17,10 @@ pub fn could_be_held(text: &str, ask: &[String]) -> bool {
     for piece in pieces.filter(|it| !["", "--"].contains(it)) {
         words.push(piece.to_owned());
         programs.push(program_name(piece));
+        // As a key in a table of parameters.
+        if is_one_of(piece, "recurse|recurse=*") {
+            words.push("-Recurse".to_owned());
+        }
         // As in `step=rm`, `$_.Delete` and `rd/s`.
         if let Some((_, last)) = piece.rsplit_once(['=', '.', ':']) {
             programs.extend([program_name(last), format!("::{}", program_name(last))]);

@@ -38,7 +38,9 @@ const DOCKER: &str = "docker|podman|nerdctl";
 #[rustfmt::skip]
 static WRAPPERS: &[(Form, Runs)] = &[
     (form("sudo|doas|gsudo|pkexec|env|cross-env|dotenv|nohup|time|nice|ionice|stdbuf|setsid|caffeinate|strace", ""), Runs::Command(0)),
-    (form("exec|builtin|noglob|busybox|xargs|call|winpty|sshpass|npx|bunx|pnpx|uvx|shx|yarn|pnpm", ""), Runs::Command(0)),
+    (form("exec|builtin|noglob|busybox|xargs|call|winpty|sshpass|npx|bunx|pnpx|uvx|shx", ""), Runs::Command(0)),
+    // `rm` is their own word for removing a package.
+    (form("yarn|pnpm", "").unless("rm"), Runs::Command(0)),
     // Where a POSIX line is read as PowerShell, this looks like a program.
     (form("then", ""), Runs::Command(0)),
     (form("command", "").unless("-v|-V"), Runs::Command(0)),
@@ -50,6 +52,9 @@ static WRAPPERS: &[(Form, Runs)] = &[
     (form("docker-compose|kubectl|oc", "exec|run"), Runs::Command(1)),
     (form("wsl", ""), Runs::Command(0)),
     (form("wsl|eval|watch|trap|parallel", ""), Runs::Joined(0)),
+    (form("sudo", "").with("-i|-s"), Runs::Joined(0)),
+    (form("env", "").with("-S"), Runs::Joined(0)),
+    (form("su", "").unless("-c|--command"), Runs::Other(|_| vec![Inner::Input(Syntax::Posix)])),
     (form("ssh|plink", ""), Runs::Joined(1)),
     (form("adb", "shell"), Runs::Joined(0)),
     (form("git", "submodule foreach"), Runs::Joined(0)),
@@ -59,7 +64,7 @@ static WRAPPERS: &[(Form, Runs)] = &[
     (form("powershell|pwsh", ""), Runs::Other(powershell)),
     (form("invoke-expression|iex", ""), Runs::Other(invoke_expression)),
     (form("start-process|saps|start", "").unless("-whatif"), Runs::Other(start_process)),
-    (form("cmd", ""), Runs::Other(cmd)),
+    (form("cmd|$env:comspec", ""), Runs::Other(cmd)),
 ];
 
 /// All that the command may run.
@@ -91,14 +96,15 @@ fn starts(arguments: &[String], operands: usize) -> impl Iterator<Item = &[Strin
     for (at, word) in arguments.iter().enumerate() {
         let name = word.split_once('=').map_or("", |it| it.0);
         let is_variable = !name.is_empty() && !name.contains(' ');
-        if !word.starts_with('-') && !is_variable {
+        // `A=1 make` may be a variable, or a whole line.
+        if !word.starts_with('-') && word != "~" && (!is_variable || word.contains(' ')) {
             if possible >= operands {
                 starts.push(at);
             }
             possible += 1;
             // These are no option's value, and `xargs -0 echo rm` is a dry run.
             let is_program = is_one_of(word, "echo|printf|grep|cat|tee|cat *|tee *");
-            sure += usize::from(!may_be_value);
+            sure += usize::from(!may_be_value && !is_variable);
             if sure > operands || is_program {
                 sure = usize::MAX;
                 break;

@@ -4,10 +4,14 @@
 
 mod text;
 
+use std::collections::BTreeMap;
+
 use super::script::{COMPUTED, Command, Script};
 use text::{is_name, is_quote};
 
 const MAX_DEPTH: usize = 48;
+/// Each copies a list, which may be long.
+const MAX_SPLATS: usize = 16;
 /// They are followed by conditions and blocks, not by arguments.
 const KEYWORDS: [&str; 20] = [
     "begin", "catch", "class", "do", "else", "elseif", "end", "enum", "filter", "finally", "for",
@@ -19,6 +23,8 @@ pub fn read(text: &str) -> Option<Script> {
         rest: text,
         script: Script::default(),
         depth: 0,
+        lists: BTreeMap::new(),
+        splats_left: MAX_SPLATS,
     };
     reader.statements(None, false, None)?;
     Some(reader.script)
@@ -29,6 +35,9 @@ struct Reader<'a> {
     rest: &'a str,
     script: Script,
     depth: usize,
+    /// The variables that hold a written array or table, as the arguments that each stands for.
+    lists: BTreeMap<String, Vec<String>>,
+    splats_left: usize,
 }
 
 /// What stands in a pair of brackets.
@@ -74,6 +83,10 @@ impl Reader<'_> {
                     let mut command = Command::default();
                     let input = piped.or(fed);
                     command.sources.extend(input);
+                    let (is_list, earlier) = (
+                        self.rest.starts_with('@') && self.at_group(),
+                        group.items.len(),
+                    );
                     let is_key = has_keys && !is_value && piped.is_none();
                     let target =
                         self.element(&mut command, &mut group, is_key, piped.take().is_some())?;
@@ -86,6 +99,11 @@ impl Reader<'_> {
                     group.last = Some(index);
                     if let Some(name) = &variable {
                         self.script.assign(name, index);
+                        self.lists.remove(name);
+                        if is_list {
+                            self.lists
+                                .insert(name.clone(), group.items.split_off(earlier));
+                        }
                     }
                 }
             }
@@ -108,6 +126,9 @@ impl Reader<'_> {
         if !is_key && ["return", "throw", "exit"].iter().any(is) {
             self.rest = &self.rest[name.len()..];
             return Some(None);
+        }
+        if is_key && !name.is_empty() {
+            group.items.push(format!("-{name}"));
         }
         let is_keyword = !is_piped && KEYWORDS.iter().any(is);
         let is_number = !name.is_empty() && name.bytes().all(|it| it.is_ascii_digit());
@@ -151,6 +172,9 @@ impl Reader<'_> {
                 _ if self.at_group() => {
                     let inner = self.group(fed)?;
                     command.sources.extend(inner.last);
+                    if before.starts_with('@') {
+                        group.items.extend(inner.items);
+                    }
                     // `if (…) { … } next` needs nothing between the two statements.
                     if is_keyword && before.starts_with('{') {
                         return Some(None);
@@ -164,7 +188,13 @@ impl Reader<'_> {
                 }
                 Some('$') => {
                     let name = self.variable(&mut command.sources)?;
-                    group.items.push(format!("${name}"));
+                    match group.items.last_mut() {
+                        // `@{ Recurse = $false }`
+                        Some(key) if name == "false" && key.starts_with('-') => {
+                            key.push_str(":$false")
+                        }
+                        _ => group.items.push(format!("${name}")),
+                    }
                     variable.get_or_insert(name);
                 }
                 Some(first) => {
@@ -237,8 +267,23 @@ impl Reader<'_> {
                     self.skip_blanks()?;
                     self.word(&mut Vec::new())?;
                 }
-                _ => command.words.push(self.word(&mut command.sources)?),
+                _ => {
+                    let word = self.word(&mut command.sources)?;
+                    command.words.extend(self.splatted(word));
+                }
             }
+        }
+    }
+
+    /// The arguments that `@options` or `$list` stands for. Any other word stands for itself.
+    fn splatted(&mut self, word: String) -> Vec<String> {
+        let name = word.strip_prefix(['@', '$']).map(str::to_ascii_lowercase);
+        match name.and_then(|it| self.lists.get(&it)) {
+            Some(list) if self.splats_left > 0 => {
+                self.splats_left -= 1;
+                list.clone()
+            }
+            _ => vec![word],
         }
     }
 

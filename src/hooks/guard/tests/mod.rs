@@ -120,12 +120,13 @@ fn no_nesting_overflows_the_stack_or_hides_a_command() {
             ("[[ ! ", ""),
             ("@{a=", "}"),
             ("a|", ""),
+            ("a&&", ""),
             ("sudo -a ", ""),
             ("eval ", ""),
             ("wsl -a b ", ""),
             ("cmd /c ", ""),
         ] {
-            for depth in [12, 1200] {
+            for depth in [9, 300, 1200] {
                 let line = format!("{}a{}\nrm -r x", open.repeat(depth), close.repeat(depth));
                 assert_ne!(
                     judged(&line, Shell::Unknown),

@@ -99,7 +99,7 @@ fn the_misses_and_false_alarms_are_as_documented() {
             cases.len(),
         )
     };
-    assert_eq!([count(DESTRUCTIVE), count(HARMLESS)], [(7, 161), (3, 164)]);
+    assert_eq!([count(DESTRUCTIVE), count(HARMLESS)], [(6, 169), (3, 169)]);
 }
 
 #[test]
