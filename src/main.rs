@@ -2,6 +2,9 @@
 //!
 //! `docs/architecture.md` is the map of these modules.
 
+// libFuzzer brings its own `main`.
+#![cfg_attr(fuzzing, no_main, allow(unused))]
+
 mod acp;
 mod ask;
 mod away;
@@ -12,6 +15,8 @@ mod doctor;
 mod edit;
 mod env;
 mod error;
+#[cfg(any(test, fuzzing))]
+mod fuzz;
 mod hook;
 mod hooks;
 mod hosts;

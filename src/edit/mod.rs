@@ -7,6 +7,8 @@ pub mod block;
 mod decode;
 mod document;
 mod error;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod json;
 mod lines;
 mod list;

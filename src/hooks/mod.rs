@@ -7,7 +7,7 @@ mod call;
 mod check_in;
 pub mod confirmed;
 mod desk;
-mod guard;
+pub mod guard;
 mod hold;
 mod permission;
 mod record;

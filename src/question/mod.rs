@@ -1,6 +1,8 @@
 //! What is asked, what a person may reply, and the one validator between them. No I/O.
 
 mod arguments;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod gist;
 mod labels;
 mod names;

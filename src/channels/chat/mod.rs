@@ -9,6 +9,8 @@ mod card;
 mod check;
 mod error;
 pub mod feishu;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod link;
 mod net;
 mod pairing;

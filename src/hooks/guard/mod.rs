@@ -7,6 +7,8 @@ mod arguments;
 mod cmd;
 mod code;
 mod form;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod posix;
 mod powershell;
 mod rules;

@@ -1,7 +1,7 @@
 //! Feishu and Lark, over the platform's long connection.
 
 mod card;
-mod wire;
+pub(super) mod wire;
 
 use std::sync::Arc;
 

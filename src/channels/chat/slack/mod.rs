@@ -2,7 +2,7 @@
 
 mod api;
 mod card;
-mod envelope;
+pub(super) mod envelope;
 mod error;
 mod socket;
 

@@ -4,7 +4,7 @@ mod api;
 mod card;
 mod error;
 mod poll;
-mod update;
+pub(super) mod update;
 
 use std::sync::Arc;
 

@@ -5,6 +5,7 @@ use super::{Judgement, Shell, judged};
 
 const DESTRUCTIVE: &str = include_str!("destructive.txt");
 const HARMLESS: &str = include_str!("harmless.txt");
+const FRESH: &str = include_str!("fresh.txt");
 
 struct Case {
     label: &'static str,
@@ -37,7 +38,7 @@ fn cases(table: &'static str) -> Vec<Case> {
 }
 
 fn all_cases() -> impl Iterator<Item = Case> {
-    [DESTRUCTIVE, HARMLESS].into_iter().flat_map(cases)
+    [DESTRUCTIVE, HARMLESS, FRESH].into_iter().flat_map(cases)
 }
 
 fn surprises(judge: impl Fn(&Case) -> Judgement) -> Vec<String> {
@@ -45,7 +46,7 @@ fn surprises(judge: impl Fn(&Case) -> Judgement) -> Vec<String> {
     for case in all_cases() {
         let judgement = judge(&case);
         let is_right = match judgement {
-            Judgement::Destructive(rule) => rule.id == case.label,
+            Judgement::Destructive(rule) => [rule.id, "held"].contains(&case.label),
             Judgement::Pass => case.label == "pass",
             _ => false,
         };
@@ -99,7 +100,10 @@ fn the_misses_and_false_alarms_are_as_documented() {
             cases.len(),
         )
     };
-    assert_eq!([count(DESTRUCTIVE), count(HARMLESS)], [(6, 169), (3, 169)]);
+    assert_eq!(
+        [DESTRUCTIVE, HARMLESS, FRESH].map(count),
+        [(6, 169), (3, 169), (7, 40)]
+    );
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 mod api;
 mod error;
-mod event;
-mod frame;
+pub mod event;
+pub mod frame;
 pub mod register;
 mod socket;
 
