@@ -158,6 +158,8 @@ fn change(key: &Key, value: Option<Value>, env: &Env, output: Output) -> Result<
             (Some(variable), _) if is_unset => words::unset_but_overridden(name, variable, value),
             (Some(variable), _) => words::stored_but_overridden(name, variable, value),
             (None, false) => words::unchanged(name, value),
+            // The guard reads its settings for each command.
+            (None, true) if key.kind == ValueKind::Prefixes => words::changed_at_once(name, value),
             (None, true) => words::changed(name, value),
         };
         // The language may be what has just changed.

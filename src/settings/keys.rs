@@ -22,6 +22,8 @@ pub enum ValueKind {
     OneOf(&'static [&'static str]),
     Loopback,
     Command,
+    /// A list of the starts of commands.
+    Prefixes,
     Address,
     Text,
     /// Lives in the credentials file.
@@ -66,6 +68,8 @@ pub const KEYS: &[Key] = &[
     key("notify_command", None, ValueKind::Command),
     key("history", None, ValueKind::Switch),
     key("human_interaction", None, ValueKind::Switch),
+    key("guard.ask", None, ValueKind::Prefixes),
+    key("guard.allow", None, ValueKind::Prefixes),
     key("feishu.app_id", None, ValueKind::Text),
     key("feishu.receiver", None, ValueKind::Text),
     key("feishu.base_url", None, ValueKind::Address),
@@ -120,11 +124,8 @@ impl Key {
             },
             ValueKind::Integer(..) => text.parse::<u64>().ok()?.into(),
             ValueKind::OneOf(_) => lowercase.into(),
-            ValueKind::Command => {
-                let list: toml_edit::Value = text.parse().ok()?;
-                let words = list.as_array()?.iter().map(toml_edit::Value::as_str);
-                words.collect::<Option<Value>>()?
-            }
+            ValueKind::Command => list(text)?,
+            ValueKind::Prefixes => list(text).or_else(|| unquoted_list(text))?,
             _ => text.into(),
         })
     }
@@ -141,6 +142,11 @@ impl Key {
             ValueKind::Command => {
                 let words = value.as_array()?;
                 words.iter().all(Value::is_string) && words.first()? != ""
+            }
+            ValueKind::Prefixes if value.is_string() => return self.check(vec![value].into()),
+            ValueKind::Prefixes => {
+                let mut prefixes = value.as_array()?.iter();
+                prefixes.all(|it| it.as_str().is_some_and(is_prefix))
             }
             ValueKind::Address => is_safe_address(value.as_str()?),
             ValueKind::Text | ValueKind::Secret => {
@@ -159,10 +165,33 @@ impl Key {
             ValueKind::OneOf(values) => words::one_of(common::list(values)),
             ValueKind::Loopback => words::a_loopback_address(),
             ValueKind::Command => words::a_command(),
+            ValueKind::Prefixes => words::some_prefixes(),
             ValueKind::Address => words::a_safe_address(),
             ValueKind::Text | ValueKind::Secret => words::a_word(),
         }
     }
+}
+
+fn list(text: &str) -> Option<Value> {
+    let list: toml_edit::Value = text.parse().ok()?;
+    let words = list.as_array()?.iter().map(toml_edit::Value::as_str);
+    words.collect()
+}
+
+/// `a, b`, or `[a, b]`, which is what Windows PowerShell leaves of a list with double quotes.
+fn unquoted_list(text: &str) -> Option<Value> {
+    let items = match text.strip_prefix('[') {
+        Some(rest) => rest
+            .strip_suffix(']')
+            .filter(|it| !it.contains(['"', '\'']))?,
+        None => text,
+    };
+    Some(items.split([',', '，']).map(str::trim).collect())
+}
+
+/// A prefix is compared with one command at a time, so a chain would never match.
+fn is_prefix(text: &str) -> bool {
+    !text.trim().is_empty() && !text.contains(|it: char| it.is_control() || ";|&".contains(it))
 }
 
 /// A secret is sent there, so plain HTTP must not leave the machine.

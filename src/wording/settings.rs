@@ -10,6 +10,9 @@ sentences! {
     a_command() =>
         "a program and its arguments, such as [\"say\", \"Question\"]",
         "程序及其参数，例如 [\"say\", \"Question\"]";
+    some_prefixes() =>
+        "the starts of commands, with no ; | or &, such as [\"npm publish\", \"git push\"]",
+        "命令开头的列表（不含 ; | &），例如 [\"npm publish\", \"git push\"]";
     a_safe_address() =>
         "an https:// address, or http:// on loopback",
         "以 https:// 开头的地址（回环地址可用 http://）";
@@ -54,6 +57,7 @@ sentences! {
     changed(name, value) =>
         "{name} is now {value}. Restart your agent to apply it.",
         "{name} 已设为 {value}。重启智能体后生效。";
+    changed_at_once(name, value) => "{name} is now {value}", "{name} 已设为 {value}";
     unreadable_stdin(name, error) =>
         "cannot read {name} from stdin: {error}",
         "无法从标准输入读取 {name}：{error}";

@@ -37,6 +37,27 @@ app_id = "cli_a1"
 }
 
 #[test]
+fn the_guards_prefixes_are_taken_with_or_without_quotes_and_brackets() {
+    let home = Home::new();
+    let both = r#"["npm publish","git push"]"#;
+    for (typed, stored) in [
+        ("npm publish", r#"["npm publish"]"#),
+        (r#"["npm publish", 'git push']"#, both),
+        ("[npm publish, git push]", both),
+        ("npm publish，git push", both),
+        (r#"["ri a,b"]"#, r#"["ri a,b"]"#),
+        ("[]", "[]"),
+    ] {
+        set(&home, "guard.ask", typed).succeeds();
+        assert_eq!(get(&home, "guard.ask"), stored);
+    }
+    home.configure("[guard]\nallow = 'git clean'\n");
+    assert_eq!(get(&home, "guard.allow"), r#"["git clean"]"#);
+    home.run(&["config", "unset", "guard.allow"]).succeeds();
+    assert_eq!(get(&home, "guard.allow"), "[]");
+}
+
+#[test]
 fn a_bad_value_is_refused_and_creates_nothing() {
     let home = Home::new();
     for (key, value) in [
@@ -46,6 +67,10 @@ fn a_bad_value_is_refused_and_creates_nothing() {
         ("http_host", "0.0.0.0"),
         ("notify_command", "[]"),
         ("notify_command", "[1]"),
+        ("guard.ask", ""),
+        ("guard.ask", "[\"npm publish\""),
+        ("guard.allow", "[\"\"]"),
+        ("guard.allow", "cd web && rm -rf dist"),
         ("feishu.base_url", "http://example.invalid"),
         ("feishu.app_id", "a\nlog = 'debug'"),
     ] {
