@@ -71,6 +71,7 @@ fn nothing_that_a_program_reads_has_the_reminder() {
         "history 2>&1 | /bin/cat",
         "serve </dev/null",
         "acp -- /bin/cat </dev/null",
+        "hook record </dev/null",
         "completions bash >/dev/null",
         "--version",
     ] {

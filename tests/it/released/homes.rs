@@ -176,3 +176,27 @@ fn an_old_server_keeps_its_question_through_the_upgrade() {
     New.answer(&home, &["shop"]).succeeds();
     assert_eq!(host.result(call)["answer"], "shop");
 }
+
+#[test]
+#[ignore = "needs the last release; run scripts/test-upgrade"]
+fn hooks_and_path_join_an_old_install_and_the_old_program_then_changes_nothing() {
+    for flags in [&["--hooks", "all"][..], &["--add-to-path"]] {
+        let home = full_home();
+        let before = snapshot(&home);
+        install(Old, &home, &[]);
+        install(New, &home, flags);
+        let installed = snapshot(&home);
+        for command in [
+            &["install"][..],
+            &["install", "--host", "cursor"],
+            &["uninstall"],
+        ] {
+            Run::of(&mut Old.command(&home, command))
+                .exits(1)
+                .says("newer");
+            assert_same(&snapshot(&home), &installed);
+        }
+        New.run(&home, &["uninstall"]);
+        assert_same(&snapshot(&home), &before);
+    }
+}

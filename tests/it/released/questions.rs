@@ -219,3 +219,34 @@ fn the_old_server_tells_its_model_where_an_attached_picture_is() {
     let note = result["free_text"].as_str().unwrap();
     assert!(note.contains(".png"), "{note}");
 }
+
+#[test]
+#[ignore = "needs the last release; run scripts/test-upgrade"]
+fn the_old_inbox_shows_the_guards_command_and_only_its_yes_lets_it_through() {
+    for (words, is_denied) in [
+        (&["yes"][..], false),
+        (&["no"], true),
+        (&["--note", "yes, later"], true),
+        (&["--decline"], true),
+    ] {
+        let home = quiet_home();
+        let inbox = Terminal::start(&Old.command(&home, &["inbox"]));
+        inbox.expect("q quit");
+        let call = json!({
+            "hook_event_name": "PreToolUse", "cwd": home.project(),
+            "tool_name": "Bash", "tool_input": {"command": "rm -r 构建"},
+        });
+        home.write("call.json", call.to_string());
+        let mut hook = New.command(&home, &["hook", "guard"]);
+        hook.stdin(std::fs::File::open(home.path("call.json")).unwrap());
+        let hook = hook.stdout(Stdio::piped()).spawn().unwrap();
+        inbox.expect("rm -r 构建");
+        Old.answer(&home, words).succeeds();
+        let reply = Run::from(hook.wait_with_output().unwrap())
+            .succeeds()
+            .stdout;
+        assert_eq!(reply.contains("\"deny\""), is_denied, "{words:?}: {reply}");
+        let expected = json!({"damaged": 0, "newer": 0, "items": [{}]});
+        assert_has(&Old.json(&home, &["history"]), &expected);
+    }
+}
