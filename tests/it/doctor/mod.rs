@@ -2,6 +2,7 @@
 
 mod config;
 mod guidance;
+mod hooks;
 mod other_hosts;
 mod ours;
 mod plugin;

@@ -3,6 +3,8 @@
 pub mod awkward;
 mod backups;
 mod bad_input;
+#[cfg(unix)]
+mod codex_trust;
 mod displaced;
 #[cfg(debug_assertions)]
 mod faults;

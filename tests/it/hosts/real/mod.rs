@@ -1,5 +1,6 @@
 //! The makers' own CLIs, after a real install.
 
+mod hook_entries;
 #[cfg(feature = "feishu")]
 mod hooks;
 mod launch;

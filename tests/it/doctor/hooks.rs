@@ -1,0 +1,124 @@
+//! Hooks that are missing, switched off or unable to start.
+
+use super::*;
+use crate::setup::hooks::{CLAUDE_SETTINGS, HOOKS};
+
+fn with_hooks(host: &str) -> Home {
+    let home = codex_user();
+    let allowed = r#"{"permissions": {"allow": ["mcp__human_input"]}}"#;
+    home.write(CLAUDE_SETTINGS, allowed);
+    home.run(&["install", "--host", host, "--hooks", "all"])
+        .succeeds();
+    home
+}
+
+#[test]
+fn each_hook_is_started_and_none_is_mentioned_while_they_are_off() {
+    for host in ["codex", "claude"] {
+        let home = with_hooks(host);
+        finding(&home, &[], &format!("{host}.hooks"), "ok")
+            .says("guard, approvals, check-in, record");
+        home.run(&["install", "--host", host, "--hooks", "none"]);
+        let about_hooks = |check: &Value| check["id"].as_str().unwrap().contains("hook");
+        assert!(!checks(&home, &[]).iter().any(about_hooks));
+    }
+}
+
+#[test]
+fn without_codex_its_trust_is_not_guessed() {
+    finding(&with_hooks("codex"), &[], "codex.hook_trust", "skip").says("none was found");
+}
+
+#[test]
+fn a_missing_or_misdirected_hook_is_written_again() {
+    let home = with_hooks("codex");
+    let written = home.read(HOOKS);
+    fs::remove_file(home.path(HOOKS)).unwrap();
+    failure(&home, "codex.hooks")
+        .says("lacks the hook guard")
+        .yields_to_fix();
+    home.child(HOOKS).assert(&*written);
+    replace(&home.path(HOOKS), ".justaskme", "elsewhere");
+    failure(&home, "codex.hooks")
+        .says("the hook guard is not as")
+        .advises("--fix");
+    home.run(&["doctor", "--fix"]).says("Hooks need review");
+    home.child(HOOKS).assert(&*written);
+}
+
+#[test]
+fn a_hook_whose_program_is_gone_cannot_start() {
+    for host in ["codex", "claude"] {
+        let home = with_hooks(host);
+        fs::remove_file(home.path(PROGRAM)).unwrap();
+        failure(&home, &format!("{host}.hooks"))
+            .says("the hook guard cannot start")
+            .yields_to_its_command();
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_shell_that_prints_as_it_starts_would_spoil_a_hooks_reply() {
+    let mut home = with_hooks("codex");
+    home.write("greeting", "echo Welcome back\n");
+    home.set_var("SHELL", "/bin/bash");
+    home.set_var("BASH_ENV", home.path("greeting"));
+    failure(&home, "codex.hooks").says("printed \"Welcome back\"");
+}
+
+#[test]
+fn a_setting_that_stops_hooks_is_named_by_doctor_and_by_install() {
+    const POLICY: &str = "../etc/claude-code/managed-settings.json";
+    for (host, file, text) in [
+        ("codex", CONFIG, "features.hooks = false"),
+        ("codex", CONFIG, "features.codex_hooks = false"),
+        (
+            "codex",
+            "../etc/requirements.toml",
+            "allow_managed_hooks_only = true",
+        ),
+        (
+            "claude",
+            "../shop/.claude/settings.json",
+            r#"{"disableAllHooks": true}"#,
+        ),
+        ("claude", POLICY, r#"{"allowManagedHooksOnly": true}"#),
+        (
+            "claude",
+            POLICY,
+            r#"{"strictPluginOnlyCustomization": ["hooks"]}"#,
+        ),
+    ] {
+        let home = with_hooks(host);
+        let earlier = fs::read_to_string(home.path(file)).unwrap_or_default();
+        home.write(file, format!("{text}\n{earlier}"));
+        let key = text.split([' ', '"']).find(|it| it.len() > 1).unwrap();
+        failure(&home, &format!("{host}.hooks")).says(&format!(":1: {key} keeps"));
+        home.run(&["install", "--host", host])
+            .says("from running our hooks");
+    }
+}
+
+#[test]
+fn a_file_of_hooks_that_codex_cannot_read_is_named() {
+    let home = with_hooks("codex");
+    let written = home.read(HOOKS);
+    for (text, cause) in [
+        (format!("\u{feff}{written}"), "BOM"),
+        (written.replacen('{', "{\"Stop\": [],", 1), "the key Stop"),
+        (format!("{written},"), "hooks.json:"),
+    ] {
+        home.write(HOOKS, text);
+        failure(&home, "codex.hooks").says(cause);
+    }
+}
+
+#[test]
+fn a_hook_from_another_machine_is_pointed_out_and_can_be_taken_over() {
+    let home = installed(&[]);
+    home.write(HOOKS, with_hooks("codex").read(HOOKS));
+    finding(&home, &[], "codex.hooks", "skip").says("`justaskme install --hooks guard`");
+    home.run(&["install", "--hooks", "all"]).succeeds();
+    finding(&home, &[], "codex.hooks", "ok");
+}
