@@ -5,6 +5,8 @@ rem It has no blocks in parentheses, which a path or an argument with one would 
 rem Its Chinese lines, all at the end, are in GBK: open and save this file in that encoding.
 setlocal EnableExtensions DisableDelayedExpansion
 set "jam_script=%~f0"
+rem No quotes around this one, so that those of the arguments still pair up.
+set jam_migrate=--migrate %*
 
 set "jam_program=%~dp0justaskme.exe"
 if not exist "%jam_program%" set "jam_program=%~dp0..\justaskme.exe"
@@ -85,7 +87,7 @@ exit /b
 exit /b
 
 :en_migrate
-echo To migrate, run this in cmd: "%jam_script%" --migrate
+echo To migrate, run this in cmd: "%jam_script%" %jam_migrate%
 exit /b
 
 :zh_not_built
@@ -105,5 +107,5 @@ exit /b
 exit /b
 
 :zh_migrate
-echo 要迁移，请在 cmd 中运行："%jam_script%" --migrate
+echo 要迁移，请在 cmd 中运行："%jam_script%" %jam_migrate%
 exit /b

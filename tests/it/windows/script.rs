@@ -50,6 +50,8 @@ fn it_passes_on_arguments_and_the_exit_code() {
     let home = home_with_program("justaskme.exe");
     home.write(CONFIG, "[mcp_servers.human_input]\ncommand = 'node'\n");
     run(&home, &[]).exits(3).says("Install.cmd\" --migrate");
+    let refusal = run(&home, &["--direct", "--hooks", "guard,record"]).exits(3);
+    refusal.says("Install.cmd\" --migrate --direct --hooks guard,record");
     run(&home, &["--migrate", "--direct"]).succeeds();
     assert!(home.read(CONFIG).contains("justaskme.exe"));
 }
