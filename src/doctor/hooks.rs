@@ -9,7 +9,7 @@ use tokio::io::AsyncWriteExt;
 use super::checks::Checks;
 use super::facts::Facts;
 use super::file::{ConfigFile, strings};
-use super::finding::{Finding, HOOKS, Repair};
+use super::finding::{Finding, HOOKS};
 use crate::edit::Format;
 use crate::env::Env;
 use crate::setup::claim::{ClaimKind, Role};
@@ -41,13 +41,17 @@ pub fn inspect(facts: Facts) -> (Vec<Finding>, Vec<HookEntry>) {
             continue;
         };
         let (key, name) = (&entry.handler.key, entry.hook.name());
+        let install = site.command_to("install");
         let drift = match file.has(key) {
-            true => words::differs(file.at(key), name),
-            false => words::missing(file.at(key), name),
+            true => HOOKS.fail(
+                words::differs(file.at(key), name),
+                words::write_again(install),
+            ),
+            false => HOOKS.fail(words::missing(file.at(key), name), words::put_back(install)),
         };
         match step {
             Ok(None) => sound.push(entry.clone()),
-            Ok(Some(_)) => findings.push(HOOKS.damaged(Repair::Install, drift)),
+            Ok(Some(_)) => findings.push(drift),
             Err(failure) => findings.push(HOOKS.failed(failure.clone())),
         }
     }
@@ -84,11 +88,8 @@ pub fn exercise(site: &Site, checks: &dyn Checks, sound: &[HookEntry]) -> Vec<Fi
     let Some(support) = site.host.hooks.as_ref().filter(|_| !sound.is_empty()) else {
         return Vec::new();
     };
-    let finding = match sound.iter().find_map(|it| start(site.env, it).err()) {
-        Some(problem) => {
-            let off = site.command_to("install --hooks none");
-            HOOKS.fail(problem, words::repair_or_turn_off(off))
-        }
+    let finding = match sound.iter().find_map(|it| start(site, it).err()) {
+        Some(fault) => fault,
         None => {
             let names = common::list(sound.iter().map(|it| it.hook.name()));
             let healthy = HOOKS.ok(words::they_start(support.path(site).display(), names));
@@ -99,8 +100,15 @@ pub fn exercise(site: &Site, checks: &dyn Checks, sound: &[HookEntry]) -> Vec<Fi
     [vec![finding], checks.hook_trust(site, sound)].concat()
 }
 
-fn start(env: &Env, entry: &HookEntry) -> Result<(), Text> {
-    let name = entry.hook.name();
+fn start(site: &Site, entry: &HookEntry) -> Result<(), Finding> {
+    let (env, name) = (site.env, entry.hook.name());
+    let cannot_start = |cause: Text| {
+        let off = site.command_to("install --hooks none");
+        HOOKS.fail(
+            words::cannot_start(name, cause),
+            words::repair_or_turn_off(off),
+        )
+    };
     let mut command = tokio::process::Command::from(command_of(env, &entry.handler.value));
     command.stdin(Stdio::piped()).kill_on_drop(true);
     command.stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -112,14 +120,14 @@ fn start(env: &Env, entry: &HookEntry) -> Result<(), Text> {
         }
         tokio::time::timeout(TIMEOUT, child.wait_with_output()).await?
     });
-    let output = (finished.flatten()).map_err(|it| words::cannot_start(name, files::cause(&it)))?;
+    let output = (finished.flatten()).map_err(|it| cannot_start(files::cause(&it)))?;
     let [printed, complaint] = [&output.stdout, &output.stderr]
         .map(|bytes| text::shorten(&text::one_line(&String::from_utf8_lossy(bytes)), 300));
     match output.status.success() {
         true if printed.is_empty() => Ok(()),
-        true => Err(words::prints(name, printed)),
-        false if complaint.is_empty() => Err(words::cannot_start(name, output.status)),
-        false => Err(words::cannot_start(name, complaint)),
+        true => Err(HOOKS.fail(words::prints(name, printed), words::quiet_the_shell())),
+        false if complaint.is_empty() => Err(cannot_start(Text::verbatim(output.status))),
+        false => Err(cannot_start(Text::verbatim(complaint))),
     }
 }
 

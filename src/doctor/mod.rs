@@ -115,6 +115,9 @@ impl Repairs {
 fn remedy((site, checks): &(Site, &dyn Checks)) -> Option<Target> {
     let (inspection, choices) = inspect(site, *checks);
     let repairs = inspection.findings.iter().filter_map(|it| it.repair);
+    // The person may have removed a hook, and a changed one needs their trust again.
+    let mut skip = vec![Role::Hook];
+    skip.extend(inspection.is_switched_off.then_some(Role::Registration));
     Some(Target::Install(InstallOptions {
         add_to_path: false,
         repair: repairs.max()? == Repair::Reset,
@@ -122,7 +125,7 @@ fn remedy((site, checks): &(Site, &dyn Checks)) -> Option<Target> {
         rules: Some(choices.rules),
         language: Some(choices.language),
         hooks: None,
-        skip: Vec::from_iter(inspection.is_switched_off.then_some(Role::Registration)),
+        skip,
         migrate: false,
     }))
 }

@@ -76,6 +76,10 @@ sentences! {
     differs(at, name) =>
         "{at}: the hook {name} is not as `justaskme install` writes it",
         "{at}：钩子 {name} 与 `justaskme install` 写入的不一致";
+    write_again(command) => "Run {command} to write it again.", "请运行 {command} 重新写入。";
+    put_back(command) =>
+        "Run {command} to put it back. If you removed it on purpose, add `--hooks` with those that you still want, or with `none`.",
+        "请运行 {command} 把它加回来。如果是你有意删除的，请加上 `--hooks` 并列出仍要保留的钩子，或写 `none`。";
     not_of_this_install(at, name, command) =>
         "{at}: the hook {name} is not part of this install, so it was not checked. {command} takes it over",
         "{at}：钩子 {name} 不属于本次安装，因此未作检查。运行 {command} 可接管它";
@@ -83,6 +87,9 @@ sentences! {
     prints(name, said) =>
         "the hook {name} printed \"{said}\", which the agent would take for its reply",
         "钩子 {name} 输出了“{said}”，智能体会把它当作钩子的回复";
+    quiet_the_shell() =>
+        "The agent starts hooks through your shell. Make its profile print only in an interactive shell.",
+        "智能体通过你的 shell 启动钩子。请修改 shell 的启动文件，让它只在交互式 shell 中输出内容。";
     repair_or_turn_off(command) =>
         "Run `justaskme doctor --fix`. If that does not help, turn the hooks off with {command}.",
         "请运行 `justaskme doctor --fix`。如果仍未解决，可运行 {command} 关闭钩子。";

@@ -36,14 +36,25 @@ fn a_missing_or_misdirected_hook_is_written_again() {
     fs::remove_file(home.path(HOOKS)).unwrap();
     failure(&home, "codex.hooks")
         .says("lacks the hook guard")
-        .yields_to_fix();
+        .yields_to_its_command();
     home.child(HOOKS).assert(&*written);
     replace(&home.path(HOOKS), ".justaskme", "elsewhere");
     failure(&home, "codex.hooks")
         .says("the hook guard is not as")
-        .advises("--fix");
-    home.run(&["doctor", "--fix"]).says("Hooks need review");
+        .yields_to_its_command();
     home.child(HOOKS).assert(&*written);
+}
+
+#[test]
+fn a_repair_of_something_else_brings_back_no_hook_that_was_removed() {
+    let home = with_hooks("codex");
+    for file in [HOOKS, PROGRAM] {
+        fs::remove_file(home.path(file)).unwrap();
+    }
+    home.run(&["doctor", "--fix"]).says("Repaired");
+    home.child(HOOKS).assert(missing());
+    failure(&home, "codex.hooks").yields_to_its_command();
+    assert!(home.read(HOOKS).contains("hook guard"));
 }
 
 #[test]

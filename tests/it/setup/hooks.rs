@@ -202,7 +202,7 @@ fn a_handler_that_the_user_put_in_our_group_stays() {
 fn a_hook_that_was_written_by_hand_is_not_doubled_and_is_given_back() {
     for (host, file) in HOSTS {
         let home = lived_in();
-        let by_hand = handler(&format!("/opt/justaskme hook check-in --host {host}"));
+        let by_hand = handler(&format!("/by-hand/justaskme hook check-in --host {host}"));
         let before = format!("{:#}", json!({"hooks": {"Stop": [{"hooks": [by_hand]}]}}));
         home.write(file, &before);
         home.run(&["install", "--host", host]).succeeds();
@@ -210,7 +210,7 @@ fn a_hook_that_was_written_by_hand_is_not_doubled_and_is_given_back() {
         set(&home, host, "check-in");
         let text = home.read(file);
         assert!(
-            text.matches("check-in").count() == 1 && !text.contains("/opt"),
+            text.matches("check-in").count() == 1 && !text.contains("by-hand"),
             "{text}"
         );
         home.run(&["uninstall"]).succeeds();
