@@ -31,14 +31,6 @@ fn statuses(codex: &Codex) -> Vec<Value> {
     hooks.map(|mut hook| hook["trustStatus"].take()).collect()
 }
 
-/// Writes what the review would.
-fn trust_all(codex: &Codex) {
-    for hook in listed(codex) {
-        let (key, hash) = (&hook["key"], &hook["currentHash"]);
-        codex.append_to_config(&format!("[hooks.state.{key}]\ntrusted_hash = {hash}\n"));
-    }
-}
-
 #[test]
 #[ignore = "needs Codex; run scripts/test"]
 fn the_review_is_asked_for_once_and_outlasts_upgrades_and_changes_of_the_list() {
@@ -77,7 +69,7 @@ fn the_review_is_asked_for_once_and_outlasts_upgrades_and_changes_of_the_list() 
 fn the_users_hooks_before_and_after_ours_stay_trusted_when_ours_go() {
     let codex = with_hooks();
     append_own(&codex.home, HOOKS);
-    trust_all(&codex);
+    codex.trust_hooks();
     codex.home.run(&["uninstall"]).succeeds();
     assert_eq!(statuses(&codex), ["trusted"; 2]);
 }
@@ -87,7 +79,7 @@ fn the_users_hooks_before_and_after_ours_stay_trusted_when_ours_go() {
 fn doctor_tells_a_modified_a_disabled_and_an_unloaded_hook_apart() {
     let codex = with_hooks();
     let home = &codex.home;
-    trust_all(&codex);
+    codex.trust_hooks();
     replace_in(home, HOOKS, "90000", "80000");
     replace_in(
         home,
@@ -124,7 +116,7 @@ fn a_harmless_command_passes_the_guard_unless_its_program_is_missing() {
         codex.home.set_var("JUSTASKME_HOME", &data_dir);
         codex.install(&["--hooks", "guard"]);
         codex.home.set_var("JUSTASKME_HOME", "");
-        trust_all(&codex);
+        codex.trust_hooks();
         if !has_program {
             fs::remove_dir_all(data_dir.join("bin")).unwrap();
         }
