@@ -88,7 +88,7 @@ pub fn exercise(site: &Site, checks: &dyn Checks, sound: &[HookEntry]) -> Vec<Fi
     let Some(support) = site.host.hooks.as_ref().filter(|_| !sound.is_empty()) else {
         return Vec::new();
     };
-    let finding = match sound.iter().find_map(|it| start(site, it).err()) {
+    let finding = match sound.iter().find_map(|it| start(site, it)) {
         Some(fault) => fault,
         None => {
             let names = common::list(sound.iter().map(|it| it.hook.name()));
@@ -100,7 +100,8 @@ pub fn exercise(site: &Site, checks: &dyn Checks, sound: &[HookEntry]) -> Vec<Fi
     [vec![finding], checks.hook_trust(site, sound)].concat()
 }
 
-fn start(site: &Site, entry: &HookEntry) -> Result<(), Finding> {
+/// The fault, if there is one.
+fn start(site: &Site, entry: &HookEntry) -> Option<Finding> {
     let (env, name) = (site.env, entry.hook.name());
     let cannot_start = |cause: Text| {
         let off = site.command_to("install --hooks none");
@@ -120,14 +121,17 @@ fn start(site: &Site, entry: &HookEntry) -> Result<(), Finding> {
         }
         tokio::time::timeout(TIMEOUT, child.wait_with_output()).await?
     });
-    let output = (finished.flatten()).map_err(|it| cannot_start(files::cause(&it)))?;
+    let output = match finished.flatten() {
+        Ok(output) => output,
+        Err(error) => return Some(cannot_start(files::cause(&error))),
+    };
     let [printed, complaint] = [&output.stdout, &output.stderr]
         .map(|bytes| text::shorten(&text::one_line(&String::from_utf8_lossy(bytes)), 300));
     match output.status.success() {
-        true if printed.is_empty() => Ok(()),
-        true => Err(HOOKS.fail(words::prints(name, printed), words::quiet_the_shell())),
-        false if complaint.is_empty() => Err(cannot_start(Text::verbatim(output.status))),
-        false => Err(cannot_start(Text::verbatim(complaint))),
+        true if printed.is_empty() => None,
+        true => Some(HOOKS.fail(words::prints(name, printed), words::quiet_the_shell())),
+        false if complaint.is_empty() => Some(cannot_start(Text::verbatim(output.status))),
+        false => Some(cannot_start(Text::verbatim(complaint))),
     }
 }
 
