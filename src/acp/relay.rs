@@ -238,7 +238,7 @@ impl Relay {
             agent: state.agent_name.clone(),
             folder: folder.unwrap_or_else(|| self.asking.env.cwd().into()),
             timeout: Duration::from_millis(self.asking.settings.timeout_ms),
-            is_hook: false,
+            hook_turn: None,
         };
         self.held.take(id, params, asker);
         Route::Kept

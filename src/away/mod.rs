@@ -12,6 +12,7 @@ use serde::Serialize;
 use tokio::time::Instant;
 
 pub use mode::{Mode, take_stock};
+pub use terminal::STEP;
 
 use crate::channels::desktop::{self, Desktop};
 use crate::env::Env;
@@ -73,6 +74,15 @@ pub async fn until(env: &Env, settings: &Settings, wanted: impl Fn(Presence) -> 
     }
 }
 
+/// One measurement serves all who wait in this process.
+static LAST: tokio::sync::Mutex<Option<(Instant, Inputs)>> = tokio::sync::Mutex::const_new(None);
+
+/// Makes sure that the idle time falls at the next key, however recent the last one was.
+pub async fn expect_input(env: &Env) {
+    terminal::expect_key(env);
+    *LAST.lock().await = None;
+}
+
 /// What each of the person's inputs says. A duration is the time since the last key or movement.
 #[derive(Clone, Copy, Default)]
 struct Inputs {
@@ -83,10 +93,7 @@ struct Inputs {
 }
 
 impl Inputs {
-    /// One measurement serves all who wait in this process.
     async fn recent(env: &Env) -> Self {
-        static LAST: tokio::sync::Mutex<Option<(Instant, Inputs)>> =
-            tokio::sync::Mutex::const_new(None);
         let mut last = LAST.lock().await;
         match *last {
             Some((at, inputs)) if at.elapsed() < MEASURING_INTERVAL => inputs,

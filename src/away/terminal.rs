@@ -4,6 +4,9 @@ use std::time::Duration;
 
 use crate::env::Env;
 
+/// Linux notes only the first key in each such span.
+pub const STEP: Duration = Duration::from_secs(8);
+
 #[derive(Clone, Copy, Default)]
 pub struct Terminals {
     pub of_agent: Option<Duration>,
@@ -42,10 +45,23 @@ pub fn measure(env: &Env) -> Terminals {
     }
 }
 
+/// Moves back each access time that is in the current step, so that the very next key shows.
+#[cfg(target_os = "linux")]
+pub fn expect_key(env: &Env) {
+    for terminal in crate::channels::daemon::in_terminals(env) {
+        if idle_time(&terminal.keyboard) == Some(Duration::ZERO) {
+            let _ = crate::disk::set_accessed(&terminal.keyboard, STEP);
+        }
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn expect_key(_: &Env) {}
+
+/// From the latest moment that the key can have come.
 fn idle_time(device: &std::path::Path) -> Option<Duration> {
     let noted = std::fs::metadata(device).ok()?.accessed().ok()?;
     let noted = noted.duration_since(std::time::UNIX_EPOCH).ok()?.as_secs();
-    // Linux notes only the first key in each 8 seconds, so take the latest that it can have been.
-    let latest = Duration::from_secs((noted | 7) + 1);
+    let latest = Duration::from_secs((noted + 1).next_multiple_of(STEP.as_secs()));
     Some(std::time::UNIX_EPOCH.elapsed().ok()?.saturating_sub(latest))
 }

@@ -54,6 +54,24 @@ pub fn claim_file(path: &Path) -> bool {
     briefly(|| std::fs::remove_file(path)).is_ok()
 }
 
+/// Sets the access time to `ago` before now, without opening the file.
+#[cfg(target_os = "linux")]
+pub fn set_accessed(path: &Path, ago: std::time::Duration) -> io::Result<()> {
+    use rustix::fs::{AtFlags, CWD, Timespec, Timestamps, UTIME_OMIT, utimensat};
+    let now = std::time::UNIX_EPOCH.elapsed().unwrap_or_default();
+    let times = Timestamps {
+        last_access: now
+            .saturating_sub(ago)
+            .try_into()
+            .map_err(io::Error::other)?,
+        last_modification: Timespec {
+            tv_sec: 0,
+            tv_nsec: UTIME_OMIT,
+        },
+    };
+    Ok(utimensat(CWD, path, &times, AtFlags::empty())?)
+}
+
 /// Removes a file if that can be done at once.
 pub fn try_remove(path: &Path) {
     let _ = std::fs::remove_file(path);

@@ -10,7 +10,7 @@ use super::wait::{self, Reach};
 use super::{HookCall, HookHost, HookReply, call, permission};
 use crate::ask::AskContext;
 use crate::hook::Hook;
-use crate::question::{Kind, Question, Request, Status, Tool, limits};
+use crate::question::{Kind, Outcome, Question, Request, Status, Tool, Via, limits};
 use crate::wording::hooks as words;
 
 pub async fn reply(call: &HookCall, asking: &Arc<AskContext>) -> HookReply {
@@ -19,6 +19,7 @@ pub async fn reply(call: &HookCall, asking: &Arc<AskContext>) -> HookReply {
     if turn.started_by != StartedBy::Person {
         return None;
     }
+    withdraw_left_behind(call, asking);
     let outcome = wait::ask(call, asking, request(call), turn, Reach::UntilReturn(desk)).await?;
     let answer = outcome.answers.first()?;
     // Words beside "End" are no instruction.
@@ -32,6 +33,19 @@ pub async fn reply(call: &HookCall, asking: &Arc<AskContext>) -> HookReply {
         // A block would reach its model marked as not from the user.
         HookHost::Claude => call::reply(Hook::CheckIn, json!({"additionalContext": instruction})),
     })
+}
+
+/// The model has had its last word, but Codex ends the turn only after this hook. A yes to a
+/// command that code mode left waiting would run it unknown to the model.
+fn withdraw_left_behind(call: &HookCall, asking: &AskContext) {
+    let Some(board) = asking.board().filter(|_| call.turn_id.is_some()) else {
+        return;
+    };
+    let open = board.open_questions().into_iter().map(|it| it.posting);
+    for posting in open.filter(|it| it.hook_turn == call.turn_id) {
+        let withdrawn = Outcome::cut_short(&posting.request, Status::Cancelled, Via::NONE, &[]);
+        let _ = board.settle(&posting.id, &withdrawn);
+    }
 }
 
 fn request(call: &HookCall) -> Request {

@@ -3,13 +3,11 @@
 use std::time::{Duration, Instant};
 
 use crate::ask::AskContext;
-use crate::away::{Mode, Presence, Reason};
+use crate::away::{self, Mode, Presence, Reason};
 
 /// A prompt often comes before a person who left counts as away, and once it is on the screen no
 /// hook can answer it. Waiting costs someone who is only watching one key.
 pub const QUIET_BEFORE_A_PROMPT: Duration = Duration::from_secs(30);
-/// A terminal's idle time moves in steps this long.
-const TERMINAL_STEP: Duration = Duration::from_secs(8);
 const INTERVAL: Duration = Duration::from_millis(200);
 
 pub struct EmptyDesk {
@@ -22,7 +20,7 @@ impl EmptyDesk {
     /// `None` unless the person is away.
     pub async fn now(asking: &AskContext) -> Option<Self> {
         let (desk, measured) = Self::look(asking).await?;
-        (desk.mode == Mode::On || measured.is_away()).then_some(desk)
+        desk.watched(asking, measured.is_away()).await
     }
 
     /// The same, but a short quiet will do. Where nothing can be measured, so will an open inbox:
@@ -33,7 +31,16 @@ impl EmptyDesk {
             Some(idle) => idle >= asking.long_wait(QUIET_BEFORE_A_PROMPT),
             None => asking.board().is_some_and(|board| board.is_attended()),
         };
-        (desk.mode == Mode::On || measured.is_away() || is_quiet).then_some(desk)
+        desk.watched(asking, measured.is_away() || is_quiet).await
+    }
+
+    async fn watched(self, asking: &AskContext, is_empty: bool) -> Option<Self> {
+        (self.mode == Mode::On || is_empty).then_some(())?;
+        if self.idle != Some(Duration::ZERO) {
+            return Some(self);
+        }
+        away::expect_input(&asking.env).await;
+        Some(Self::look(asking).await?.0)
     }
 
     async fn look(asking: &AskContext) -> Option<(Self, Presence)> {
@@ -71,7 +78,7 @@ fn idle_time(measured: Presence) -> Option<Duration> {
 /// Idle time falls at each input, or stays at nothing while a person keeps typing.
 fn is_new_input(before: Option<Duration>, now: Option<Duration>, waited: Duration) -> bool {
     now.is_some_and(|now| {
-        before.is_some_and(|before| now < before) || now < waited.saturating_sub(TERMINAL_STEP * 2)
+        before.is_some_and(|before| now < before) || now < waited.saturating_sub(away::STEP * 2)
     })
 }
 

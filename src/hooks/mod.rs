@@ -11,6 +11,7 @@ pub mod guard;
 mod hold;
 mod permission;
 mod record;
+mod shown;
 mod turn;
 mod wait;
 pub mod worker;

@@ -38,7 +38,7 @@ pub async fn ask(
         agent: call.host.title().into(),
         folder: call.folder(&asking.env),
         timeout: Duration::from_millis(asking.settings.timeout_ms),
-        is_hook: true,
+        hook_turn: Some(call.turn_id.clone().unwrap_or_default()),
     };
     let race = Race::start(asking, request, asker).ok()?;
     match reach {

@@ -190,7 +190,7 @@ impl Server {
             agent: host.name.clone(),
             folder: self.asking.env.cwd().to_owned(),
             timeout,
-            is_hook: false,
+            hook_turn: None,
         };
         let race = Race::start(&self.asking, request, asker).map_err(|error| error.to_string())?;
         open.push(race.ticket.clone());

@@ -20,9 +20,17 @@ pub struct Posting {
     pub folder: PathBuf,
     pub asked_at: Timestamp,
     pub expires_at: Timestamp,
+    /// If a hook asks: the turn that it holds up, or nothing where the host does not say.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hook_turn: Option<String>,
 }
 
 impl Posting {
+    /// Its answer lets the agent act, so nothing that the agent can read may give one.
+    pub fn is_from_hook(&self) -> bool {
+        self.hook_turn.is_some()
+    }
+
     pub fn project(&self) -> String {
         let name = self.folder.file_name().unwrap_or(self.folder.as_os_str());
         name.to_string_lossy().into_owned()

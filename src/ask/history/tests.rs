@@ -43,6 +43,7 @@ impl Scratch {
             folder: folder.into(),
             asked_at: jiff::Timestamp::now(),
             expires_at: jiff::Timestamp::now(),
+            hook_turn: None,
         };
         let outcome = Outcome::replied(Via::INBOX, vec![answer]);
         let check = self.history().append(&Entry::new(&posting, &outcome));

@@ -26,8 +26,8 @@ pub struct Asker {
     pub agent: String,
     pub folder: PathBuf,
     pub timeout: Duration,
-    /// Its answer lets the agent act, so nothing that the agent can read may give one.
-    pub is_hook: bool,
+    /// See [`Posting::hook_turn`].
+    pub hook_turn: Option<String>,
 }
 
 pub struct Race {
@@ -35,7 +35,6 @@ pub struct Race {
     pub ticket: Arc<Ticket>,
     /// The request's images that nobody is shown.
     pub left_out: Vec<LeftOut>,
-    pub is_for_hook: bool,
     state: Mutex<State>,
     noticed: Once,
     /// Cancelled once the request is in the history.
@@ -75,12 +74,12 @@ impl Race {
             folder,
             asked_at,
             expires_at: asked_at.checked_add(asker.timeout).unwrap_or(asked_at),
+            hook_turn: asker.hook_turn,
         };
         let race = Arc::new(Self {
             asking: asking.clone(),
             ticket: Arc::new(Ticket::new(posting)),
             left_out,
-            is_for_hook: asker.is_hook,
             state: Mutex::default(),
             noticed: Once::new(),
             finished: CancellationToken::new(),
@@ -201,7 +200,8 @@ impl Race {
         self.finished.cancel();
         self.ticket.take_down();
         // A host's prompt that was answered on its own screen is none of ours.
-        let is_worth_keeping = !self.is_for_hook || outcome.status() != Status::Cancelled;
+        let is_worth_keeping =
+            !self.ticket.posting.is_from_hook() || outcome.status() != Status::Cancelled;
         if is_worth_keeping && !self.ticket.request().has_secret() {
             let mut entry = history::Entry::new(&self.ticket.posting, &outcome);
             entry.delivered = is_collected || !outcome.has_reply();

@@ -72,7 +72,7 @@ fn start(all: &'static [&'static dyn Channel], fallback: Fallback) -> (Arc<Race>
         agent: "Test".into(),
         folder: "shop".into(),
         timeout: Duration::from_secs(600),
-        is_hook: false,
+        hook_turn: None,
     };
     let race = Race::start(&asking, Request::new(Tool::AskText, question, []), asker);
     (race.unwrap(), data_dir)

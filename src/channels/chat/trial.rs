@@ -71,5 +71,6 @@ fn test_posting(env: &Env, timeout: Duration) -> anyhow::Result<Posting> {
         folder: env.cwd().to_string_lossy().as_ref().into(),
         asked_at,
         expires_at: asked_at.checked_add(timeout)?,
+        hook_turn: None,
     })
 }

@@ -73,6 +73,10 @@ impl Handler {
         }
     }
 
+    pub fn is_for_hook(&self) -> bool {
+        self.asked.posting().is_from_hook()
+    }
+
     pub fn has_unsent_words(&self) -> bool {
         let state = lock(&self.state);
         let mut lines = state.answers.lines.iter();

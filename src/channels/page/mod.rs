@@ -106,7 +106,7 @@ fn is_on_standing_page(race: &Race) -> bool {
 
 impl PageChannel {
     fn offer_own_page(race: Arc<Race>) -> Offer {
-        if race.is_for_hook && !race.asking.settings.http_open {
+        if race.ticket.posting.is_from_hook() && !race.asking.settings.http_open {
             return async { Err(words::not_opened_for_hook()) }.boxed();
         }
         let page = Page::of(&race).inspect(|page| page.print_address(&race.asking.env));
@@ -133,7 +133,9 @@ pub fn for_reference(race: &Race) -> Option<String> {
         Fallback::Auto | Fallback::Http
     );
     // The standing page shows it all, and leaves no address on the board for an agent to read.
-    let is_needed = !race.is_for_hook && !race.asking.env.is_ssh() && !is_on_standing_page(race);
+    let is_needed = !race.ticket.posting.is_from_hook()
+        && !race.asking.env.is_ssh()
+        && !is_on_standing_page(race);
     let page = (is_allowed && is_needed).then(|| Page::of(race))?;
     Some(
         page.map_err(|problem| race.note_problem(problem))
@@ -187,7 +189,7 @@ impl Page {
         };
         let asked = Asked::Here(ticket.clone());
         let mut handler = Handler::new(asked, random()?, setup);
-        if race.is_for_hook {
+        if race.ticket.posting.is_from_hook() {
             handler.pass = Some(Pass::new(random()?));
         }
         let handler = Arc::new(handler);
@@ -198,7 +200,7 @@ impl Page {
             handler: handler.clone(),
         });
         port.add(handler.clone());
-        if !race.is_for_hook {
+        if !race.ticket.posting.is_from_hook() {
             ticket.show_page(&page.address);
         }
         served.push(page.clone());

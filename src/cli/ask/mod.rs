@@ -61,7 +61,7 @@ pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
         agent: args.agent,
         folder: env.cwd().to_owned(),
         timeout: (args.timeout).unwrap_or(Duration::from_millis(settings.timeout_ms)),
-        is_hook: false,
+        hook_turn: None,
     };
     let asking = AskContext::new(env.clone(), settings, CHANNELS);
     process::block_on(async {

@@ -159,7 +159,13 @@ fn a_person_at_the_desk_gets_the_prompt_and_one_who_comes_back_needs_one_key() {
 #[test]
 #[ignore = "needs Codex; run scripts/test"]
 fn a_command_that_code_mode_left_behind_is_refused_when_the_turn_ends() {
-    let agent = Running::start("guard", Mode::Yolo);
+    left_behind("guard");
+    // It keeps the turn open after the model's last word.
+    left_behind("guard,check-in");
+}
+
+fn left_behind(hooks: &str) {
+    let agent = Running::start(hooks, Mode::Yolo);
     let person = Person::away_in_a_chat(agent.home());
     let command = deleting(&agent, "kept");
     let code = format!(
@@ -170,7 +176,8 @@ fn a_command_that_code_mode_left_behind_is_refused_when_the_turn_ends() {
     let seen = person.sees(agent.home(), &command);
     std::fs::write(agent.home().project().join("seen"), "").unwrap();
     agent.tui.expect("Gave up.");
-    seen.closes();
+    seen.is_withdrawn();
+    agent.home().run(&["away", "off"]).succeeds();
     agent.begin(Action::Run("sleep 1"), &["Later."]);
     agent.tui.expect("Later.");
     assert!(exists(&agent, "kept"));
@@ -275,4 +282,17 @@ fn a_harmless_command_shows_no_word_of_the_guard() {
         exists(&agent, "made") && !screen.contains("ook"),
         "{screen}"
     );
+}
+
+#[test]
+#[ignore = "needs Codex; run scripts/test"]
+fn under_away_on_a_key_just_after_the_prompt_ends_the_wait() {
+    let agent = Running::start("check-in", Mode::Yolo);
+    let person = Person::away_in_the_inbox(agent.home());
+    for round in ["One.", "Two.", "Three."] {
+        agent.begin(Action::Nothing, &[round]);
+        let seen = person.sees(agent.home(), round);
+        agent.tui.press("\x1b[C");
+        seen.closes();
+    }
 }

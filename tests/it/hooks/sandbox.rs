@@ -3,6 +3,7 @@
 use super::*;
 use crate::page::chromium::Chromium;
 use crate::page::http::Tab;
+use crate::page::standing::Standing;
 use crate::page::{arguments_of, fake_program};
 
 fn held_on_a_page(settings: &str) -> (Home, Hook) {
@@ -66,4 +67,22 @@ fn a_real_browser_answers_on_the_guards_page() {
     tab.get().is(404);
     browser.type_text("先别删").press("Enter");
     assert!(hook.refusal().contains("先别删"));
+}
+
+#[test]
+#[ignore = "needs Chromium; run scripts/test"]
+fn the_standing_pages_address_from_a_browsers_history_answers_no_hook() {
+    let home = in_a_turn(Home::new());
+    home.configure("typing_guard_ms = 0");
+    let page = Standing::start(&home);
+    let mut browser = Chromium::start(&home);
+    browser.open(&page.tab);
+    let hook = Hook::start(&home, "approvals", "claude", shell("npm ci"));
+    let reader = page.form("npm ci").post("action=send&pick-0=1");
+    reader.is(403).shows("first browser");
+    browser.click("radio", "No").press("Enter");
+    assert_eq!(
+        hook.reply()["hookSpecificOutput"]["decision"]["behavior"],
+        "deny"
+    );
 }

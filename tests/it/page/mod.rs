@@ -15,7 +15,7 @@ mod opening;
 #[cfg(unix)]
 mod pictures;
 mod reading;
-mod standing;
+pub mod standing;
 mod typing;
 
 use serde_json::{Value, json};

@@ -22,6 +22,7 @@ fn content(request: Request) -> OpenCard {
         folder: "shop".into(),
         asked_at: Timestamp::UNIX_EPOCH,
         expires_at: Timestamp::UNIX_EPOCH,
+        hook_turn: None,
     })
 }
 

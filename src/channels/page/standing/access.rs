@@ -4,7 +4,7 @@
 
 use std::sync::Mutex;
 
-use axum::http::HeaderMap;
+use axum::http::{HeaderMap, header};
 use serde::{Deserialize, Serialize};
 
 use super::random_key;
@@ -15,6 +15,8 @@ use crate::process::lock;
 
 pub struct Access {
     token: String,
+    /// Once a browser has opened the token, that browser's history holds it.
+    first_browser: Pass,
     /// Each with its key.
     passes: Mutex<Vec<(String, Pass)>>,
 }
@@ -26,9 +28,12 @@ pub struct Keys {
 }
 
 impl Access {
-    pub fn new(token: String) -> Self {
-        let passes = Mutex::default();
-        Self { token, passes }
+    pub fn new() -> Result<Self, Failure> {
+        Ok(Self {
+            token: random_key()?,
+            first_browser: Pass::lasting(random_key()?),
+            passes: Mutex::default(),
+        })
     }
 
     /// The token, and a new pass.
@@ -41,7 +46,15 @@ impl Access {
     /// `key` is the first part of the request's path.
     pub fn admit(&self, key: &str, headers: &HeaderMap) -> Option<Admitted> {
         if is_same_secret(key, &self.token) {
-            return Some(Admitted::default());
+            let accepted = headers.get(header::ACCEPT).map(|it| it.as_bytes());
+            let is_browser = accepted.is_some_and(|it| it.starts_with(b"text/html"));
+            return match self.first_browser.is_free() && !is_browser {
+                true => Some(Admitted::default()),
+                false => self
+                    .first_browser
+                    .admit(key, headers)
+                    .or(Some(Admitted::GUEST)),
+            };
         }
         let passes = lock(&self.passes);
         let (_, pass) = passes.iter().find(|it| is_same_secret(key, &it.0))?;

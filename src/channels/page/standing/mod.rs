@@ -136,7 +136,7 @@ impl StandingPage {
         let inbox = Arc::new(Inbox {
             files: files.clone(),
             history: History::in_data_dir(data_dir),
-            access: Access::new(random_key()?),
+            access: Access::new()?,
             setup,
             run_id: random_key()?,
             questions: Mutex::new(questions),

@@ -33,7 +33,14 @@ async fn admit(State(inbox): State<Arc<Inbox>>, request: Request) -> Response {
         let keys = inbox.access.keys().ok();
         serde_json::json!(keys).to_string().into_response()
     } else if let Some(admitted) = inbox.access.admit(key, request.headers()) {
-        admitted.with(inbox.respond(&format!("/{key}"), route, request).await)
+        match admitted.is_guest && inbox.answers_hook(route, &request) {
+            true => (
+                StatusCode::FORBIDDEN,
+                words::not_for_guests().shown() + "\n",
+            )
+                .into_response(),
+            false => admitted.with(inbox.respond(&format!("/{key}"), route, request).await),
+        }
     } else {
         (StatusCode::NOT_FOUND, words::not_admitted().shown() + "\n").into_response()
     };
@@ -42,6 +49,11 @@ async fn admit(State(inbox): State<Arc<Inbox>>, request: Request) -> Response {
 }
 
 impl Inbox {
+    fn answers_hook(&self, route: &str, request: &Request) -> bool {
+        let handler = lock(&self.questions).handler(route.split('/').next().unwrap_or(route));
+        request.method() == Method::POST && handler.is_some_and(|it| it.is_for_hook())
+    }
+
     async fn respond(&self, address: &str, route: &str, request: Request) -> Response {
         let (name, rest) = route.split_once('/').unwrap_or((route, ""));
         let handler = lock(&self.questions).handler(name);

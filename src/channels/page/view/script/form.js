@@ -84,7 +84,7 @@ export class Form {
     this.#enqueue(async () => {
       if (this.#waitingEdits.get(question) === edit) this.#waitingEdits.delete(question);
       const response = await fetch(this.address, { method: "POST", body: edit.body });
-      if (response.status === 500) this.tell(await response.text());
+      if ([403, 500].includes(response.status)) this.tell(await response.text());
     });
   }
 
