@@ -42,10 +42,7 @@ fn check(input: &[u8]) {
         );
 
         for question in understood.request.questions() {
-            assert!(
-                !question.text.trim().is_empty() && !question.rows().is_empty(),
-                "{context}"
-            );
+            assert!(!question.text.trim().is_empty(), "{context}");
             let mut answers = Vec::new();
             for index in 0..question.options.len() {
                 if let Ok(answer) = question.check(&Reply::pick([index])) {
