@@ -61,19 +61,31 @@ fn text(event: &Value) -> Option<Message> {
 /// The words, and the keys of the pictures.
 fn content(message: &Value) -> Option<(String, Vec<String>)> {
     let content: Value = crate::json_lines::parse(message["content"].as_str()?.as_bytes()).ok()?;
-    let (mut words, keys) = match message["message_type"].as_str()? {
+    let (words, keys) = match message["message_type"].as_str()? {
         "text" => (content["text"].as_str()?.to_owned(), Vec::new()),
         "image" => (String::new(), vec![string(&content["image_key"])?]),
         "post" => rich_text(&content)?,
         _ => return None,
     };
-    // Last first, so that `@_user_1` does not match inside `@_user_10`.
-    for mention in message["mentions"].as_array().into_iter().flatten().rev() {
-        if let (Some(key), Some(name)) = (string(&mention["key"]), string(&mention["name"])) {
-            words = words.replace(&key, &format!("@{name}"));
+    Some((with_names(&words, &message["mentions"]), keys))
+}
+
+/// Puts each name in place of its key, such as `@_user_1`. A name that looks like a key stays as it is.
+fn with_names(words: &str, mentions: &Value) -> String {
+    let mentions = mentions.as_array().into_iter().flatten();
+    let names = mentions
+        .filter_map(|it| Some((it["key"].as_str()?.strip_prefix('@')?, string(&it["name"])?)));
+    let names = Vec::from_iter(names);
+    let mut pieces = words.split('@');
+    let start = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(start, |named, piece| {
+        let found = names.iter().filter(|(key, _)| piece.starts_with(key));
+        // The longest, so that `@_user_1` does not match inside `@_user_10`.
+        match found.max_by_key(|(key, _)| key.len()) {
+            Some((key, name)) => named + "@" + name + &piece[key.len()..],
+            None => named + "@" + piece,
         }
-    }
-    Some((words, keys))
+    })
 }
 
 /// A list, a code block or a picture makes the client send rich text. Half an answer is none.
@@ -126,6 +138,16 @@ mod tests {
     fn a_mention_reads_as_the_name() {
         let words = words_of("text", json!({"text": "ask @_user_1"}));
         assert_eq!(words.as_deref(), Some("ask @Mei"));
+    }
+
+    #[test]
+    fn a_name_that_looks_like_a_mention_stays_that_name() {
+        let mentions = json!([
+            {"key": "@_user_1", "name": "Mei"},
+            {"key": "@_user_10", "name": "_user_1"},
+        ]);
+        let words = with_names("a@b @_user_10, @_user_1", &mentions);
+        assert_eq!(words, "a@b @_user_1, @Mei");
     }
 
     #[test]
