@@ -49,7 +49,11 @@ impl Host {
 
     /// Asks a choice between npm and pnpm, and returns the request for its form.
     pub fn ask(&mut self) -> Result<Value> {
-        let arguments = json!({"question": "Which package manager?", "options": ["npm", "pnpm"]});
+        self.ask_about("Which package manager?")
+    }
+
+    pub fn ask_about(&mut self, question: &str) -> Result<Value> {
+        let arguments = json!({"question": question, "options": ["npm", "pnpm"]});
         let call = json!({"name": "ask_choice", "arguments": arguments});
         self.request("tools/call", call)?;
         self.next(|frame| frame["method"] == "elicitation/create")
@@ -82,11 +86,12 @@ impl Host {
         Ok(ms_since(start))
     }
 
-    pub fn resident_mib(&self) -> Result<f64> {
+    /// PSS: a page that several processes share counts in equal parts for each.
+    pub fn memory_mib(&self) -> Result<f64> {
         // Unlike the counters in `status`, this walks the page tables and is exact.
         let memory = fs::read_to_string(format!("/proc/{}/smaps_rollup", self.server.id()))?;
-        let mut words = memory.split_whitespace().skip_while(|word| *word != "Rss:");
-        Ok(words.nth(1).context("no Rss")?.parse::<f64>()? / 1024.0)
+        let mut words = memory.split_whitespace().skip_while(|word| *word != "Pss:");
+        Ok(words.nth(1).context("no Pss")?.parse::<f64>()? / 1024.0)
     }
 
     pub fn cpu_ms(&self) -> Result<f64> {

@@ -1,6 +1,9 @@
 //! Measures justaskme beside its baselines, on Linux. `scripts/bench` builds and runs it, and
 //! `docs/performance.md` gives the method.
 
+mod crowd;
+mod from_source;
+mod guard;
 mod home;
 mod host;
 mod install;
@@ -38,6 +41,11 @@ struct Rig {
     /// The script that drives it
     #[arg(long)]
     browser_driver: PathBuf,
+    #[arg(long)]
+    strace: PathBuf,
+    /// The sources, to build from nothing
+    #[arg(long)]
+    checkout: PathBuf,
     /// Where the homes go; it must be on a real disk, or flushing costs nothing
     #[arg(long)]
     scratch: PathBuf,
@@ -54,7 +62,11 @@ enum Part {
     Install,
     StateFile,
     Questions,
+    Crowd,
+    Guard,
     Page,
+    /// Takes minutes, and runs only when named
+    Build,
 }
 
 fn main() -> anyhow::Result<ExitCode> {
@@ -73,8 +85,17 @@ fn main() -> anyhow::Result<ExitCode> {
     if wanted(Part::Questions) {
         questions::measure(&rig, &mut table)?;
     }
+    if wanted(Part::Crowd) {
+        crowd::measure(&rig, &mut table)?;
+    }
+    if wanted(Part::Guard) {
+        guard::measure(&rig, &mut table)?;
+    }
     if wanted(Part::Page) {
         page::measure(&rig, &mut table)?;
+    }
+    if rig.parts.contains(&Part::Build) {
+        from_source::measure(&rig, &mut table)?;
     }
     Ok(table.finish())
 }

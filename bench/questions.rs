@@ -20,7 +20,7 @@ const HISTORY: &str = ".justaskme/history.jsonl";
 const SETTINGS: &str = "typing_guard_ms = 0\nauto_reject_ms = 0\nlog = \"warn\"\n";
 pub const IDLE: Duration = Duration::from_secs(5);
 /// Long enough for a server to finish what it does after a reply.
-const SETTLING: Duration = Duration::from_millis(200);
+pub const SETTLING: Duration = Duration::from_millis(200);
 
 pub fn measure(rig: &Rig, table: &mut Table) -> Result<()> {
     answers(rig, table)?;
@@ -40,13 +40,7 @@ fn answers(rig: &Rig, table: &mut Table) -> Result<()> {
     let by_inbox = || {
         let (home, mut host) = session(rig)?;
         host.ask()?;
-        let id = open_question(rig, &home)?;
-        let mut answer = home.command(&rig.justaskme, &["answer", &id, "pnpm"]);
-        let start = Instant::now();
-        let mut answer = answer.stdout(Stdio::null()).spawn()?;
-        host.expect_pnpm("inbox")?;
-        ensure!(answer.wait()?.success(), "`answer` failed");
-        Ok(host.heard_after(start))
+        answer_by_command(rig, &home, &mut host, &open_question(rig, &home)?)
     };
     let by_form = || {
         let (home, mut host) = session(rig)?;
@@ -64,11 +58,28 @@ fn answers(rig: &Rig, table: &mut Table) -> Result<()> {
     Ok(())
 }
 
-fn open_question(rig: &Rig, home: &Home) -> Result<String> {
+/// Milliseconds from starting `answer` to the agent's result.
+pub fn answer_by_command(rig: &Rig, home: &Home, host: &mut Host, id: &str) -> Result<f64> {
+    let mut answer = home.command(&rig.justaskme, &["answer", id, "pnpm"]);
+    let start = Instant::now();
+    let mut answer = answer.stdout(Stdio::null()).spawn()?;
+    host.expect_pnpm("inbox")?;
+    ensure!(answer.wait()?.success(), "`answer` failed");
+    Ok(host.heard_after(start))
+}
+
+/// Their ids, newest first.
+pub fn open_questions(rig: &Rig, home: &Home) -> Result<Vec<String>> {
     let mut inbox = home.command(&rig.justaskme, &["inbox", "--json"]);
     let listed: Value = serde_json::from_slice(&inbox.output()?.stdout)?;
-    let id = listed["items"][0]["id"].as_str();
-    Ok(id.context("the inbox lists no question")?.to_owned())
+    let items = listed["items"].as_array().into_iter().flatten();
+    Ok(Vec::from_iter(
+        items.filter_map(|it| Some(it["id"].as_str()?.to_owned())),
+    ))
+}
+
+fn open_question(rig: &Rig, home: &Home) -> Result<String> {
+    (open_questions(rig, home)?.pop()).context("the inbox lists no question")
 }
 
 fn hanging_up(rig: &Rig, table: &mut Table) -> Result<()> {

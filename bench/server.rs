@@ -19,35 +19,38 @@ pub fn measure(rig: &Rig, table: &mut Table) -> Result<()> {
     let ours = || home.command(&rig.justaskme, &["serve"]);
     let rmcp = || home.command(&rig.bare_rmcp, &[]);
     let node = || home.command(&rig.node, &[&rig.bare_node.to_string_lossy()]);
-    let medians = |gauge: fn(Command) -> Result<f64>| -> Result<_> {
-        let (ours, rmcp, node) = (|| gauge(ours()), || gauge(rmcp()), || gauge(node()));
-        Ok(interleave(rig.rounds, [&ours, &rmcp, &node])?.map(|samples| samples.median()))
+    let medians = |rounds, gauge: fn(&dyn Fn() -> Command) -> Result<f64>| -> Result<_> {
+        let (ours, rmcp, node) = (|| gauge(&ours), || gauge(&rmcp), || gauge(&node));
+        Ok(interleave(rounds, [&ours, &rmcp, &node])?.map(|samples| samples.median()))
     };
 
-    let [us, on_rmcp, on_node] = medians(start_up)?.map(Ms);
+    let [us, on_rmcp, on_node] = medians(rig.rounds, start_up)?.map(Ms);
     let measure = "Spawn to tool list";
-    table.beside(measure, us, ("bare rmcp", on_rmcp), Target::Ratio(1.5));
+    table.beside(measure, us, ("bare rmcp", on_rmcp), Target::Ratio(1.25));
     table.beside(measure, us, ("Node", on_node), Target::Ratio(1.0 / 40.0));
 
-    let [us, on_rmcp, on_node] = medians(memory)?.map(Mib);
-    let measure = "Resident memory";
+    // Memory hardly differs from one run to the next.
+    let [us, on_rmcp, on_node] = medians(rig.rounds.min(3), memory)?.map(Mib);
+    let measure = "Memory of 20 servers together";
     table.beside(measure, us, ("bare rmcp", on_rmcp), Target::None);
-    table.beside(measure, us, ("Node", on_node), Target::Ratio(1.0 / 8.0));
+    table.beside(measure, us, ("Node", on_node), Target::Ratio(1.0 / 25.0));
 
     let context = bytes_for_the_model(&Host::connect(&mut ours())?);
-    table.alone("Put before the model", Bytes(context), Bytes(4_500));
+    table.alone("Context used", Bytes(context), Bytes(4_500));
     let size = rig.justaskme.metadata()?.len() as f64 / f64::from(1 << 20);
     table.alone("Release binary", Mib(size), Mib(10.0));
     Ok(())
 }
 
-fn start_up(mut server: Command) -> Result<f64> {
-    let start = Instant::now();
+fn start_up(server: &dyn Fn() -> Command) -> Result<f64> {
+    let (mut server, start) = (server(), Instant::now());
     Ok(Host::connect(&mut server)?.heard_after(start))
 }
 
-fn memory(mut server: Command) -> Result<f64> {
-    Host::connect(&mut server)?.resident_mib()
+fn memory(server: &dyn Fn() -> Command) -> Result<f64> {
+    let hosts = (0..20).map(|_| Host::connect(&mut server()));
+    let hosts = hosts.collect::<Result<Vec<_>>>()?;
+    hosts.iter().map(Host::memory_mib).sum()
 }
 
 /// The instructions, and each tool's name, description and input schema.

@@ -9,15 +9,17 @@ use anyhow::Result;
 #[derive(Clone, Copy)]
 pub enum Figure {
     Ms(f64),
+    Seconds(f64),
     Mib(f64),
     Bytes(usize),
+    Count(usize),
 }
 
 impl Figure {
     fn value(self) -> f64 {
         match self {
-            Self::Ms(value) | Self::Mib(value) => value,
-            Self::Bytes(count) => count as f64,
+            Self::Ms(value) | Self::Seconds(value) | Self::Mib(value) => value,
+            Self::Bytes(count) | Self::Count(count) => count as f64,
         }
     }
 }
@@ -26,8 +28,10 @@ impl fmt::Display for Figure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Ms(ms) => write!(f, "{} ms", rounded(ms)),
+            Self::Seconds(seconds) => write!(f, "{} s", rounded(seconds)),
             Self::Mib(mib) => write!(f, "{} MiB", rounded(mib)),
             Self::Bytes(count) => write!(f, "{count} bytes"),
+            Self::Count(count) => write!(f, "{count}"),
         }
     }
 }

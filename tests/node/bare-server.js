@@ -1,6 +1,7 @@
 // The benchmark's Node baseline: five tools on the official MCP SDK, and nothing else.
-import { McpServer } from "@modelcontextprotocol/server";
-import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
+// It is the 1.x SDK, which the original JustAskMe ships and which starts sooner than 2.x.
+import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { z } from "zod";
 
 const server = new McpServer({ name: "bare", version: "1" });
