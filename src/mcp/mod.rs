@@ -25,7 +25,7 @@ const LAST_REPLIES: std::time::Duration = std::time::Duration::from_millis(200);
 /// Serves on stdio until the host hangs up or a signal comes, then withdraws what is open.
 pub async fn serve(env: Env, loaded: Loaded) -> std::io::Result<()> {
     let hung_up = CancellationToken::new();
-    let stdio = stdio::Stdio::new(hung_up.clone())?;
+    let stdio = stdio::Stdio::new(hung_up.clone(), tools::list(&loaded.settings))?;
     let stop = crate::process::stop_signal();
     let asking = AskContext::new(env, loaded.settings.clone(), CHANNELS);
     let serving = server::Server::new(asking.clone(), loaded).serve(stdio);

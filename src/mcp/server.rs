@@ -74,9 +74,8 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: Context,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(tools::list(
-            &self.asking.settings,
-        )))
+        // The transport puts in `tools::list`, which is JSON already.
+        Ok(ListToolsResult::with_all_items(Vec::new()))
     }
 
     async fn call_tool(

@@ -5,7 +5,7 @@
 
 use std::io::{self, BufRead, Read, Write};
 
-use rmcp::model::{ClientJsonRpcMessage, JsonRpcMessage, ServerJsonRpcMessage};
+use rmcp::model::{ClientJsonRpcMessage, JsonRpcMessage, ServerJsonRpcMessage, ServerResult};
 use rmcp::transport::Transport;
 use rmcp::{ErrorData, RoleServer};
 use serde_json::value::RawValue;
@@ -24,10 +24,12 @@ pub struct Stdio {
     stdout: ToStdout,
     hung_up: CancellationToken,
     has_asked: bool,
+    tool_list: String,
 }
 
 impl Stdio {
-    pub fn new(hung_up: CancellationToken) -> io::Result<Self> {
+    /// `tool_list` is the JSON array that answers each `tools/list`.
+    pub fn new(hung_up: CancellationToken, tool_list: String) -> io::Result<Self> {
         let (messages, incoming) = mpsc::channel(1);
         let (stdout, mut lines): (ToStdout, _) = mpsc::channel(1);
         let errors = stdout.clone();
@@ -42,7 +44,23 @@ impl Stdio {
             stdout,
             hung_up,
             has_asked: false,
+            tool_list,
         })
+    }
+
+    fn line(&self, message: &ServerJsonRpcMessage) -> serde_json::Result<Vec<u8>> {
+        let mut line = serde_json::to_string(message)? + "\n";
+        if let JsonRpcMessage::Response(response) = message
+            && let ServerResult::ListToolsResult(_) = response.result
+        {
+            // No id can hold this text: a quote in a string has a backslash before it.
+            line = line.replacen(
+                r#""tools":[]"#,
+                &format!(r#""tools":{}"#, self.tool_list),
+                1,
+            );
+        }
+        Ok(line.into())
     }
 }
 
@@ -54,12 +72,10 @@ impl Transport<RoleServer> for Stdio {
         message: ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
         self.has_asked |= matches!(message, JsonRpcMessage::Request(_));
-        let stdout = self.stdout.clone();
+        let (stdout, line) = (self.stdout.clone(), self.line(&message));
         async move {
-            let mut line = serde_json::to_vec(&message)?;
-            line.push(b'\n');
             let (written, result) = oneshot::channel();
-            let _ = stdout.send((line, written)).await;
+            let _ = stdout.send((line?, written)).await;
             result.await.map_err(io::Error::other)?
         }
     }

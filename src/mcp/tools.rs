@@ -2,11 +2,11 @@
 //!
 //! Every byte here is paid for in every request, and a test holds the total to 4,500. Codex strips
 //! numeric bounds from schemas, so the limits that matter are in the words.
+//!
+//! The list is put together as JSON text. A host waits for it, and building, printing and freeing
+//! it as a tree would be most of the work of starting up.
 
-use std::sync::Arc;
-
-use rmcp::model::{MetaObject, ToolAnnotations};
-use serde_json::{Map, Value, json};
+use serde_json::json;
 
 use crate::channels::CHANNELS;
 use crate::question::{Tool, Via};
@@ -32,67 +32,94 @@ pub fn offered(settings: &Settings) -> Vec<Tool> {
     tools
 }
 
-pub fn list(settings: &Settings) -> Vec<rmcp::model::Tool> {
-    // Four tools have the same result, and a host waits while this is built.
-    let one_answer = Arc::new(output_schema(Tool::AskChoice));
+/// A JSON array of MCP tools.
+pub fn list(settings: &Settings) -> String {
+    // Four tools have the same result.
+    let one_answer = output_schema(Tool::AskChoice);
     let asking = offered(settings).into_iter().map(|tool| {
         let (description, input) = describe(tool);
         let output = match tool {
-            Tool::AskQuestions | Tool::HumanInteraction => Arc::new(output_schema(tool)),
-            _ => one_answer.clone(),
+            Tool::AskQuestions | Tool::HumanInteraction => &output_schema(tool),
+            _ => &one_answer,
         };
-        define(tool.to_string(), description, input, output)
+        define(&tool.to_string(), description, &input, output)
     });
     let status = define(
-        STATUS_TOOL.into(),
+        STATUS_TOOL,
         "How questions reach the user. Never asks or blocks. verbose adds this project's recent \
          decisions: look there before asking about a preference.",
-        object(json!({"verbose": {"type": "boolean"}}), &[]),
-        object(json!({"server": {"type": "string"}}), &["server"]).into(),
+        &object(&[("verbose", SWITCH)], &[]),
+        &object(&[("server", TEXT)], &["server"]),
     );
-    asking.chain([status]).collect()
+    format!("[{}]", Vec::from_iter(asking.chain([status])).join(","))
 }
 
-fn define(
-    name: String,
-    description: &'static str,
-    input: Schema,
-    output: Arc<Schema>,
-) -> rmcp::model::Tool {
-    // Claude Code otherwise hides the tool behind a search.
-    let mut meta = MetaObject::new();
-    meta.insert("anthropic/alwaysLoad".into(), true.into());
-    rmcp::model::Tool::new(name, description, input)
-        .with_raw_output_schema(output)
-        .with_annotations(ToolAnnotations::new().read_only(true))
-        .with_meta(meta)
+fn define(name: &str, description: &str, input: &str, output: &str) -> String {
+    members(&[
+        ("name", &json!(name).to_string()),
+        ("description", &json!(description).to_string()),
+        ("inputSchema", input),
+        ("outputSchema", output),
+        ("annotations", r#"{"readOnlyHint":true}"#),
+        // Claude Code otherwise hides the tool behind a search.
+        ("_meta", r#"{"anthropic/alwaysLoad":true}"#),
+    ])
 }
 
-type Schema = Map<String, Value>;
+/// A name that needs no escaping, and its value as JSON.
+type Member<'a> = (&'static str, &'a str);
 
-fn object(properties: Value, required: &[&str]) -> Schema {
-    let mut schema = Schema::new();
-    schema.insert("type".into(), "object".into());
-    schema.insert("properties".into(), properties);
-    if !required.is_empty() {
-        schema.insert("required".into(), required.into());
+const TEXT: &str = r#"{"type":"string"}"#;
+const MAYBE_TEXT: &str = r#"{"type":["string","null"]}"#;
+const TEXTS: &str = r#"{"type":"array","items":{"type":"string"}}"#;
+const SWITCH: &str = r#"{"type":"boolean"}"#;
+const MAYBE_SWITCH: &str = r#"{"type":["boolean","null"]}"#;
+const INTEGER: &str = r#"{"type":"integer"}"#;
+
+fn members(members: &[Member<'_>]) -> String {
+    let mut pieces = vec!["{"];
+    for (at, (name, value)) in members.iter().enumerate() {
+        pieces.extend_from_slice(&[if at == 0 { "\"" } else { ",\"" }, name, "\":", value]);
     }
-    schema
+    pieces.push("}");
+    pieces.concat()
 }
 
-fn describe(tool: Tool) -> (&'static str, Schema) {
-    let [text, switch, integer] =
-        ["string", "boolean", "integer"].map(|kind| json!({"type": kind}));
-    let options = || {
-        let option = json!({"label": text, "description": text, "preview": text});
-        json!({"type": "array", "items": object(option, &["label"])})
-    };
-    let images = json!({"type": "array", "items": text});
-    let asking = |mut properties: Value, required| {
-        properties["details"] = text.clone();
-        properties["images"] = images.clone();
-        properties["timeout_ms"] = integer.clone();
-        object(properties, required)
+/// A JSON array of words that need no escaping.
+fn words(words: &[&str]) -> String {
+    format!(r#"["{}"]"#, words.join(r#"",""#))
+}
+
+fn object(properties: &[Member<'_>], required: &[&str]) -> String {
+    let (properties, names) = (members(properties), words(required));
+    let mut schema = vec![("type", r#""object""#), ("properties", &properties)];
+    schema.extend((!required.is_empty()).then_some(("required", names.as_str())));
+    members(&schema)
+}
+
+fn all_required(properties: &[Member<'_>]) -> String {
+    let names = Vec::from_iter(properties.iter().map(|(name, _)| *name));
+    object(properties, &names)
+}
+
+fn array_of(item: &str) -> String {
+    members(&[("type", r#""array""#), ("items", item)])
+}
+
+fn one_of(texts: &[&str]) -> String {
+    members(&[("type", r#""string""#), ("enum", &words(texts))])
+}
+
+fn describe(tool: Tool) -> (&'static str, String) {
+    let option = [("label", TEXT), ("description", TEXT), ("preview", TEXT)];
+    let options = || array_of(&object(&option, &["label"]));
+    let asking = |own: &[Member<'_>], required| {
+        let shared = [
+            ("details", TEXT),
+            ("images", TEXTS),
+            ("timeout_ms", INTEGER),
+        ];
+        object(&[own, &shared].concat(), required)
     };
     match tool {
         Tool::AskChoice => (
@@ -101,7 +128,12 @@ fn describe(tool: Tool) -> (&'static str, Schema) {
              description, and code or a mock-up in preview (Markdown). default is the label you \
              recommend. They can type their own reply unless allow_free_text is false.",
             asking(
-                json!({"question": text, "options": options(), "default": text, "allow_free_text": switch}),
+                &[
+                    ("question", TEXT),
+                    ("options", &options()),
+                    ("default", TEXT),
+                    ("allow_free_text", SWITCH),
+                ],
                 &["question", "options"],
             ),
         ),
@@ -110,7 +142,11 @@ fn describe(tool: Tool) -> (&'static str, Schema) {
              spending; put the exact plan, diff or SQL in details. Go on only if confirmed is true. \
              default is your recommendation. If it is irreversible, set confirm_word: they must type it.",
             asking(
-                json!({"question": text, "default": switch, "confirm_word": text}),
+                &[
+                    ("question", TEXT),
+                    ("default", SWITCH),
+                    ("confirm_word", TEXT),
+                ],
                 &["question"],
             ),
         ),
@@ -118,7 +154,7 @@ fn describe(tool: Tool) -> (&'static str, Schema) {
             "Ask the user to type an answer, and wait. Use for a name, path or value that you \
              cannot look up or list as options. default is a suggestion; placeholder is a hint.",
             asking(
-                json!({"question": text, "placeholder": text, "default": text}),
+                &[("question", TEXT), ("placeholder", TEXT), ("default", TEXT)],
                 &["question"],
             ),
         ),
@@ -126,21 +162,31 @@ fn describe(tool: Tool) -> (&'static str, Schema) {
             "Ask the user to pick several of 2 to 25 options, and wait. Use when they can be \
              combined. min defaults to 1 (0 allows none), max to all.",
             asking(
-                json!({"question": text, "options": options(), "min": integer, "max": integer}),
+                &[
+                    ("question", TEXT),
+                    ("options", &options()),
+                    ("min", INTEGER),
+                    ("max", INTEGER),
+                ],
                 &["question", "options"],
             ),
         ),
         Tool::AskQuestions => {
-            let question = json!({
-                "question": text, "header": text, "options": options(),
-                "multi_select": switch, "default": text, "details": text, "images": images,
-            });
-            let questions = json!({"type": "array", "items": object(question, &["question"])});
+            let question = [
+                ("question", TEXT),
+                ("header", TEXT),
+                ("options", &options()),
+                ("multi_select", SWITCH),
+                ("default", TEXT),
+                ("details", TEXT),
+                ("images", TEXTS),
+            ];
+            let questions = array_of(&object(&question, &["question"]));
             (
                 "Ask 1 to 8 questions in one interruption, and wait. Use only when none depends on \
                  another's answer. Each has 2 to 25 options, or none for a typed answer; header is \
                  a short topic. Check each status in answers.",
-                asking(json!({"questions": questions}), &["questions"]),
+                asking(&[("questions", &questions)], &["questions"]),
             )
         }
         Tool::HumanInteraction => (
@@ -148,58 +194,88 @@ fn describe(tool: Tool) -> (&'static str, Schema) {
              nextOptions: a JSON array of up to 25 short next steps, as a string. The user picks \
              one, types an instruction or ends. Keep one conversationId across rounds. Stop when \
              continue is false.",
-            object(
-                json!({"summary": text, "difficulties": text, "conversationId": text, "nextOptions": text}),
-                &["summary", "difficulties", "conversationId", "nextOptions"],
-            ),
+            all_required(&[
+                ("summary", TEXT),
+                ("difficulties", TEXT),
+                ("conversationId", TEXT),
+                ("nextOptions", TEXT),
+            ]),
         ),
     }
 }
 
-fn output_schema(tool: Tool) -> Schema {
-    let [text, switch, integer] =
-        ["string", "boolean", "integer"].map(|kind| json!({"type": kind}));
-    let maybe_text = json!({"type": ["string", "null"]});
-    let labels = json!({"type": "array", "items": text});
-    let status = json!({"type": "string", "enum": [
-        "answered", "discussion", "needs_user_input", "declined", "cancelled", "timeout",
-        "invalid_response", "pending", "unsupported", "error",
-    ]});
+fn output_schema(tool: Tool) -> String {
+    let status = &one_of(&[
+        "answered",
+        "discussion",
+        "needs_user_input",
+        "declined",
+        "cancelled",
+        "timeout",
+        "invalid_response",
+        "pending",
+        "unsupported",
+        "error",
+    ]);
     if tool == Tool::HumanInteraction {
-        return all_required(json!({
-            "conversationId": text, "selectedIndex": integer, "customInput": maybe_text,
-            "continue": switch, "status": status, "message": text, "next_step": text,
-        }));
+        return all_required(&[
+            ("conversationId", TEXT),
+            ("selectedIndex", INTEGER),
+            ("customInput", MAYBE_TEXT),
+            ("continue", SWITCH),
+            ("status", status),
+            ("message", TEXT),
+            ("next_step", TEXT),
+        ]);
     }
-    let channels = CHANNELS.all.iter().map(|channel| channel.via());
-    let vias = Vec::from_iter(
-        [Via::HOST_FORM]
-            .into_iter()
-            .chain(channels)
-            .chain([Via::NONE]),
-    );
-    let mut properties = json!({
-        "tool": text, "status": status,
-        "via": {"type": "string", "enum": vias},
-        "question": text, "message": text, "next_step": text, "answer": maybe_text,
-        "free_text": maybe_text, "selected": labels, "confirmed": {"type": ["boolean", "null"]},
-        "client_elicitation": switch, "fallback": text, "auto_reject_suspected": switch,
-        "elapsed_ms": integer, "form_url": maybe_text, "attachments": labels,
-    });
-    if tool == Tool::AskQuestions {
-        let answer = all_required(json!({
-            "question": text, "status": status, "answer": maybe_text, "selected": labels,
-            "free_text": maybe_text, "attachments": labels,
-        }));
-        properties["answers"] = json!({"type": "array", "items": answer});
+    let mut vias = vec![Via::HOST_FORM];
+    vias.extend(CHANNELS.all.iter().map(|channel| channel.via()));
+    vias.push(Via::NONE);
+    let properties = [
+        ("tool", TEXT),
+        ("status", status),
+        ("via", &one_of(&Vec::from_iter(vias.iter().map(Via::name)))),
+        ("question", TEXT),
+        ("message", TEXT),
+        ("next_step", TEXT),
+        ("answer", MAYBE_TEXT),
+        ("free_text", MAYBE_TEXT),
+        ("selected", TEXTS),
+        ("confirmed", MAYBE_SWITCH),
+        ("client_elicitation", SWITCH),
+        ("fallback", TEXT),
+        ("auto_reject_suspected", SWITCH),
+        ("elapsed_ms", INTEGER),
+        ("form_url", MAYBE_TEXT),
+        ("attachments", TEXTS),
+    ];
+    if tool != Tool::AskQuestions {
+        return all_required(&properties);
     }
-    all_required(properties)
+    let answers = array_of(&all_required(&[
+        ("question", TEXT),
+        ("status", status),
+        ("answer", MAYBE_TEXT),
+        ("selected", TEXTS),
+        ("free_text", MAYBE_TEXT),
+        ("attachments", TEXTS),
+    ]));
+    all_required(&[&properties[..], &[("answers", &answers)]].concat())
 }
 
-fn all_required(properties: Value) -> Schema {
-    let names = properties.as_object().into_iter().flat_map(Map::keys);
-    let required: Value = names.map(String::as_str).collect();
-    let mut schema = object(properties, &[]);
-    schema.insert("required".into(), required);
-    schema
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_list_is_exactly_what_rmcp_would_print() {
+        let settings = Settings {
+            human_interaction: true,
+            ..Settings::default()
+        };
+        let text = list(&settings);
+        let tools: Vec<rmcp::model::Tool> = serde_json::from_str(&text).unwrap();
+        assert_eq!(tools.len(), 7);
+        assert_eq!(serde_json::to_string(&tools).unwrap(), text);
+    }
 }
