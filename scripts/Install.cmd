@@ -24,7 +24,7 @@ if not defined CARGO_HOME set "CARGO_HOME=%USERPROFILE%\.cargo"
 set "PATH=%PATH%;%CARGO_HOME%\bin"
 call cargo --version >nul 2>&1
 if not "%errorlevel%"=="0" goto no_rust
-call cargo run --release --locked --manifest-path "%%jam_manifest%%" -- install %*
+call cargo run --profile from-source --locked --manifest-path "%%jam_manifest%%" -- install %*
 set "jam_code=%errorlevel%"
 if not "%jam_code%"=="101" goto finish
 call :say not_built

@@ -61,10 +61,10 @@ command -v cargo >/dev/null ||
 
 manifest=$root/Cargo.toml
 rust=$(sed -n 's/^rust-version = "\(.*\)".*/\1/p' "$manifest")
-cargo build --release --locked --manifest-path "$manifest" ||
+cargo build --profile from-source --locked --manifest-path "$manifest" ||
   fail "justaskme did not build, and nothing was changed" \
     "It needs Rust $rust or later (rustup update) and a C compiler (cc). Cargo's message above says more." \
     "justaskme 编译失败，没有做任何改动" \
     "需要 Rust $rust 或更高版本（rustup update）和 C 编译器（cc）。详情见上方 Cargo 的输出。"
 # Only Cargo knows where the user's settings made it put the program.
-exec cargo run --quiet --release --locked --manifest-path "$manifest" -- install "$@"
+exec cargo run --quiet --profile from-source --locked --manifest-path "$manifest" -- install "$@"

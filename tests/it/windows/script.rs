@@ -61,7 +61,7 @@ fn in_a_checkout_it_runs_cargo_even_before_that_is_on_the_path() {
     let home = checkout();
     home.write(".cargo/bin/cargo.cmd", "@echo cargo %*\r\n");
     let run = run(&home, &["--migrate"]).succeeds();
-    let run = run.says("cargo run --release --locked --manifest-path \"");
+    let run = run.says("cargo run --profile from-source --locked --manifest-path \"");
     run.says("Cargo.toml\" -- install --migrate");
 }
 
