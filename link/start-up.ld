@@ -8,10 +8,11 @@ SECTIONS {
     .text._RINvMs_NtNtNtCs*_5alloc11collections5btree6removeINtNtB7_4node6HandleINtBY_7NodeRefNtNtBY_6marker3MutjNtNtNtNtNtNtCs*_3std3sys3pal4unix14stack_overflow11thread_info10ThreadInfoNtB1v_4LeafENtB1v_2KVE14remove_leaf_kvNCNvMs7_NtNtB7_3map5entryINtB3S_13OccupiedEntryjB1M_E9remove_kv0NtNtBb_5alloc6GlobalEB1Y_*
     .text._RINvNtCs*_3std2io19default_read_to_endNtNtB4_2fs4FileEB4_*
     .text._RINvNtCs*_4core3ptr13drop_in_placeNtNtNtCs*_3std2io5error5ErrorEBM_*
-    .text._RINvNtCs*_4core3ptr13drop_in_placeSINtNtCs*_5alloc5boxed3BoxDINtNtNtB4_3ops8function6FnOnceuEp6OutputuNtNtB4_6marker4SendEL_EECs*_3std*
+    .text._RINvNtCs*_4core3ptr13drop_in_placeSINtNtCs*_5alloc5boxed3BoxDINtNtNtB4_3ops8function6FnOnceuEp6OutputuNtNtB4_6marker4SendEL_EE*
+    .text._RINvNtCs*_4core5slice20copy_from_slice_implhE*
     .text._RINvNtNtNtNtCs*_3std3sys12thread_local6native5eager7destroyINtNtCs*_4core4cell4CellNtNtNtBa_6thread9spawnhook10SpawnHooksEEBa_*
+    .text._RINvNvMs2_NtCs*_5alloc7raw_vecINtB8_11RawVecInnerpE7reserve21do_reserve_and_handleNtNtBa_5alloc6GlobalE*
     .text._RINvNvMs2_NtCs*_5alloc7raw_vecINtB8_11RawVecInnerpE7reserve21do_reserve_and_handleNtNtBa_5alloc6GlobalEBa_*
-    .text._RINvNvMs2_NtCs*_5alloc7raw_vecINtB8_11RawVecInnerpE7reserve21do_reserve_and_handleNtNtBa_5alloc6GlobalECs*_3std*
     .text._RINvNvMs2_NtCs*_5alloc7raw_vecINtB8_11RawVecInnerpE7reserve21do_reserve_and_handleNtNtBa_5alloc6GlobalECs*_9addr2line*
     .text._RINvNvNtCs*_3std2io19default_read_to_end16small_probe_readNtNtB6_2fs4FileEB6_*
     .text._RNCINvMs0_NtNtCs*_3std4sync4onceNtB8_4Once15call_once_forceNCINvMNtBa_9once_lockINtB1b_8OnceLockINtNtBa_14reentrant_lock13ReentrantLockINtNtCs*_4core4cell7RefCellINtNtNtNtBc_2io8buffered10linewriter10LineWriterNtNtB31_5stdio9StdoutRawEEEE10initializeNCINvB1a_11get_or_initNCNvB3I_6stdout0E0zE0E0Bc_*
@@ -26,16 +27,11 @@ SECTIONS {
     .text._RNvMNtCs*_3std4timeNtB2_7Instant7elapsed*
     .text._RNvMNtCs*_4core5sliceSh11starts_withCs*_9addr2line*
     .text._RNvMNtCs*_5alloc5allocNtB2_6Global18alloc_impl_runtime*
-    .text._RNvMNtCs*_5alloc5allocNtB2_6Global18alloc_impl_runtime.1402*
-    .text._RNvMNtCs*_5alloc5allocNtB2_6Global18alloc_impl_runtime.2815*
-    .text._RNvMNtCs*_5alloc5allocNtB2_6Global18alloc_impl_runtime.3154*
-    .text._RNvMNtCs*_5alloc5allocNtB2_6Global18alloc_impl_runtime.7458*
     .text._RNvMNtCs*_5alloc6stringNtB2_6String13with_capacity*
-    .text._RNvMNtCs*_5alloc6stringNtB2_6String14into_boxed_str.2581*
+    .text._RNvMNtCs*_5alloc6stringNtB2_6String14into_boxed_str*
     .text._RNvMNtCs*_5alloc6stringNtB2_6String15from_utf8_lossy*
     .text._RNvMNtCs*_5alloc6stringNtB2_6String9from_utf8*
     .text._RNvMNtNtCs*_3std4sync6poisonNtB2_4Flag4done*
-    .text._RNvMNtNtCs*_3std4sync6poisonNtB2_4Flag4done.6233*
     .text._RNvMNtNtCs*_3std4sync6poisonNtB2_4Flag5guard*
     .text._RNvMNtNtCs*_3std6thread2idNtB2_8ThreadId3new*
     .text._RNvMNtNtCs*_4core3net6parserNtB2_6Parser14read_ipv4_addr*
@@ -52,20 +48,16 @@ SECTIONS {
     .text._RNvMs16_NtCs*_3std4pathNtB6_4Path6exists*
     .text._RNvMs16_NtCs*_3std4pathNtB6_4Path6to_str*
     .text._RNvMs16_NtCs*_3std4pathNtB6_4Path9file_name*
-    .text._RNvMs1_NtCs*_9hashbrown3rawNtB5_11TableLayout20calculate_layout_for*
-    .text._RNvMs1_NtCs*_9hashbrown3rawNtB5_11TableLayout20calculate_layout_for.3165*
     .text._RNvMs1_NtNtCs*_3std2io5stdioNtB5_5Stdin4lock*
-    .text._RNvMs2_NtCs*_5alloc7raw_vecNtB5_11RawVecInner10deallocateCs*_5gimli*
-    .text._RNvMs3_NtCs*_5alloc7raw_vecINtB5_6RawVecINtNtCs*_9addr2line8function15InlinedFunctionINtNtNtCs*_5gimli4read12endian_slice11EndianSliceNtNtB1M_9endianity12LittleEndianEEE8grow_oneCs*_3std*
-    .text._RNvMs3_NtCs*_5alloc7raw_vecINtB5_6RawVecINtNtNtCs*_5gimli4read4unit14AttributeValueINtNtBR_12endian_slice11EndianSliceNtNtBT_9endianity12LittleEndianEjEE8grow_oneCs*_3std*
+    .text._RNvMs3_NtCs*_5alloc7raw_vecINtB5_6RawVecINtNtB7_3vec3VechEE8grow_one*
+    .text._RNvMs3_NtCs*_5alloc7raw_vecINtB5_6RawVecINtNtCs*_9addr2line8function15InlinedFunctionINtNtNtCs*_5gimli4read12endian_slice11EndianSliceNtNtB1M_9endianity12LittleEndianEEE8grow_one*
     .text._RNvMs3_NtCs*_5alloc7raw_vecINtB5_6RawVechE8grow_oneB7_*
     .text._RNvMs3_NtNtCs*_4core3ffi5c_strNtB5_4CStr19from_bytes_with_nul*
     .text._RNvMs4_NtCs*_3std4pathNtB5_9Component9as_os_str*
+    .text._RNvMs4_NtCs*_5alloc7raw_vecNtB5_11RawVecInner11finish_grow*
     .text._RNvMs4_NtCs*_5alloc7raw_vecNtB5_11RawVecInner11finish_growB7_*
-    .text._RNvMs4_NtCs*_5alloc7raw_vecNtB5_11RawVecInner11finish_growCs*_3std*
-    .text._RNvMs4_NtCs*_5alloc7raw_vecNtB5_11RawVecInner11finish_growCs*_5gimli*
-    .text._RNvMs4_NtCs*_5alloc7raw_vecNtB5_11RawVecInner14grow_amortizedCs*_5gimli*
-    .text._RNvMs4_NtCs*_5alloc7raw_vecNtB5_11RawVecInner15try_allocate_inCs*_5gimli*
+    .text._RNvMs4_NtCs*_5alloc7raw_vecNtB5_11RawVecInner14grow_amortized*
+    .text._RNvMs4_NtCs*_5alloc7raw_vecNtB5_11RawVecInner15try_allocate_in*
     .text._RNvMs5_NtNtCs*_3std2io5errorNtB5_5Error12raw_os_error*
     .text._RNvMs5_NtNtCs*_3std2io5errorNtB5_5Error4kind*
     .text._RNvMs8_NtCs*_3std4pathNtB5_10Components25parse_next_component_back*
@@ -90,10 +82,6 @@ SECTIONS {
     .text._RNvNtCs*_5alloc3fmt6format*
     .text._RNvNtCs*_5alloc5alloc5alloc*
     .text._RNvNtCs*_5alloc5boxed14box_new_uninit*
-    .text._RNvNtCs*_5alloc5boxed14box_new_uninit.3296*
-    .text._RNvNtCs*_5alloc5boxed14box_new_uninit.4945*
-    .text._RNvNtCs*_5alloc5boxed14box_new_uninit.5338*
-    .text._RNvNtCs*_5alloc5boxed14box_new_uninit.6229*
     .text._RNvNtNtCs*_3std2io5stdio5stdin*
     .text._RNvNtNtCs*_3std2io5stdio6stdout*
     .text._RNvNtNtCs*_3std3sys2fs8metadata*
@@ -104,7 +92,6 @@ SECTIONS {
     .text._RNvNtNtCs*_4core4char7methods15encode_utf8_raw*
     .text._RNvNtNtCs*_4core4char7methods25encode_utf8_raw_unchecked*
     .text._RNvNtNtCs*_4core4hash3sip9u8to64_le*
-    .text._RNvNtNtCs*_4core4hash3sip9u8to64_le.1273*
     .text._RNvNtNtCs*_4core5slice6memchr14memchr_aligned*
     .text._RNvNtNtCs*_4core5slice6memchr6memchr*
     .text._RNvNtNtCs*_4core5slice6memchr7memrchr*
@@ -124,43 +111,37 @@ SECTIONS {
     .text._RNvXNtNtCs*_4core3str4iterNtB2_5CharsNtNtNtNtB6_4iter6traits8iterator8Iterator4next*
     .text._RNvXNtNtCs*_4core3str6traitseNtNtB6_3cmp3Ord3cmp*
     .text._RNvXs0_NtNtCs*_4core3net6parserNtNtB7_7ip_addr6IpAddrNtNtNtB9_3str6traits7FromStr8from_str*
-    .text._RNvXs1_NtCs*_5alloc7raw_vecINtB5_6RawVechENtNtNtCs*_4core3ops4drop4Drop4dropCs*_5gimli*
-    .text._RNvXs1h_NtCs*_5alloc6stringNtB6_6StringNtNtCs*_4core3cmp9PartialEq2eq.475*
-    .text._RNvXs1t_NtCs*_5alloc6stringNtB6_6StringINtNtCs*_4core3cmp9PartialEqReE2eq*
-    .text._RNvXs2_NtNtCs*_3std4hash6randomNtB5_13DefaultHasherNtNtCs*_4core4hash6Hasher5write.6324*
+    .text._RNvXs1_NtCs*_5alloc7raw_vecINtB5_6RawVechENtNtNtCs*_4core3ops4drop4Drop4drop*
+    .text._RNvXs2_NtNtCs*_3std4hash6randomNtB5_13DefaultHasherNtNtCs*_4core4hash6Hasher5write*
     .text._RNvXs2_NtNtCs*_3std4hash6randomNtB5_13DefaultHasherNtNtCs*_4core4hash6Hasher6finish*
     .text._RNvXs2_NtNtCs*_3std4hash6randomNtB5_13DefaultHasherNtNtCs*_4core4hash6Hasher9write_str*
     .text._RNvXs2_NtNtCs*_4core3str5lossyNtB5_10Utf8ChunksNtNtNtNtB9_4iter6traits8iterator8Iterator4next*
     .text._RNvXs2_NtNtCs*_4core3str7patterncNtB5_7Pattern13into_searcher*
     .text._RNvXs3_NtNtCs*_3std4hash6randomNtB5_11RandomStateNtNtCs*_4core7default7Default7default*
-    .text._RNvXs3_NtNtCs*_3std4hash6randomNtB5_11RandomStateNtNtCs*_4core7default7Default7default.2616*
     .text._RNvXs3_NtNtCs*_4core3str4iterNtB5_11CharIndicesNtNtNtNtB9_4iter6traits8iterator8Iterator4next*
-    .text._RNvXs4_NtCs*_5alloc6stringNtB5_6StringNtNtCs*_4core5clone5Clone5clone*
     .text._RNvXs5_NtNtCs*_4core3str6traitsINtNtNtB9_3ops5range5RangejEINtNtNtB9_5slice5index10SliceIndexeE3get*
     .text._RNvXs5_NtNtCs*_4core3str6traitsINtNtNtB9_3ops5range5RangejEINtNtNtB9_5slice5index10SliceIndexeE5index*
     .text._RNvXs6_NtNtCs*_4core4hash3sipNtB5_11Sip13RoundsNtB5_3Sip8c_rounds*
     .text._RNvXs6_NtNtNtNtCs*_3std2os4unix3net6streamNtB5_10UnixStreamNtNtNtBb_2fd3raw9FromRawFd11from_raw_fd*
-    .text._RNvXs8_NtCs*_3std2fsRNtB5_4FileNtNtB7_2io5Write5write*
     .text._RNvXs8_NtNtCs*_3std2io5stdioNtB5_9StdinLockNtB7_7BufRead8fill_buf*
     .text._RNvXsG_NtNtCs*_3std3ffi6os_strNtB5_5OsStrNtNtCs*_4core3cmp9PartialEq2eq*
     .text._RNvXsP_NtCs*_5alloc6stringNtB5_6StringINtNtCs*_4core7convert4FromINtNtB7_6borrow3CoweEE4from*
     .text._RNvXsZ_NtCs*_5alloc6stringNtB5_6StringNtNtCs*_4core3fmt5Write9write_str*
-    .text._RNvXsZ_NtCs*_5alloc6stringNtB5_6StringNtNtCs*_4core3fmt5Write9write_str.81*
     .text._RNvXs_NtCs*_3std4timeNtB4_7InstantINtNtNtCs*_4core3ops5arith3AddNtNtBN_4time8DurationE3add*
     .text._RNvXs_NtNtCs*_3std2io5stdioNtB4_9StdoutRawNtB6_5Write9write_all*
+    .text._RNvXs_NtNtCs*_4core3str6traitseNtNtB8_3cmp9PartialEq2eq*
     .text._RNvXs_NtNtCs*_4core3str7patternNtB4_12CharSearcherNtB4_8Searcher10next_match*
     .text._RNvXse_NtNtCs*_3std2io5stdioNtB5_6StdoutNtB7_5Write9write_all*
     .text._RNvXsi_NtCs*_3std4pathNtB5_10ComponentsNtNtNtNtCs*_4core4iter6traits8iterator8Iterator4next*
     .text._RNvXsi_NtNtCs*_3std2io5stdioNtB5_10StdoutLockNtB7_5Write9write_all*
-    .text._RNvXsi_NtNtCs*_3std3ffi6os_strNtB5_8OsStringNtNtCs*_4core3cmp3Ord3cmp*
     .text._RNvXsj_NtCs*_3std4pathNtB5_10ComponentsNtNtNtNtCs*_4core4iter6traits12double_ended19DoubleEndedIterator9next_back*
-    .text._RNvXsq_NtCs*_5alloc6stringNtB5_6StringNtNtCs*_4core3fmt7Display3fmt*
+    .text._RNvXst_NtCs*_5alloc6stringNtB5_6StringINtNtNtCs*_4core3ops5arith3AddReE3add*
     .text._RNvXst_NtNtCs*_4core3str7patternReNtB5_7Pattern15is_contained_in*
+    .text._RNvXsv_NtNtCs*_4core3str7patternNtB5_11StrSearcherNtB5_8Searcher10next_match*
     .text._ZN100_$LT$$RF$mut$u20$serde_json..ser..Serializer$LT$W$C$F$GT$$u20$as$u20$serde_core..ser..Serializer$GT$13serialize_i6417h*
     .text._ZN100_$LT$$RF$mut$u20$serde_json..ser..Serializer$LT$W$C$F$GT$$u20$as$u20$serde_core..ser..Serializer$GT$13serialize_map17h*
     .text._ZN100_$LT$$RF$mut$u20$serde_json..ser..Serializer$LT$W$C$F$GT$$u20$as$u20$serde_core..ser..Serializer$GT$13serialize_seq17h*
     .text._ZN100_$LT$$RF$mut$u20$serde_json..ser..Serializer$LT$W$C$F$GT$$u20$as$u20$serde_core..ser..Serializer$GT$13serialize_str17h*
-    .text._ZN100_$LT$$RF$mut$u20$serde_json..ser..Serializer$LT$W$C$F$GT$$u20$as$u20$serde_core..ser..Serializer$GT$14serialize_bool17h*
     .text._ZN100_$LT$$RF$mut$u20$serde_json..ser..Serializer$LT$W$C$F$GT$$u20$as$u20$serde_core..ser..Serializer$GT$16serialize_struct17h*
     .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
     .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$9size_hint17h*
@@ -180,7 +161,6 @@ SECTIONS {
     .text._ZN10serde_core3ser10Serializer11collect_seq17h*
     .text._ZN10serde_core3ser12SerializeMap15serialize_entry17h*
     .text._ZN10serde_core3ser5impls62_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$$RF$T$GT$9serialize17h*
-    .text._ZN10serde_core3ser5impls82_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$alloc..sync..Arc$LT$T$GT$$GT$9serialize17h*
     .text._ZN10serde_core3ser5impls84_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$alloc..borrow..Cow$LT$T$GT$$GT$9serialize17h*
     .text._ZN10serde_core3ser5impls86_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$core..option..Option$LT$T$GT$$GT$9serialize17h*
     .text._ZN10serde_core3ser5impls9format_u817h*
@@ -208,11 +188,11 @@ SECTIONS {
     .text._ZN10serde_json4read9SliceRead19skip_to_escape_slow17h*
     .text._ZN10serde_json5error10make_error17h*
     .text._ZN10serde_json5value2de15MapDeserializer3new17h*
+    .text._ZN10serde_json5value2de83_$LT$impl$u20$serde_core..de..Deserializer$u20$for$u20$serde_json..value..Value$GT$15deserialize_seq17h*
     .text._ZN10serde_json5value2de83_$LT$impl$u20$serde_core..de..Deserializer$u20$for$u20$serde_json..value..Value$GT$16deserialize_bool17h*
     .text._ZN10serde_json5value2de83_$LT$impl$u20$serde_core..de..Deserializer$u20$for$u20$serde_json..value..Value$GT$18deserialize_string17h*
     .text._ZN10serde_json5value3ser81_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$serde_json..value..Value$GT$9serialize17h*
-    .text._ZN10serde_json5value4from89_$LT$impl$u20$core..convert..From$LT$$RF$str$GT$$u20$for$u20$serde_json..value..Value$GT$4from17h*
-    .text._ZN10serde_json5value5Value6as_str17h*
+    .text._ZN10serde_json5value5Value11pointer_mut17h*
     .text._ZN10serde_json5value5Value6as_u6417h*
     .text._ZN10serde_json5value8to_value17h*
     .text._ZN10serde_json6number6Number6as_i6417h*
@@ -222,20 +202,20 @@ SECTIONS {
     .text._ZN10tokio_util4sync18cancellation_token17CancellationToken6cancel17h*
     .text._ZN10tokio_util4sync18cancellation_token9tree_node24decrease_handle_refcount28_$u7b$$u7b$closure$u7d$$u7d$17h*
     .text._ZN110_$LT$core..ops..range..RangeFrom$LT$usize$GT$$u20$as$u20$core..slice..index..SliceIndex$LT$$u5b$T$u5d$$GT$$GT$5index17h*
-    .text._ZN110_$LT$core..ops..range..RangeFrom$LT$usize$GT$$u20$as$u20$core..slice..index..SliceIndex$LT$$u5b$T$u5d$$GT$$GT$9index_mut17h*
     .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h*
-    .text._ZN111_$LT$tokio..runtime..scheduler..inject..pop..Pop$LT$T$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
     .text._ZN112_$LT$tokio_util..sync..cancellation_token..WaitForCancellationFuture$u20$as$u20$core..future..future..Future$GT$4poll17h*
     .text._ZN115_$LT$core..iter..adapters..filter_map..FilterMap$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
     .text._ZN115_$LT$core..ops..range..RangeInclusive$LT$usize$GT$$u20$as$u20$core..slice..index..SliceIndex$LT$$u5b$T$u5d$$GT$$GT$5index17h*
     .text._ZN116_$LT$justaskme..mcp..stdio..Stdio$u20$as$u20$rmcp..transport..Transport$LT$rmcp..service..server..RoleServer$GT$$GT$4send17h*
     .text._ZN116_$LT$justaskme..mcp..stdio..Stdio$u20$as$u20$rmcp..transport..Transport$LT$rmcp..service..server..RoleServer$GT$$GT$4send28_$u7b$$u7b$closure$u7d$$u7d$17h*
     .text._ZN116_$LT$justaskme..mcp..stdio..Stdio$u20$as$u20$rmcp..transport..Transport$LT$rmcp..service..server..RoleServer$GT$$GT$7receive28_$u7b$$u7b$closure$u7d$$u7d$17h*
+    .text._ZN118_$LT$$u5b$core..mem..maybe_uninit..MaybeUninit$LT$T$GT$$u5d$$u20$as$u20$core..array..iter..iter_inner..PartialDrop$GT$12partial_drop17h*
     .text._ZN118_$LT$alloc..vec..Vec$LT$toml_parser..parser..event..Event$GT$$u20$as$u20$toml_parser..parser..event..EventReceiver$GT$10simple_key17h*
     .text._ZN118_$LT$alloc..vec..Vec$LT$toml_parser..parser..event..Event$GT$$u20$as$u20$toml_parser..parser..event..EventReceiver$GT$10whitespace17h*
     .text._ZN118_$LT$alloc..vec..Vec$LT$toml_parser..parser..event..Event$GT$$u20$as$u20$toml_parser..parser..event..EventReceiver$GT$11key_val_sep17h*
     .text._ZN118_$LT$alloc..vec..Vec$LT$toml_parser..parser..event..Event$GT$$u20$as$u20$toml_parser..parser..event..EventReceiver$GT$6scalar17h*
     .text._ZN118_$LT$alloc..vec..Vec$LT$toml_parser..parser..event..Event$GT$$u20$as$u20$toml_parser..parser..event..EventReceiver$GT$7newline17h*
+    .text._ZN119_$LT$$LT$serde_json..value..Value$u20$as$u20$core..fmt..Display$GT$..fmt..WriterFormatter$u20$as$u20$std..io..Write$GT$5flush17h*
     .text._ZN11toml_parser5lexer14lex_ascii_char17h*
     .text._ZN11toml_parser5lexer14lex_whitespace17h*
     .text._ZN11toml_parser5lexer5Lexer8into_vec17h*
@@ -251,7 +231,6 @@ SECTIONS {
     .text._ZN11toml_parser7decoder6scalar22ensure_no_leading_zero17h*
     .text._ZN11toml_parser7decoder6scalar23decode_float_or_integer17h*
     .text._ZN11toml_parser7decoder6scalar35decode_datetime_or_float_or_integer17h*
-    .text._ZN123_$LT$serde_json..map..Map$LT$alloc..string..String$C$serde_json..value..Value$GT$$u20$as$u20$serde_core..ser..Serialize$GT$9serialize17h*
     .text._ZN12futures_util6stream17futures_unordered18ready_to_run_queue26ReadyToRunQueue$LT$Fut$GT$7dequeue17h*
     .text._ZN132_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$alloc..vec..spec_extend..SpecExtend$LT$$RF$T$C$core..slice..iter..Iter$LT$T$GT$$GT$$GT$11spec_extend17h*
     .text._ZN157_$LT$$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$..drop..DropGuard$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h*
@@ -260,6 +239,7 @@ SECTIONS {
     .text._ZN177_$LT$rmcp..model.._..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$rmcp..model..InitializeRequestParams$GT$..deserialize..__Visitor$u20$as$u20$serde_core..de..Visitor$GT$9visit_map17h*
     .text._ZN178_$LT$justaskme..settings.._..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$justaskme..settings..Fallback$GT$..deserialize..__Visitor$u20$as$u20$serde_core..de..Visitor$GT$10visit_enum17h*
     .text._ZN178_$LT$justaskme..settings.._..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$justaskme..settings..LogLevel$GT$..deserialize..__Visitor$u20$as$u20$serde_core..de..Visitor$GT$10visit_enum17h*
+    .text._ZN180_$LT$justaskme..settings.._..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$justaskme..settings..Guard$GT$..deserialize..__FieldVisitor$u20$as$u20$serde_core..de..Visitor$GT$9visit_str17h*
     .text._ZN180_$LT$justaskme..settings.._..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$justaskme..settings..Slack$GT$..deserialize..__FieldVisitor$u20$as$u20$serde_core..de..Visitor$GT$9visit_str17h*
     .text._ZN181_$LT$justaskme..settings.._..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$justaskme..settings..Feishu$GT$..deserialize..__FieldVisitor$u20$as$u20$serde_core..de..Visitor$GT$9visit_str17h*
     .text._ZN182_$LT$rmcp..model.._..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$rmcp..model..InitializeRequestParams$GT$..deserialize..__FieldVisitor$u20$as$u20$serde_core..de..Visitor$GT$9visit_str17h*
@@ -278,7 +258,6 @@ SECTIONS {
     .text._ZN20signal_hook_registry9half_lock17HalfLock$LT$T$GT$11update_seen17h*
     .text._ZN36_$LT$T$u20$as$u20$core..any..Any$GT$7type_id17h*
     .text._ZN38_$LT$u64$u20$as$u20$itoa..Unsigned$GT$3fmt17h*
-    .text._ZN3mio3sys4unix5waker5Waker4wake17h*
     .text._ZN3mio3sys4unix8selector8Selector8register17h*
     .text._ZN3mio4poll4Poll3new17h*
     .text._ZN3mio4poll4Poll4poll17h*
@@ -289,6 +268,7 @@ SECTIONS {
     .text._ZN3std11collections4hash3map28HashMap$LT$K$C$V$C$S$C$A$GT$6remove17h*
     .text._ZN3std2fs8metadata17h*
     .text._ZN3std2io5error14repr_bitpacked11decode_repr17h*
+    .text._ZN3std2io5impls58_$LT$impl$u20$std..io..Write$u20$for$u20$$RF$mut$u20$W$GT$9write_all17h*
     .text._ZN3std3env6var_os17h*
     .text._ZN3std3sys12thread_local6native4lazy20Storage$LT$T$C$D$GT$16get_or_init_slow17h*
     .text._ZN3std3sys12thread_local6native4lazy7destroy17h*
@@ -302,7 +282,6 @@ SECTIONS {
     .text._ZN3std6thread5local17LocalKey$LT$T$GT$4with17h*
     .text._ZN44_$LT$$RF$T$u20$as$u20$core..fmt..Display$GT$3fmt17h*
     .text._ZN45_$LT$T$u20$as$u20$alloc..string..ToString$GT$9to_string17h*
-    .text._ZN4core10intrinsics25typed_swap_nonoverlapping17h*
     .text._ZN4core3cmp5impls69_$LT$impl$u20$core..cmp..PartialEq$LT$$RF$B$GT$$u20$for$u20$$RF$A$GT$2ne17h*
     .text._ZN4core3cmp5impls70_$LT$impl$u20$core..cmp..PartialOrd$LT$$RF$B$GT$$u20$for$u20$$RF$A$GT$2lt17h*
     .text._ZN4core3mem4drop17h*
@@ -312,34 +291,24 @@ SECTIONS {
     .text._ZN4core3ops8function6FnOnce9call_once17h*
     .text._ZN4core3ptr100drop_in_place$LT$$u5b$alloc..sync..Arc$LT$tokio..runtime..io..scheduled_io..ScheduledIo$GT$$u5d$$GT$17h*
     .text._ZN4core3ptr100drop_in_place$LT$alloc..sync..Arc$LT$dyn$u20$rustls..client..client_conn..ClientSessionStore$GT$$GT$17h*
-    .text._ZN4core3ptr100drop_in_place$LT$alloc..sync..Weak$LT$justaskme..picture..Picture$C$$RF$alloc..alloc..Global$GT$$GT$17h*
     .text._ZN4core3ptr100drop_in_place$LT$core..option..Option$LT$core..option..IntoIter$LT$alloc..string..String$GT$$GT$$GT$17h*
     .text._ZN4core3ptr100drop_in_place$LT$indexmap..map..IndexMap$LT$alloc..string..String$C$serde_json..value..Value$GT$$GT$17h*
     .text._ZN4core3ptr100drop_in_place$LT$justaskme..mcp..serve..$u7b$$u7b$closure$u7d$$u7d$..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
     .text._ZN4core3ptr100drop_in_place$LT$tokio..sync..watch..Receiver$LT$usize$GT$..changed..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
     .text._ZN4core3ptr100drop_in_place$LT$tokio..sync..watch..Sender$LT$$LP$$RP$$GT$..closed..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
     .text._ZN4core3ptr101drop_in_place$LT$alloc..boxed..Box$LT$dyn$u20$justaskme..channels..chat..platform..Connection$GT$$GT$17h*
-    .text._ZN4core3ptr101drop_in_place$LT$alloc..raw_vec..RawVec$LT$$LP$std..path..PathBuf$C$alloc..string..String$RP$$GT$$GT$17h*
-    .text._ZN4core3ptr101drop_in_place$LT$alloc..raw_vec..RawVec$LT$alloc..boxed..Box$LT$serde_json..raw..RawValue$GT$$GT$$GT$17h*
     .text._ZN4core3ptr101drop_in_place$LT$core..option..Option$LT$std..thread..join_handle..JoinHandle$LT$$LP$$RP$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr102drop_in_place$LT$alloc..collections..btree..map..BTreeMap$LT$$RF$str$C$$LP$usize$C$$RF$str$RP$$GT$$GT$17h*
-    .text._ZN4core3ptr102drop_in_place$LT$alloc..sync..Arc$LT$tokio_util..sync..cancellation_token..tree_node..TreeNode$GT$$GT$17h*
     .text._ZN4core3ptr102drop_in_place$LT$core..result..Result$LT$rmcp..model..ClientRequest$C$serde_json..error..Error$GT$$GT$17h*
     .text._ZN4core3ptr103drop_in_place$LT$$u5b$indexmap..Bucket$LT$alloc..string..String$C$serde_json..value..Value$GT$$u5d$$GT$17h*
     .text._ZN4core3ptr103drop_in_place$LT$core..option..Option$LT$alloc..sync..Arc$LT$std..thread..scoped..ScopeData$GT$$GT$$GT$17h*
     .text._ZN4core3ptr103drop_in_place$LT$std..sync..poison..mutex..MutexGuard$LT$tokio..sync..batch_semaphore..Waitlist$GT$$GT$17h*
     .text._ZN4core3ptr104drop_in_place$LT$alloc..collections..vec_deque..VecDeque$LT$tokio..runtime..blocking..pool..Task$GT$$GT$17h*
-    .text._ZN4core3ptr104drop_in_place$LT$alloc..raw_vec..RawVec$LT$$RF$justaskme..channels..chat..pictures..ShownPicture$GT$$GT$17h*
-    .text._ZN4core3ptr104drop_in_place$LT$core..option..Option$LT$core..option..Option$LT$justaskme..settings..Secret$GT$$GT$$GT$17h*
     .text._ZN4core3ptr104drop_in_place$LT$core..option..Option$LT$tokio_util..sync..cancellation_token..CancellationToken$GT$$GT$17h*
     .text._ZN4core3ptr105drop_in_place$LT$core..option..Option$LT$core..option..Option$LT$rmcp..model..ProtocolVersion$GT$$GT$$GT$17h*
-    .text._ZN4core3ptr105drop_in_place$LT$std..sync..poison..mutex..MutexGuard$LT$tokio..runtime..blocking..sharded..Shard$GT$$GT$17h*
     .text._ZN4core3ptr106drop_in_place$LT$$LP$serde_core..private..content..Content$C$serde_core..private..content..Content$RP$$GT$17h*
     .text._ZN4core3ptr106drop_in_place$LT$core..option..Option$LT$core..option..Option$LT$rmcp..model..meta..MetaObject$GT$$GT$$GT$17h*
-    .text._ZN4core3ptr106drop_in_place$LT$core..result..Result$LT$alloc..string..String$C$std..sync..mpsc..RecvTimeoutError$GT$$GT$17h*
-    .text._ZN4core3ptr106drop_in_place$LT$std..sync..poison..mutex..MutexGuard$LT$justaskme..channels..page..handler..State$GT$$GT$17h*
     .text._ZN4core3ptr107drop_in_place$LT$core..result..Result$LT$rmcp..model..ClientNotification$C$serde_json..error..Error$GT$$GT$17h*
-    .text._ZN4core3ptr108drop_in_place$LT$std..sync..poison..mutex..MutexGuard$LT$tokio..runtime..blocking..pool..LockedInner$GT$$GT$17h*
     .text._ZN4core3ptr109drop_in_place$LT$core..option..Option$LT$alloc..sync..Arc$LT$rmcp..model..InitializeRequestParams$GT$$GT$$GT$17h*
     .text._ZN4core3ptr109drop_in_place$LT$core..option..Option$LT$core..result..Result$LT$$LP$$RP$$C$std..io..error..Error$GT$$GT$$GT$17h*
     .text._ZN4core3ptr110drop_in_place$LT$justaskme..process..stop_signal..$u7b$$u7b$closure$u7d$$u7d$..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
@@ -347,11 +316,9 @@ SECTIONS {
     .text._ZN4core3ptr111drop_in_place$LT$alloc..sync..Arc$LT$std..sync..once_lock..OnceLock$LT$rmcp..model..ProtocolVersion$GT$$GT$$GT$17h*
     .text._ZN4core3ptr111drop_in_place$LT$alloc..vec..Vec$LT$indexmap..Bucket$LT$toml_edit..key..Key$C$toml_edit..item..Item$GT$$GT$$GT$17h*
     .text._ZN4core3ptr112drop_in_place$LT$$u5b$alloc..sync..Arc$LT$tokio_util..sync..cancellation_token..tree_node..TreeNode$GT$$u5d$$GT$17h*
-    .text._ZN4core3ptr113drop_in_place$LT$alloc..sync..Weak$LT$dyn$u20$rmcp..service..RequestIdProvider$C$$RF$alloc..alloc..Global$GT$$GT$17h*
     .text._ZN4core3ptr113drop_in_place$LT$alloc..vec..Vec$LT$alloc..sync..Arc$LT$tokio..runtime..io..scheduled_io..ScheduledIo$GT$$GT$$GT$17h*
     .text._ZN4core3ptr113drop_in_place$LT$core..result..Result$LT$core..option..Option$LT$$LP$$RP$$GT$$C$justaskme..error..Failure$GT$$GT$17h*
     .text._ZN4core3ptr114drop_in_place$LT$core..option..Option$LT$$LP$rmcp..service..QuitReason$C$tokio..time..instant..Instant$RP$$GT$$GT$17h*
-    .text._ZN4core3ptr115drop_in_place$LT$alloc..raw_vec..RawVec$LT$core..result..Result$LT$$LP$$RP$$C$justaskme..error..Failure$GT$$GT$$GT$17h*
     .text._ZN4core3ptr115drop_in_place$LT$core..result..Result$LT$rmcp..service..QuitReason$C$tokio..runtime..task..error..JoinError$GT$$GT$17h*
     .text._ZN4core3ptr116drop_in_place$LT$core..option..Option$LT$alloc..sync..Arc$LT$tokio..sync..oneshot..Inner$LT$$LP$$RP$$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr116drop_in_place$LT$std..sync..once_lock..OnceLock$LT$alloc..sync..Arc$LT$tokio..sync..semaphore..Semaphore$GT$$GT$$GT$17h*
@@ -363,11 +330,9 @@ SECTIONS {
     .text._ZN4core3ptr119drop_in_place$LT$std..sync..poison..mutex..MutexGuard$LT$tokio_util..sync..cancellation_token..tree_node..Inner$GT$$GT$17h*
     .text._ZN4core3ptr119drop_in_place$LT$tokio..sync..oneshot..Receiver$LT$core..result..Result$LT$$LP$$RP$$C$std..io..error..Error$GT$$GT$$GT$17h*
     .text._ZN4core3ptr120drop_in_place$LT$core..option..Option$LT$tokio..runtime..task..join..JoinHandle$LT$rmcp..service..QuitReason$GT$$GT$$GT$17h*
-    .text._ZN4core3ptr121drop_in_place$LT$alloc..sync..Arc$LT$serde_json..map..Map$LT$alloc..string..String$C$serde_json..value..Value$GT$$GT$$GT$17h*
     .text._ZN4core3ptr121drop_in_place$LT$core..option..Option$LT$alloc..boxed..Box$LT$tokio..runtime..scheduler..current_thread..Core$GT$$GT$$GT$17h*
     .text._ZN4core3ptr121drop_in_place$LT$core..option..Option$LT$core..option..Option$LT$alloc..vec..Vec$LT$alloc..string..String$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr122drop_in_place$LT$alloc..raw_vec..RawVec$LT$justaskme..mcp..open_calls..Parked$LT$justaskme..mcp..server..Round$GT$$GT$$GT$17h*
-    .text._ZN4core3ptr123drop_in_place$LT$alloc..borrow..Cow$LT$serde_json..map..Map$LT$alloc..string..String$C$serde_json..value..Value$GT$$GT$$GT$17h*
     .text._ZN4core3ptr123drop_in_place$LT$alloc..vec..into_iter..IntoIter$LT$$LP$std..ffi..os_str..OsString$C$std..ffi..os_str..OsString$RP$$GT$$GT$17h*
     .text._ZN4core3ptr124drop_in_place$LT$rmcp..service..RunningService$LT$rmcp..service..server..RoleServer$C$justaskme..mcp..server..Server$GT$$GT$17h*
     .text._ZN4core3ptr125drop_in_place$LT$alloc..vec..Vec$LT$alloc..sync..Arc$LT$tokio_util..sync..cancellation_token..tree_node..TreeNode$GT$$GT$$GT$17h*
@@ -401,13 +366,11 @@ SECTIONS {
     .text._ZN4core3ptr147drop_in_place$LT$core..pin..Pin$LT$alloc..boxed..Box$LT$justaskme..mcp..serve..$u7b$$u7b$closure$u7d$$u7d$..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr148drop_in_place$LT$$LT$justaskme..mcp..server..Server$u20$as$u20$rmcp..handler..server..ServerHandler$GT$..list_tools..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
     .text._ZN4core3ptr148drop_in_place$LT$alloc..sync..Arc$LT$tokio..util..idle_notified_set..ListEntry$LT$tokio..runtime..task..join..JoinHandle$LT$$LP$$RP$$GT$$GT$$GT$$GT$17h*
-    .text._ZN4core3ptr149drop_in_place$LT$core..option..Option$LT$alloc..sync..Arc$LT$serde_json..map..Map$LT$alloc..string..String$C$serde_json..value..Value$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr150drop_in_place$LT$std..collections..hash..map..HashMap$LT$rmcp..model..NumberOrString$C$tokio_util..sync..cancellation_token..CancellationToken$GT$$GT$17h*
     .text._ZN4core3ptr154drop_in_place$LT$$u5b$rmcp..model..JsonRpcMessage$LT$rmcp..model..ClientRequest$C$rmcp..model..ClientResult$C$rmcp..model..ClientNotification$GT$$u5d$$GT$17h*
     .text._ZN4core3ptr157drop_in_place$LT$alloc..vec..Vec$LT$core..option..Option$LT$$LP$serde_core..private..content..Content$C$serde_core..private..content..Content$RP$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr158drop_in_place$LT$core..option..Option$LT$core..result..Result$LT$$LP$$RP$$C$alloc..boxed..Box$LT$dyn$u20$core..any..Any$u2b$core..marker..Send$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr158drop_in_place$LT$core..option..Option$LT$tokio..sync..mpsc..block..Read$LT$rmcp..service..PeerSinkMessage$LT$rmcp..service..server..RoleServer$GT$$GT$$GT$$GT$17h*
-    .text._ZN4core3ptr160drop_in_place$LT$core..option..Option$LT$tokio..runtime..task..Notified$LT$alloc..sync..Arc$LT$tokio..runtime..scheduler..current_thread..Handle$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr160drop_in_place$LT$tokio..task..coop..Coop$LT$tokio..sync..watch..Sender$LT$$LP$$RP$$GT$..closed..$u7b$$u7b$closure$u7d$$u7d$..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$17h*
     .text._ZN4core3ptr161drop_in_place$LT$core..option..Option$LT$core..pin..Pin$LT$alloc..boxed..Box$LT$dyn$u20$hyper..rt..timer..Sleep$u2b$Output$u20$$u3d$$u20$$LP$$RP$$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr162drop_in_place$LT$rmcp..service..RunningService$LT$rmcp..service..server..RoleServer$C$justaskme..mcp..server..Server$GT$..waiting..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
@@ -420,7 +383,6 @@ SECTIONS {
     .text._ZN4core3ptr171drop_in_place$LT$$LT$justaskme..mcp..stdio..Stdio$u20$as$u20$rmcp..transport..Transport$LT$rmcp..service..server..RoleServer$GT$$GT$..send..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
     .text._ZN4core3ptr172drop_in_place$LT$tokio..sync..mpsc..bounded..Sender$LT$rmcp..service..PeerSinkMessage$LT$rmcp..service..server..RoleServer$GT$$GT$..reserve..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
     .text._ZN4core3ptr173drop_in_place$LT$core..option..Option$LT$core..result..Result$LT$$LP$serde_json..value..Value$C$justaskme..settings..load..Source$RP$$C$justaskme..error..Failure$GT$$GT$$GT$17h*
-    .text._ZN4core3ptr173drop_in_place$LT$tokio..util..sharded_list..ShardGuard$LT$tokio..runtime..task..Task$LT$alloc..sync..Arc$LT$tokio..runtime..scheduler..current_thread..Handle$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr174drop_in_place$LT$alloc..raw_vec..RawVec$LT$rmcp..model..JsonRpcMessage$LT$rmcp..model..ClientRequest$C$rmcp..model..ClientResult$C$rmcp..model..ClientNotification$GT$$GT$$GT$17h*
     .text._ZN4core3ptr174drop_in_place$LT$alloc..sync..Arc$LT$std..sync..poison..rwlock..RwLock$LT$core..option..Option$LT$alloc..sync..Arc$LT$rmcp..model..InitializeRequestParams$GT$$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr174drop_in_place$LT$alloc..vec..into_iter..IntoIter$LT$$LP$rmcp..model..ServerNotification$C$core..option..Option$LT$tokio..sync..semaphore..OwnedSemaphorePermit$GT$$RP$$GT$$GT$17h*
@@ -429,7 +391,6 @@ SECTIONS {
     .text._ZN4core3ptr179drop_in_place$LT$alloc..collections..vec_deque..VecDeque$LT$tokio..runtime..task..Notified$LT$alloc..sync..Arc$LT$tokio..runtime..scheduler..current_thread..Handle$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr181drop_in_place$LT$core..option..Option$LT$core..option..Option$LT$rmcp..model..serde_impl..WithMeta$LT$core..option..Option$LT$rmcp..model..PaginatedRequestParams$GT$$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr182drop_in_place$LT$rmcp..service..PendingResponsesGuard$LT$core..result..Result$LT$rmcp..model..ClientResult$C$rmcp..service..ServiceError$GT$$C$rmcp..model..ClientNotification$GT$$GT$17h*
-    .text._ZN4core3ptr184drop_in_place$LT$$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$..drop..DropGuard$LT$justaskme..wording..text..Text$C$alloc..alloc..Global$GT$$GT$17h*
     .text._ZN4core3ptr186drop_in_place$LT$core..option..Option$LT$core..result..Result$LT$core..option..Option$LT$$LP$$RP$$GT$$C$alloc..boxed..Box$LT$dyn$u20$core..any..Any$u2b$core..marker..Send$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr186drop_in_place$LT$tokio..sync..mpsc..bounded..Sender$LT$rmcp..model..JsonRpcMessage$LT$rmcp..model..ClientRequest$C$rmcp..model..ClientResult$C$rmcp..model..ClientNotification$GT$$GT$$GT$17h*
     .text._ZN4core3ptr186drop_in_place$LT$tokio..sync..mpsc..bounded..Sender$LT$rmcp..model..JsonRpcMessage$LT$rmcp..model..ServerRequest$C$rmcp..model..ServerResult$C$rmcp..model..ServerNotification$GT$$GT$$GT$17h*
@@ -452,7 +413,6 @@ SECTIONS {
     .text._ZN4core3ptr203drop_in_place$LT$alloc..sync..Arc$LT$tokio..sync..rwlock..RwLock$LT$std..collections..hash..map..HashMap$LT$rmcp..model..ProgressToken$C$tokio..sync..mpsc..bounded..Sender$LT$$LP$$RP$$GT$$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr203drop_in_place$LT$core..option..Option$LT$core..option..IntoIter$LT$core..result..Result$LT$$LP$serde_json..value..Value$C$justaskme..settings..load..Source$RP$$C$justaskme..error..Failure$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr204drop_in_place$LT$justaskme..mcp..serve..$u7b$$u7b$closure$u7d$$u7d$..__tokio_select_util..Out$LT$core..result..Result$LT$$LP$$RP$$C$tokio..runtime..task..error..JoinError$GT$$C$$LP$$RP$$C$$LP$$RP$$GT$$GT$17h*
-    .text._ZN4core3ptr205drop_in_place$LT$$LT$hyper_util..client..legacy..connect..dns..GaiResolver$u20$as$u20$tower_service..Service$LT$hyper_util..client..legacy..connect..dns..Name$GT$$GT$..call..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
     .text._ZN4core3ptr210drop_in_place$LT$core..option..Option$LT$tokio..sync..mpsc..block..Read$LT$rmcp..model..JsonRpcMessage$LT$rmcp..model..ClientRequest$C$rmcp..model..ClientResult$C$rmcp..model..ClientNotification$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr210drop_in_place$LT$core..option..Option$LT$tokio..sync..mpsc..block..Read$LT$rmcp..model..JsonRpcMessage$LT$rmcp..model..ServerRequest$C$rmcp..model..ServerResult$C$rmcp..model..ServerNotification$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr210drop_in_place$LT$rmcp..service..serve_inner$LT$rmcp..service..server..RoleServer$C$justaskme..mcp..server..Server$C$justaskme..mcp..stdio..Stdio$GT$..$u7b$$u7b$closure$u7d$$u7d$..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
@@ -512,7 +472,6 @@ SECTIONS {
     .text._ZN4core3ptr42drop_in_place$LT$toml_edit..item..Item$GT$17h*
     .text._ZN4core3ptr43drop_in_place$LT$toml_edit..repr..Decor$GT$17h*
     .text._ZN4core3ptr43drop_in_place$LT$tracing..span..Entered$GT$17h*
-    .text._ZN4core3ptr44drop_in_place$LT$rmcp..model..tool..Tool$GT$17h*
     .text._ZN4core3ptr44drop_in_place$LT$toml_edit..table..Table$GT$17h*
     .text._ZN4core3ptr44drop_in_place$LT$toml_edit..value..Value$GT$17h*
     .text._ZN4core3ptr45drop_in_place$LT$serde_json..error..Error$GT$17h*
@@ -521,8 +480,8 @@ SECTIONS {
     .text._ZN4core3ptr46drop_in_place$LT$rmcp..model..ServerResult$GT$17h*
     .text._ZN4core3ptr46drop_in_place$LT$rmcp..service..QuitReason$GT$17h*
     .text._ZN4core3ptr46drop_in_place$LT$tokio..time..sleep..Sleep$GT$17h*
+    .text._ZN4core3ptr47drop_in_place$LT$justaskme..settings..Guard$GT$17h*
     .text._ZN4core3ptr47drop_in_place$LT$justaskme..settings..Slack$GT$17h*
-    .text._ZN4core3ptr48drop_in_place$LT$alloc..vec..Vec$LT$bool$GT$$GT$17h*
     .text._ZN4core3ptr48drop_in_place$LT$justaskme..settings..Feishu$GT$17h*
     .text._ZN4core3ptr48drop_in_place$LT$rmcp..model..Implementation$GT$17h*
     .text._ZN4core3ptr48drop_in_place$LT$rmcp..model..NumberOrString$GT$17h*
@@ -560,7 +519,6 @@ SECTIONS {
     .text._ZN4core3ptr56drop_in_place$LT$justaskme..doctor..file..ConfigFile$GT$17h*
     .text._ZN4core3ptr56drop_in_place$LT$justaskme..edit..document..Document$GT$17h*
     .text._ZN4core3ptr56drop_in_place$LT$tokio..runtime..task..core..Trailer$GT$17h*
-    .text._ZN4core3ptr57drop_in_place$LT$$u5b$std..ffi..os_str..OsString$u5d$$GT$17h*
     .text._ZN4core3ptr57drop_in_place$LT$rmcp..model..InitializeRequestParams$GT$17h*
     .text._ZN4core3ptr57drop_in_place$LT$rmcp..model..meta..RequestMetaObject$GT$17h*
     .text._ZN4core3ptr58drop_in_place$LT$$u5b$rmcp..model..NumberOrString$u5d$$GT$17h*
@@ -589,7 +547,6 @@ SECTIONS {
     .text._ZN4core3ptr67drop_in_place$LT$std..thread..lifecycle..Packet$LT$$LP$$RP$$GT$$GT$17h*
     .text._ZN4core3ptr67drop_in_place$LT$tokio..sync..oneshot..Receiver$LT$$LP$$RP$$GT$$GT$17h*
     .text._ZN4core3ptr67drop_in_place$LT$tokio..task..join_set..JoinSet$LT$$LP$$RP$$GT$$GT$17h*
-    .text._ZN4core3ptr68drop_in_place$LT$alloc..vec..Vec$LT$serde_json..value..Value$GT$$GT$17h*
     .text._ZN4core3ptr68drop_in_place$LT$tokio..runtime..scheduler..current_thread..Core$GT$17h*
     .text._ZN4core3ptr69drop_in_place$LT$alloc..vec..Vec$LT$justaskme..error..Failure$GT$$GT$17h*
     .text._ZN4core3ptr69drop_in_place$LT$core..option..Option$LT$tracing..span..Inner$GT$$GT$17h*
@@ -617,22 +574,17 @@ SECTIONS {
     .text._ZN4core3ptr76drop_in_place$LT$core..option..Option$LT$rmcp..model..NumberOrString$GT$$GT$17h*
     .text._ZN4core3ptr76drop_in_place$LT$tokio..signal..make_future..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
     .text._ZN4core3ptr76drop_in_place$LT$tokio_util..sync..cancellation_token..CancellationToken$GT$17h*
-    .text._ZN4core3ptr77drop_in_place$LT$alloc..sync..Arc$LT$rmcp..service..AtomicU32Provider$GT$$GT$17h*
-    .text._ZN4core3ptr77drop_in_place$LT$core..option..Option$LT$rmcp..model..ProtocolVersion$GT$$GT$17h*
     .text._ZN4core3ptr78drop_in_place$LT$alloc..borrow..Cow$LT$$u5b$alloc..string..String$u5d$$GT$$GT$17h*
     .text._ZN4core3ptr79drop_in_place$LT$alloc..sync..Arc$LT$justaskme..mcp..classic..CardQueue$GT$$GT$17h*
     .text._ZN4core3ptr79drop_in_place$LT$core..option..Option$LT$tokio..runtime..driver..Driver$GT$$GT$17h*
     .text._ZN4core3ptr79drop_in_place$LT$core..option..Option$LT$tokio..runtime..signal..Handle$GT$$GT$17h*
-    .text._ZN4core3ptr80drop_in_place$LT$alloc..raw_vec..RawVec$LT$justaskme..edit..tree..Syntax$GT$$GT$17h*
     .text._ZN4core3ptr80drop_in_place$LT$alloc..raw_vec..RawVec$LT$justaskme..question..via..Via$GT$$GT$17h*
     .text._ZN4core3ptr80drop_in_place$LT$alloc..sync..Arc$LT$justaskme..ask..context..AskContext$GT$$GT$17h*
     .text._ZN4core3ptr81drop_in_place$LT$alloc..sync..Arc$LT$rmcp..model..InitializeRequestParams$GT$$GT$17h*
-    .text._ZN4core3ptr81drop_in_place$LT$core..option..Option$LT$toml_edit..raw_string..RawString$GT$$GT$17h*
     .text._ZN4core3ptr81drop_in_place$LT$justaskme..process..stop_signal..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
     .text._ZN4core3ptr81drop_in_place$LT$rmcp..service..Peer$LT$rmcp..service..server..RoleServer$GT$$GT$17h*
     .text._ZN4core3ptr82drop_in_place$LT$core..option..Option$LT$justaskme..mcp..classic..DeadCard$GT$$GT$17h*
     .text._ZN4core3ptr82drop_in_place$LT$core..option..Option$LT$tokio..runtime..scheduler..Handle$GT$$GT$17h*
-    .text._ZN4core3ptr83drop_in_place$LT$core..option..Option$LT$rmcp..model..tool..ToolAnnotations$GT$$GT$17h*
     .text._ZN4core3ptr83drop_in_place$LT$justaskme..mcp..stdio..Stdio..new..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
     .text._ZN4core3ptr84drop_in_place$LT$alloc..collections..btree..map..BTreeMap$LT$$RF$str$C$usize$GT$$GT$17h*
     .text._ZN4core3ptr84drop_in_place$LT$alloc..vec..Vec$LT$$LP$i32$C$signal_hook_registry..Slot$RP$$GT$$GT$17h*
@@ -643,9 +595,8 @@ SECTIONS {
     .text._ZN4core3ptr85drop_in_place$LT$core..option..Option$LT$rmcp..model..meta..RequestMetaObject$GT$$GT$17h*
     .text._ZN4core3ptr85drop_in_place$LT$core..option..Option$LT$tokio..runtime..time..handle..Handle$GT$$GT$17h*
     .text._ZN4core3ptr86drop_in_place$LT$core..task..poll..Poll$LT$tokio..task..coop..RestoreOnPending$GT$$GT$17h*
+    .text._ZN4core3ptr87drop_in_place$LT$core..array..iter..IntoIter$LT$alloc..string..String$C$1_usize$GT$$GT$17h*
     .text._ZN4core3ptr88drop_in_place$LT$indexmap..Bucket$LT$toml_edit..key..Key$C$toml_edit..item..Item$GT$$GT$17h*
-    .text._ZN4core3ptr88drop_in_place$LT$similar..algorithms..utils..HashBucket$LT$$LP$usize$C$usize$RP$$GT$$GT$17h*
-    .text._ZN4core3ptr89drop_in_place$LT$core..array..iter..IntoIter$LT$rmcp..model..tool..Tool$C$1_usize$GT$$GT$17h*
     .text._ZN4core3ptr89drop_in_place$LT$core..option..Option$LT$alloc..vec..Vec$LT$rmcp..model..Icon$GT$$GT$$GT$17h*
     .text._ZN4core3ptr90drop_in_place$LT$core..result..Result$LT$std..fs..Metadata$C$std..io..error..Error$GT$$GT$17h*
     .text._ZN4core3ptr91drop_in_place$LT$alloc..sync..Arc$LT$std..thread..lifecycle..Packet$LT$$LP$$RP$$GT$$GT$$GT$17h*
@@ -653,7 +604,6 @@ SECTIONS {
     .text._ZN4core3ptr91drop_in_place$LT$rmcp..service..RequestContext$LT$rmcp..service..server..RoleServer$GT$$GT$17h*
     .text._ZN4core3ptr92drop_in_place$LT$justaskme..ask..context..AskContext..close..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
     .text._ZN4core3ptr93drop_in_place$LT$alloc..boxed..Box$LT$tokio..runtime..scheduler..current_thread..Core$GT$$GT$17h*
-    .text._ZN4core3ptr93drop_in_place$LT$indexmap..Bucket$LT$alloc..string..String$C$serde_json..value..Value$GT$$GT$17h*
     .text._ZN4core3ptr94drop_in_place$LT$$u5b$$LP$std..ffi..os_str..OsString$C$std..ffi..os_str..OsString$RP$$u5d$$GT$17h*
     .text._ZN4core3ptr94drop_in_place$LT$alloc..sync..Arc$LT$tokio..runtime..scheduler..current_thread..Handle$GT$$GT$17h*
     .text._ZN4core3ptr94drop_in_place$LT$core..option..Option$LT$rmcp..model..capabilities..ClientCapabilities$GT$$GT$17h*
@@ -676,6 +626,7 @@ SECTIONS {
     .text._ZN4core3str21_$LT$impl$u20$str$GT$5split17h*
     .text._ZN4core3str4iter22SplitInternal$LT$P$GT$4next17h*
     .text._ZN4core3str4iter22SplitInternal$LT$P$GT$7get_end17h*
+    .text._ZN4core3str7pattern14TwoWaySearcher4next17h*
     .text._ZN4core4cell16RefCell$LT$T$GT$10borrow_mut17h*
     .text._ZN4core4cell16RefCell$LT$T$GT$6borrow17h*
     .text._ZN4core4hash11BuildHasher8hash_one17h*
@@ -688,6 +639,7 @@ SECTIONS {
     .text._ZN4core5array85_$LT$impl$u20$core..ops..index..Index$LT$I$GT$$u20$for$u20$$u5b$T$u3b$$u20$N$u5d$$GT$5index17h*
     .text._ZN4core5array88_$LT$impl$u20$core..ops..index..IndexMut$LT$I$GT$$u20$for$u20$$u5b$T$u3b$$u20$N$u5d$$GT$9index_mut17h*
     .text._ZN4core5slice20copy_from_slice_impl17h*
+    .text._ZN4core5slice29_$LT$impl$u20$$u5b$T$u5d$$GT$12split_at_mut17h*
     .text._ZN4core5slice29_$LT$impl$u20$$u5b$T$u5d$$GT$12strip_prefix17h*
     .text._ZN4core5slice29_$LT$impl$u20$$u5b$T$u5d$$GT$8split_at17h*
     .text._ZN4core5slice4sort6shared9smallsort11insert_tail17h*
@@ -699,6 +651,7 @@ SECTIONS {
     .text._ZN4core6result19Result$LT$T$C$E$GT$17unwrap_or_default17h*
     .text._ZN4core6result19Result$LT$T$C$E$GT$2ok17h*
     .text._ZN4core6result19Result$LT$T$C$E$GT$6expect17h*
+    .text._ZN4core6result19Result$LT$T$C$E$GT$7map_err17h*
     .text._ZN4itoa6Buffer6format17h*
     .text._ZN4rmcp5model10ResultType11is_complete17h*
     .text._ZN4rmcp5model10serde_impl20extensions_with_meta17h*
@@ -724,7 +677,6 @@ SECTIONS {
     .text._ZN50_$LT$T$u20$as$u20$core..convert..Into$LT$U$GT$$GT$4into17h*
     .text._ZN53_$LT$T$u20$as$u20$core..slice..cmp..SliceContains$GT$14slice_contains17h*
     .text._ZN54_$LT$T$u20$as$u20$rmcp..model..extension..AnyClone$GT$10as_any_mut17h*
-    .text._ZN55_$LT$str$u20$as$u20$serde_json..value..index..Index$GT$15index_or_insert17h*
     .text._ZN58_$LT$justaskme..env..Env$u20$as$u20$core..clone..Clone$GT$5clone17h*
     .text._ZN59_$LT$$RF$mut$u20$A$u20$as$u20$serde_core..de..MapAccess$GT$10next_value17h*
     .text._ZN59_$LT$$RF$mut$u20$A$u20$as$u20$serde_core..de..MapAccess$GT$15next_value_seed17h*
@@ -737,18 +689,19 @@ SECTIONS {
     .text._ZN5alloc11collections5btree4node173Handle$LT$alloc..collections..btree..node..NodeRef$LT$alloc..collections..btree..node..marker..Dying$C$K$C$V$C$NodeType$GT$$C$alloc..collections..btree..node..marker..KV$GT$12drop_key_val17h*
     .text._ZN5alloc11collections5btree8navigate142_$LT$impl$u20$alloc..collections..btree..node..NodeRef$LT$BorrowType$C$K$C$V$C$alloc..collections..btree..node..marker..LeafOrInternal$GT$$GT$14last_leaf_edge17h*
     .text._ZN5alloc11collections9vec_deque21VecDeque$LT$T$C$A$GT$12slice_ranges17h*
+    .text._ZN5alloc3str17join_generic_copy17h*
     .text._ZN5alloc3str21_$LT$impl$u20$str$GT$7replace17h*
+    .text._ZN5alloc3str73_$LT$impl$u20$alloc..slice..Concat$LT$str$GT$$u20$for$u20$$u5b$S$u5d$$GT$6concat17h*
     .text._ZN5alloc3vec12Vec$LT$T$GT$13with_capacity17h*
     .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$15append_elements17h*
-    .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$17try_reserve_exact17h*
     .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$4push17h*
     .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$6retain28_$u7b$$u7b$closure$u7d$$u7d$17h*
     .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$7reserve17h*
-    .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$8push_mut17h*
     .text._ZN5alloc4sync12Arc$LT$T$GT$3new17h*
     .text._ZN5alloc4sync16Arc$LT$T$C$A$GT$9downgrade17h*
     .text._ZN5alloc4sync16Arc$LT$T$C$A$GT$9drop_slow17h*
     .text._ZN5alloc5boxed16Box$LT$T$C$A$GT$13new_uninit_in17h*
+    .text._ZN5alloc5slice29_$LT$impl$u20$$u5b$T$u5d$$GT$6concat17h*
     .text._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h*
     .text._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$10deallocate17h*
     .text._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$10grow_exact17h*
@@ -756,7 +709,6 @@ SECTIONS {
     .text._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$15try_allocate_in17h*
     .text._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$16shrink_unchecked17h*
     .text._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$16with_capacity_in17h*
-    .text._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$17try_reserve_exact17h*
     .text._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$7reserve21do_reserve_and_handle17h*
     .text._ZN5serde7private2de19flat_map_take_entry17h*
     .text._ZN5serde7private2de7content13content_clone17h*
@@ -825,7 +777,6 @@ SECTIONS {
     .text._ZN5tokio6signal8registry7globals17h*
     .text._ZN5tokio7process3imp17GlobalOrphanQueue12reap_orphans17h*
     .text._ZN5tokio7runtime2io6driver6Driver4turn17h*
-    .text._ZN5tokio7runtime2io6driver6Handle6unpark17h*
     .text._ZN5tokio7runtime4park10ParkThread3new17h*
     .text._ZN5tokio7runtime4park10drop_waker17h*
     .text._ZN5tokio7runtime4park16CachedParkThread4park17h*
@@ -863,7 +814,6 @@ SECTIONS {
     .text._ZN5tokio7runtime4task7harness20Harness$LT$T$C$S$GT$14drop_reference17h*
     .text._ZN5tokio7runtime4task7harness20Harness$LT$T$C$S$GT$7dealloc17h*
     .text._ZN5tokio7runtime4task7harness20Harness$LT$T$C$S$GT$8complete17h*
-    .text._ZN5tokio7runtime4task7harness52_$LT$impl$u20$tokio..runtime..task..raw..RawTask$GT$14drop_reference17h*
     .text._ZN5tokio7runtime4task7harness52_$LT$impl$u20$tokio..runtime..task..raw..RawTask$GT$18try_set_join_waker17h*
     .text._ZN5tokio7runtime4task7harness9wake_join17h*
     .text._ZN5tokio7runtime4time54_$LT$impl$u20$tokio..runtime..time..handle..Handle$GT$15process_at_time17h*
@@ -880,7 +830,6 @@ SECTIONS {
     .text._ZN5tokio7runtime6driver6Handle2io17h*
     .text._ZN5tokio7runtime6driver6Handle4time17h*
     .text._ZN5tokio7runtime6driver7IoStack12park_timeout17h*
-    .text._ZN5tokio7runtime6driver7IoStack4park17h*
     .text._ZN5tokio7runtime6handle6Handle5enter17h*
     .text._ZN5tokio7runtime6signal6Driver7process17h*
     .text._ZN5tokio7runtime7builder7Builder18new_current_thread17h*
@@ -917,13 +866,14 @@ SECTIONS {
     .text._ZN5tokio7runtime9scheduler5defer5Defer4wake17h*
     .text._ZN5tokio7runtime9scheduler6Handle7current17h*
     .text._ZN5tokio7runtime9scheduler6inject15Inject$LT$T$GT$3pop17h*
-    .text._ZN63_$LT$A$u20$as$u20$core..slice..cmp..SlicePartialEq$LT$B$GT$$GT$17equal_same_length17h*
-    .text._ZN63_$LT$serde_json..value..Value$u20$as$u20$core..clone..Clone$GT$5clone17h*
+    .text._ZN63_$LT$serde_json..value..Value$u20$as$u20$core..fmt..Display$GT$3fmt17h*
+    .text._ZN63_$LT$serde_json..value..Value$u20$as$u20$core..fmt..Display$GT$3fmt9write_str17h*
     .text._ZN64_$LT$rmcp..model..NumberOrString$u20$as$u20$core..hash..Hash$GT$4hash17h*
     .text._ZN66_$LT$alloc..borrow..Cow$LT$B$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h*
     .text._ZN66_$LT$rmcp..model..Implementation$u20$as$u20$core..clone..Clone$GT$5clone17h*
     .text._ZN66_$LT$rmcp..model..NumberOrString$u20$as$u20$core..clone..Clone$GT$5clone17h*
     .text._ZN66_$LT$serde_json..error..Error$u20$as$u20$serde_core..de..Error$GT$6custom17h*
+    .text._ZN67_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h*
     .text._ZN67_$LT$rmcp..service..Peer$LT$R$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h*
     .text._ZN68_$LT$core..option..Option$LT$T$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h*
     .text._ZN68_$LT$rmcp..model..NumberOrString$u20$as$u20$core..cmp..PartialEq$GT$2eq17h*
@@ -970,16 +920,15 @@ SECTIONS {
     .text._ZN82_$LT$serde_json..value..ser..Serializer$u20$as$u20$serde_core..ser..Serializer$GT$13serialize_str17h*
     .text._ZN82_$LT$serde_json..value..ser..Serializer$u20$as$u20$serde_core..ser..Serializer$GT$16serialize_struct17h*
     .text._ZN82_$LT$tokio..sync..mpsc..chan..Rx$LT$T$C$S$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop28_$u7b$$u7b$closure$u7d$$u7d$18Guard$LT$T$C$S$GT$5drain17h*
-    .text._ZN84_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..index..IndexMut$LT$I$GT$$GT$9index_mut17h*
     .text._ZN84_$LT$core..future..ready..Ready$LT$T$GT$$u20$as$u20$core..future..future..Future$GT$4poll17h*
     .text._ZN84_$LT$rmcp..model..capabilities..ClientCapabilities$u20$as$u20$core..clone..Clone$GT$5clone17h*
     .text._ZN84_$LT$serde_json..value..de..MapDeserializer$u20$as$u20$serde_core..de..MapAccess$GT$15next_value_seed17h*
+    .text._ZN84_$LT$serde_json..value..de..SeqDeserializer$u20$as$u20$serde_core..de..SeqAccess$GT$17next_element_seed17h*
     .text._ZN85_$LT$alloc..borrow..Cow$LT$str$GT$$u20$as$u20$toml_parser..decoder..StringBuilder$GT$8push_str17h*
     .text._ZN85_$LT$justaskme..edit..toml..is_too_deep..Gauge$u20$as$u20$toml_edit..visit..Visit$GT$11visit_value17h*
     .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h*
     .text._ZN86_$LT$core..marker..PhantomData$LT$T$GT$$u20$as$u20$serde_core..de..DeserializeSeed$GT$11deserialize17h*
     .text._ZN86_$LT$serde_json..value..ser..SerializeMap$u20$as$u20$serde_core..ser..SerializeMap$GT$13serialize_key17h*
-    .text._ZN86_$LT$serde_json..value..ser..SerializeMap$u20$as$u20$serde_core..ser..SerializeMap$GT$15serialize_value17h*
     .text._ZN86_$LT$serde_json..value..ser..SerializeMap$u20$as$u20$serde_core..ser..SerializeMap$GT$3end17h*
     .text._ZN86_$LT$tokio..runtime..blocking..pool..BlockingPool$u20$as$u20$core..ops..drop..Drop$GT$4drop17h*
     .text._ZN86_$LT$tokio..sync..batch_semaphore..Acquire$u20$as$u20$core..future..future..Future$GT$4poll17h*
@@ -990,7 +939,6 @@ SECTIONS {
     .text._ZN88_$LT$serde..private..de..FlatMapAccess$LT$E$GT$$u20$as$u20$serde_core..de..MapAccess$GT$13next_key_seed17h*
     .text._ZN88_$LT$serde..private..de..FlatMapAccess$LT$E$GT$$u20$as$u20$serde_core..de..MapAccess$GT$15next_value_seed17h*
     .text._ZN88_$LT$serde_json..ser..Compound$LT$W$C$F$GT$$u20$as$u20$serde_core..ser..SerializeMap$GT$13serialize_key17h*
-    .text._ZN88_$LT$serde_json..ser..Compound$LT$W$C$F$GT$$u20$as$u20$serde_core..ser..SerializeMap$GT$15serialize_value17h*
     .text._ZN88_$LT$serde_json..ser..Compound$LT$W$C$F$GT$$u20$as$u20$serde_core..ser..SerializeMap$GT$3end17h*
     .text._ZN88_$LT$serde_json..ser..Compound$LT$W$C$F$GT$$u20$as$u20$serde_core..ser..SerializeSeq$GT$3end17h*
     .text._ZN88_$LT$tokio..sync..oneshot..Receiver$LT$T$GT$$u20$as$u20$core..future..future..Future$GT$4poll17h*
@@ -1004,9 +952,7 @@ SECTIONS {
     .text._ZN8indexmap3map4iter112_$LT$impl$u20$core..iter..traits..collect..IntoIterator$u20$for$u20$indexmap..map..IndexMap$LT$K$C$V$C$S$GT$$GT$9into_iter17h*
     .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$10push_entry17h*
     .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$13insert_unique17h*
-    .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$15reserve_entries17h*
     .text._ZN8indexmap5inner5entry58_$LT$impl$u20$indexmap..map..entry..Entry$LT$K$C$V$GT$$GT$3new17h*
-    .text._ZN8indexmap5inner5equal28_$u7b$$u7b$closure$u7d$$u7d$17h*
     .text._ZN90_$LT$$RF$toml_parser..parser..event..Event$u20$as$u20$toml_parser..source..SourceIndex$GT$3get17h*
     .text._ZN90_$LT$core..str..iter..Split$LT$P$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
     .text._ZN91_$LT$serde_json..ser..Compound$LT$W$C$F$GT$$u20$as$u20$serde_core..ser..SerializeStruct$GT$15serialize_field17h*
@@ -1032,17 +978,13 @@ SECTIONS {
     .text._ZN9hashbrown3map14equivalent_key28_$u7b$$u7b$closure$u7d$$u7d$17h*
     .text._ZN9hashbrown3raw11TableLayout20calculate_layout_for17h*
     .text._ZN9hashbrown3raw13RawTableInner12free_buckets17h*
-    .text._ZN9hashbrown3raw13RawTableInner14prepare_resize17h*
     .text._ZN9hashbrown3raw13RawTableInner16drop_inner_table17h*
-    .text._ZN9hashbrown3raw13RawTableInner17find_insert_index17h*
     .text._ZN9hashbrown3raw13RawTableInner17new_uninitialized17h*
     .text._ZN9hashbrown3raw13RawTableInner22fallible_with_capacity17h*
     .text._ZN9hashbrown3raw13RawTableInner26find_insert_index_in_group17h*
     .text._ZN9hashbrown3raw21RawIterRange$LT$T$GT$9next_impl17h*
     .text._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14insert_no_grow17h*
     .text._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash17h*
-    .text._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash28_$u7b$$u7b$closure$u7d$$u7d$17h*
-    .text._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$15insert_at_index17h*
     .text._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$16with_capacity_in17h*
     .text._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$22insert_tagged_at_index17h*
     .text._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$7reserve17h*
@@ -1064,10 +1006,13 @@ SECTIONS {
     .text._ZN9justaskme3mcp5stdio12read_message17h*
     .text._ZN9justaskme3mcp5tools12all_required17h*
     .text._ZN9justaskme3mcp5tools13output_schema17h*
+    .text._ZN9justaskme3mcp5tools5words17h*
     .text._ZN9justaskme3mcp5tools6define17h*
     .text._ZN9justaskme3mcp5tools6object17h*
+    .text._ZN9justaskme3mcp5tools6one_of17h*
+    .text._ZN9justaskme3mcp5tools7members17h*
     .text._ZN9justaskme3mcp5tools7offered17h*
-    .text._ZN9justaskme3mcp5tools8describe17h*
+    .text._ZN9justaskme3mcp5tools8array_of17h*
     .text._ZN9justaskme3mcp5tools8describe28_$u7b$$u7b$closure$u7d$$u7d$17h*
     .text._ZN9justaskme4disk13read_optional17h*
     .text._ZN9justaskme4disk9ownership10spare_name17h*
@@ -1078,6 +1023,7 @@ SECTIONS {
     .text._ZN9justaskme4edit4toml5parse17h*
     .text._ZN9justaskme4edit4toml7literal17h*
     .text._ZN9justaskme4edit4toml7members17h*
+    .text._ZN9justaskme4edit4tree10InDocument13value_without17h*
     .text._ZN9justaskme4edit4tree10InDocument2is17h*
     .text._ZN9justaskme4edit4tree10InDocument3raw17h*
     .text._ZN9justaskme4edit4tree10InDocument5child17h*
@@ -1132,5 +1078,8 @@ SECTIONS {
     .text._ZN9toml_edit6parser8document5State12finish_table17h*
     .text._ZN9toml_edit8document17Document$LT$S$GT$5parse17h*
     .text._ZN9toml_edit8document17Document$LT$S$GT$8as_table17h*
+  ) }
+  .text.guard : { *(
+
   ) }
 } INSERT AFTER .text;

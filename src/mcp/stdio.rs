@@ -49,16 +49,15 @@ impl Stdio {
     }
 
     fn line(&self, message: &ServerJsonRpcMessage) -> serde_json::Result<Vec<u8>> {
-        let mut line = serde_json::to_string(message)? + "\n";
+        let line = serde_json::to_string(message)? + "\n";
+        // No id can hold this text: a quote in a string has a backslash before it.
         if let JsonRpcMessage::Response(response) = message
             && let ServerResult::ListToolsResult(_) = response.result
+            && let Some((before, after)) = line.split_once(r#""tools":[]"#)
         {
-            // No id can hold this text: a quote in a string has a backslash before it.
-            line = line.replacen(
-                r#""tools":[]"#,
-                &format!(r#""tools":{}"#, self.tool_list),
-                1,
-            );
+            return Ok([before, r#""tools":"#, &self.tool_list, after]
+                .concat()
+                .into());
         }
         Ok(line.into())
     }

@@ -51,7 +51,11 @@ pub fn list(settings: &Settings) -> String {
         &object(&[("verbose", SWITCH)], &[]),
         &object(&[("server", TEXT)], &["server"]),
     );
-    format!("[{}]", Vec::from_iter(asking.chain([status])).join(","))
+    let tools = Vec::from_iter(asking.chain([status]));
+    let mut pieces = Vec::from_iter(tools.iter().flat_map(|tool| [",", tool]));
+    pieces[0] = "[";
+    pieces.push("]");
+    pieces.concat()
 }
 
 fn define(name: &str, description: &str, input: &str, output: &str) -> String {
