@@ -1,6 +1,6 @@
 //! Adding and removing an item between brackets: JSON containers and TOML's inline ones.
 
-use super::lines::{self, BLANKS, SPACES, Span, Splice};
+use super::lines::{self, SPACES, Span, Splice};
 use super::tree::Syntax;
 
 pub struct List<'a> {
@@ -16,7 +16,7 @@ impl<'a> List<'a> {
         let inside = container.span.start + 1..container.span.end - 1;
         let mut at = inside.start;
         let items = container.statements().into_iter().map(|node| {
-            let start = skip_trivia(text, at, &BLANKS);
+            let start = skip_trivia(text, at, is_blank);
             at = comma_after(text, node.span.end).map_or(node.span.end, |comma| comma + 1);
             start..node.span.end
         });
@@ -37,7 +37,7 @@ impl<'a> List<'a> {
     /// The indent of the last item, if that has its lines to itself.
     pub fn item_indent(&self) -> Option<&'a str> {
         let last = self.items.last()?;
-        let line_end = skip_trivia(self.text, self.end_with_comma(last), &SPACES);
+        let line_end = skip_trivia(self.text, self.end_with_comma(last), is_space);
         let alone = lines::is_first_on_line(self.text, last.start) && self.is_line_end(line_end);
         alone.then(|| lines::indent(self.text, last.start))
     }
@@ -61,7 +61,7 @@ impl<'a> List<'a> {
         let (before, after) = if end > last.end { ("", ",") } else { (",", "") };
         let item = match self.item_indent() {
             Some(indent) => {
-                let line_end = skip_trivia(self.text, end, &SPACES);
+                let line_end = skip_trivia(self.text, end, is_space);
                 lines::insert_below(self.text, line_end, &format!("{indent}{item}{after}"))
             }
             None => Splice::insert(end, format!("{space}{item}{after}")),
@@ -139,7 +139,7 @@ impl<'a> List<'a> {
     }
 
     fn blanks_before(&self, at: usize) -> Span {
-        self.text[..at].trim_end_matches(BLANKS).len()..at
+        self.text[..at].trim_end_matches(is_blank).len()..at
     }
 
     fn is_line_end(&self, at: usize) -> bool {
@@ -147,14 +147,23 @@ impl<'a> List<'a> {
     }
 }
 
+/// The JSON parser takes any white space, such as the wide one of a Chinese input method.
+fn is_blank(character: char) -> bool {
+    character.is_whitespace()
+}
+
+fn is_space(character: char) -> bool {
+    SPACES.contains(&character)
+}
+
 fn comma_after(text: &str, at: usize) -> Option<usize> {
-    let next = skip_trivia(text, at, &BLANKS);
+    let next = skip_trivia(text, at, is_blank);
     text[next..].starts_with(',').then_some(next)
 }
 
 /// Skips `blanks` and comments. Between the items of a valid text, neither format can hold the
 /// other's comment signs.
-fn skip_trivia(text: &str, mut at: usize, blanks: &[char]) -> usize {
+fn skip_trivia(text: &str, mut at: usize, blanks: fn(char) -> bool) -> usize {
     loop {
         let rest = text[at..].trim_start_matches(blanks);
         at = text.len() - rest.len();

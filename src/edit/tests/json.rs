@@ -152,3 +152,21 @@ fn faults_are_named_with_their_lines() {
         assert_eq!(problem(refusal), (code, Some(2)));
     }
 }
+
+#[test]
+fn unusual_white_space_comes_back_when_the_entry_goes() {
+    for blank in ['\u{b}', '\u{a0}', '\u{3000}'] {
+        for shape in [
+            "{\r\n  \"s\": {\r\r_  }\r\n}",
+            "{\"s\": {_}}",
+            "{\"s\": {_\"a\": 1_,_}}",
+            "{\"s\": { // note_\n_}}",
+        ] {
+            let text = shape.replace('_', &blank.to_string());
+            let mut document = parse(Jsonc, &text);
+            let undo = document.set(&ours(), &json!(1)).unwrap().unwrap();
+            document.remove(&ours(), &undo).unwrap();
+            assert_eq!(document.text(), text);
+        }
+    }
+}
