@@ -19,7 +19,6 @@ fn main() {
         let options = [
             &format!("-T{}", order.display()),
             "-Wl,-z,pack-relative-relocs",
-            "-Wl,--icf=all",
         ];
         for option in options {
             if works(option, &folder) == Some(true) {

@@ -48,9 +48,11 @@ SECTIONS {
     .text._RNvMs16_NtCs*_3std4pathNtB6_4Path6exists*
     .text._RNvMs16_NtCs*_3std4pathNtB6_4Path6to_str*
     .text._RNvMs16_NtCs*_3std4pathNtB6_4Path9file_name*
+    .text._RNvMs1_NtCs*_9hashbrown3rawNtB5_11TableLayout20calculate_layout_for*
     .text._RNvMs1_NtNtCs*_3std2io5stdioNtB5_5Stdin4lock*
-    .text._RNvMs3_NtCs*_5alloc7raw_vecINtB5_6RawVecINtNtB7_3vec3VechEE8grow_one*
+    .text._RNvMs2_NtCs*_5alloc7raw_vecNtB5_11RawVecInner10deallocate*
     .text._RNvMs3_NtCs*_5alloc7raw_vecINtB5_6RawVecINtNtCs*_9addr2line8function15InlinedFunctionINtNtNtCs*_5gimli4read12endian_slice11EndianSliceNtNtB1M_9endianity12LittleEndianEEE8grow_one*
+    .text._RNvMs3_NtCs*_5alloc7raw_vecINtB5_6RawVecINtNtNtCs*_5gimli4read4unit14AttributeValueINtNtBR_12endian_slice11EndianSliceNtNtBT_9endianity12LittleEndianEjEE8grow_one*
     .text._RNvMs3_NtCs*_5alloc7raw_vecINtB5_6RawVechE8grow_oneB7_*
     .text._RNvMs3_NtNtCs*_4core3ffi5c_strNtB5_4CStr19from_bytes_with_nul*
     .text._RNvMs4_NtCs*_3std4pathNtB5_9Component9as_os_str*
@@ -112,6 +114,8 @@ SECTIONS {
     .text._RNvXNtNtCs*_4core3str6traitseNtNtB6_3cmp3Ord3cmp*
     .text._RNvXs0_NtNtCs*_4core3net6parserNtNtB7_7ip_addr6IpAddrNtNtNtB9_3str6traits7FromStr8from_str*
     .text._RNvXs1_NtCs*_5alloc7raw_vecINtB5_6RawVechENtNtNtCs*_4core3ops4drop4Drop4drop*
+    .text._RNvXs1h_NtCs*_5alloc6stringNtB6_6StringNtNtCs*_4core3cmp9PartialEq2eq*
+    .text._RNvXs1t_NtCs*_5alloc6stringNtB6_6StringINtNtCs*_4core3cmp9PartialEqReE2eq*
     .text._RNvXs2_NtNtCs*_3std4hash6randomNtB5_13DefaultHasherNtNtCs*_4core4hash6Hasher5write*
     .text._RNvXs2_NtNtCs*_3std4hash6randomNtB5_13DefaultHasherNtNtCs*_4core4hash6Hasher6finish*
     .text._RNvXs2_NtNtCs*_3std4hash6randomNtB5_13DefaultHasherNtNtCs*_4core4hash6Hasher9write_str*
@@ -119,22 +123,25 @@ SECTIONS {
     .text._RNvXs2_NtNtCs*_4core3str7patterncNtB5_7Pattern13into_searcher*
     .text._RNvXs3_NtNtCs*_3std4hash6randomNtB5_11RandomStateNtNtCs*_4core7default7Default7default*
     .text._RNvXs3_NtNtCs*_4core3str4iterNtB5_11CharIndicesNtNtNtNtB9_4iter6traits8iterator8Iterator4next*
+    .text._RNvXs4_NtCs*_5alloc6stringNtB5_6StringNtNtCs*_4core5clone5Clone5clone*
     .text._RNvXs5_NtNtCs*_4core3str6traitsINtNtNtB9_3ops5range5RangejEINtNtNtB9_5slice5index10SliceIndexeE3get*
     .text._RNvXs5_NtNtCs*_4core3str6traitsINtNtNtB9_3ops5range5RangejEINtNtNtB9_5slice5index10SliceIndexeE5index*
     .text._RNvXs6_NtNtCs*_4core4hash3sipNtB5_11Sip13RoundsNtB5_3Sip8c_rounds*
     .text._RNvXs6_NtNtNtNtCs*_3std2os4unix3net6streamNtB5_10UnixStreamNtNtNtBb_2fd3raw9FromRawFd11from_raw_fd*
+    .text._RNvXs8_NtCs*_3std2fsRNtB5_4FileNtNtB7_2io5Write5write*
     .text._RNvXs8_NtNtCs*_3std2io5stdioNtB5_9StdinLockNtB7_7BufRead8fill_buf*
     .text._RNvXsG_NtNtCs*_3std3ffi6os_strNtB5_5OsStrNtNtCs*_4core3cmp9PartialEq2eq*
     .text._RNvXsP_NtCs*_5alloc6stringNtB5_6StringINtNtCs*_4core7convert4FromINtNtB7_6borrow3CoweEE4from*
     .text._RNvXsZ_NtCs*_5alloc6stringNtB5_6StringNtNtCs*_4core3fmt5Write9write_str*
     .text._RNvXs_NtCs*_3std4timeNtB4_7InstantINtNtNtCs*_4core3ops5arith3AddNtNtBN_4time8DurationE3add*
     .text._RNvXs_NtNtCs*_3std2io5stdioNtB4_9StdoutRawNtB6_5Write9write_all*
-    .text._RNvXs_NtNtCs*_4core3str6traitseNtNtB8_3cmp9PartialEq2eq*
     .text._RNvXs_NtNtCs*_4core3str7patternNtB4_12CharSearcherNtB4_8Searcher10next_match*
     .text._RNvXse_NtNtCs*_3std2io5stdioNtB5_6StdoutNtB7_5Write9write_all*
     .text._RNvXsi_NtCs*_3std4pathNtB5_10ComponentsNtNtNtNtCs*_4core4iter6traits8iterator8Iterator4next*
     .text._RNvXsi_NtNtCs*_3std2io5stdioNtB5_10StdoutLockNtB7_5Write9write_all*
+    .text._RNvXsi_NtNtCs*_3std3ffi6os_strNtB5_8OsStringNtNtCs*_4core3cmp3Ord3cmp*
     .text._RNvXsj_NtCs*_3std4pathNtB5_10ComponentsNtNtNtNtCs*_4core4iter6traits12double_ended19DoubleEndedIterator9next_back*
+    .text._RNvXsq_NtCs*_5alloc6stringNtB5_6StringNtNtCs*_4core3fmt7Display3fmt*
     .text._RNvXst_NtCs*_5alloc6stringNtB5_6StringINtNtNtCs*_4core3ops5arith3AddReE3add*
     .text._RNvXst_NtNtCs*_4core3str7patternReNtB5_7Pattern15is_contained_in*
     .text._RNvXsv_NtNtCs*_4core3str7patternNtB5_11StrSearcherNtB5_8Searcher10next_match*
@@ -202,8 +209,11 @@ SECTIONS {
     .text._ZN10tokio_util4sync18cancellation_token17CancellationToken6cancel17h*
     .text._ZN10tokio_util4sync18cancellation_token9tree_node24decrease_handle_refcount28_$u7b$$u7b$closure$u7d$$u7d$17h*
     .text._ZN110_$LT$core..ops..range..RangeFrom$LT$usize$GT$$u20$as$u20$core..slice..index..SliceIndex$LT$$u5b$T$u5d$$GT$$GT$5index17h*
+    .text._ZN110_$LT$core..ops..range..RangeFrom$LT$usize$GT$$u20$as$u20$core..slice..index..SliceIndex$LT$$u5b$T$u5d$$GT$$GT$9index_mut17h*
     .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h*
+    .text._ZN111_$LT$tokio..runtime..scheduler..inject..pop..Pop$LT$T$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
     .text._ZN112_$LT$tokio_util..sync..cancellation_token..WaitForCancellationFuture$u20$as$u20$core..future..future..Future$GT$4poll17h*
+    .text._ZN114_$LT$core..iter..adapters..flatten..FlatMap$LT$I$C$U$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$9size_hint17h*
     .text._ZN115_$LT$core..iter..adapters..filter_map..FilterMap$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
     .text._ZN115_$LT$core..ops..range..RangeInclusive$LT$usize$GT$$u20$as$u20$core..slice..index..SliceIndex$LT$$u5b$T$u5d$$GT$$GT$5index17h*
     .text._ZN116_$LT$justaskme..mcp..stdio..Stdio$u20$as$u20$rmcp..transport..Transport$LT$rmcp..service..server..RoleServer$GT$$GT$4send17h*
@@ -258,6 +268,7 @@ SECTIONS {
     .text._ZN20signal_hook_registry9half_lock17HalfLock$LT$T$GT$11update_seen17h*
     .text._ZN36_$LT$T$u20$as$u20$core..any..Any$GT$7type_id17h*
     .text._ZN38_$LT$u64$u20$as$u20$itoa..Unsigned$GT$3fmt17h*
+    .text._ZN3mio3sys4unix5waker5Waker4wake17h*
     .text._ZN3mio3sys4unix8selector8Selector8register17h*
     .text._ZN3mio4poll4Poll3new17h*
     .text._ZN3mio4poll4Poll4poll17h*
@@ -282,6 +293,7 @@ SECTIONS {
     .text._ZN3std6thread5local17LocalKey$LT$T$GT$4with17h*
     .text._ZN44_$LT$$RF$T$u20$as$u20$core..fmt..Display$GT$3fmt17h*
     .text._ZN45_$LT$T$u20$as$u20$alloc..string..ToString$GT$9to_string17h*
+    .text._ZN4core10intrinsics25typed_swap_nonoverlapping17h*
     .text._ZN4core3cmp5impls69_$LT$impl$u20$core..cmp..PartialEq$LT$$RF$B$GT$$u20$for$u20$$RF$A$GT$2ne17h*
     .text._ZN4core3cmp5impls70_$LT$impl$u20$core..cmp..PartialOrd$LT$$RF$B$GT$$u20$for$u20$$RF$A$GT$2lt17h*
     .text._ZN4core3mem4drop17h*
@@ -291,24 +303,35 @@ SECTIONS {
     .text._ZN4core3ops8function6FnOnce9call_once17h*
     .text._ZN4core3ptr100drop_in_place$LT$$u5b$alloc..sync..Arc$LT$tokio..runtime..io..scheduled_io..ScheduledIo$GT$$u5d$$GT$17h*
     .text._ZN4core3ptr100drop_in_place$LT$alloc..sync..Arc$LT$dyn$u20$rustls..client..client_conn..ClientSessionStore$GT$$GT$17h*
+    .text._ZN4core3ptr100drop_in_place$LT$alloc..sync..Weak$LT$justaskme..picture..Picture$C$$RF$alloc..alloc..Global$GT$$GT$17h*
     .text._ZN4core3ptr100drop_in_place$LT$core..option..Option$LT$core..option..IntoIter$LT$alloc..string..String$GT$$GT$$GT$17h*
     .text._ZN4core3ptr100drop_in_place$LT$indexmap..map..IndexMap$LT$alloc..string..String$C$serde_json..value..Value$GT$$GT$17h*
     .text._ZN4core3ptr100drop_in_place$LT$justaskme..mcp..serve..$u7b$$u7b$closure$u7d$$u7d$..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
     .text._ZN4core3ptr100drop_in_place$LT$tokio..sync..watch..Receiver$LT$usize$GT$..changed..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
     .text._ZN4core3ptr100drop_in_place$LT$tokio..sync..watch..Sender$LT$$LP$$RP$$GT$..closed..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
     .text._ZN4core3ptr101drop_in_place$LT$alloc..boxed..Box$LT$dyn$u20$justaskme..channels..chat..platform..Connection$GT$$GT$17h*
+    .text._ZN4core3ptr101drop_in_place$LT$alloc..raw_vec..RawVec$LT$$LP$std..path..PathBuf$C$alloc..string..String$RP$$GT$$GT$17h*
+    .text._ZN4core3ptr101drop_in_place$LT$alloc..raw_vec..RawVec$LT$alloc..boxed..Box$LT$serde_json..raw..RawValue$GT$$GT$$GT$17h*
     .text._ZN4core3ptr101drop_in_place$LT$core..option..Option$LT$std..thread..join_handle..JoinHandle$LT$$LP$$RP$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr102drop_in_place$LT$alloc..collections..btree..map..BTreeMap$LT$$RF$str$C$$LP$usize$C$$RF$str$RP$$GT$$GT$17h*
+    .text._ZN4core3ptr102drop_in_place$LT$alloc..sync..Arc$LT$tokio_util..sync..cancellation_token..tree_node..TreeNode$GT$$GT$17h*
     .text._ZN4core3ptr102drop_in_place$LT$core..result..Result$LT$rmcp..model..ClientRequest$C$serde_json..error..Error$GT$$GT$17h*
     .text._ZN4core3ptr103drop_in_place$LT$$u5b$indexmap..Bucket$LT$alloc..string..String$C$serde_json..value..Value$GT$$u5d$$GT$17h*
     .text._ZN4core3ptr103drop_in_place$LT$core..option..Option$LT$alloc..sync..Arc$LT$std..thread..scoped..ScopeData$GT$$GT$$GT$17h*
     .text._ZN4core3ptr103drop_in_place$LT$std..sync..poison..mutex..MutexGuard$LT$tokio..sync..batch_semaphore..Waitlist$GT$$GT$17h*
     .text._ZN4core3ptr104drop_in_place$LT$alloc..collections..vec_deque..VecDeque$LT$tokio..runtime..blocking..pool..Task$GT$$GT$17h*
+    .text._ZN4core3ptr104drop_in_place$LT$alloc..raw_vec..RawVec$LT$$RF$justaskme..channels..chat..pictures..ShownPicture$GT$$GT$17h*
+    .text._ZN4core3ptr104drop_in_place$LT$core..option..Option$LT$core..option..Option$LT$justaskme..settings..Secret$GT$$GT$$GT$17h*
     .text._ZN4core3ptr104drop_in_place$LT$core..option..Option$LT$tokio_util..sync..cancellation_token..CancellationToken$GT$$GT$17h*
     .text._ZN4core3ptr105drop_in_place$LT$core..option..Option$LT$core..option..Option$LT$rmcp..model..ProtocolVersion$GT$$GT$$GT$17h*
+    .text._ZN4core3ptr105drop_in_place$LT$std..sync..poison..mutex..MutexGuard$LT$tokio..runtime..blocking..sharded..Shard$GT$$GT$17h*
     .text._ZN4core3ptr106drop_in_place$LT$$LP$serde_core..private..content..Content$C$serde_core..private..content..Content$RP$$GT$17h*
     .text._ZN4core3ptr106drop_in_place$LT$core..option..Option$LT$core..option..Option$LT$rmcp..model..meta..MetaObject$GT$$GT$$GT$17h*
+    .text._ZN4core3ptr106drop_in_place$LT$core..result..Result$LT$alloc..string..String$C$std..sync..mpsc..RecvTimeoutError$GT$$GT$17h*
+    .text._ZN4core3ptr106drop_in_place$LT$justaskme..hooks..wait..ask..$u7b$$u7b$closure$u7d$$u7d$..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
+    .text._ZN4core3ptr106drop_in_place$LT$std..sync..poison..mutex..MutexGuard$LT$justaskme..channels..page..handler..State$GT$$GT$17h*
     .text._ZN4core3ptr107drop_in_place$LT$core..result..Result$LT$rmcp..model..ClientNotification$C$serde_json..error..Error$GT$$GT$17h*
+    .text._ZN4core3ptr108drop_in_place$LT$std..sync..poison..mutex..MutexGuard$LT$tokio..runtime..blocking..pool..LockedInner$GT$$GT$17h*
     .text._ZN4core3ptr109drop_in_place$LT$core..option..Option$LT$alloc..sync..Arc$LT$rmcp..model..InitializeRequestParams$GT$$GT$$GT$17h*
     .text._ZN4core3ptr109drop_in_place$LT$core..option..Option$LT$core..result..Result$LT$$LP$$RP$$C$std..io..error..Error$GT$$GT$$GT$17h*
     .text._ZN4core3ptr110drop_in_place$LT$justaskme..process..stop_signal..$u7b$$u7b$closure$u7d$$u7d$..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
@@ -316,9 +339,11 @@ SECTIONS {
     .text._ZN4core3ptr111drop_in_place$LT$alloc..sync..Arc$LT$std..sync..once_lock..OnceLock$LT$rmcp..model..ProtocolVersion$GT$$GT$$GT$17h*
     .text._ZN4core3ptr111drop_in_place$LT$alloc..vec..Vec$LT$indexmap..Bucket$LT$toml_edit..key..Key$C$toml_edit..item..Item$GT$$GT$$GT$17h*
     .text._ZN4core3ptr112drop_in_place$LT$$u5b$alloc..sync..Arc$LT$tokio_util..sync..cancellation_token..tree_node..TreeNode$GT$$u5d$$GT$17h*
+    .text._ZN4core3ptr113drop_in_place$LT$alloc..sync..Weak$LT$dyn$u20$rmcp..service..RequestIdProvider$C$$RF$alloc..alloc..Global$GT$$GT$17h*
     .text._ZN4core3ptr113drop_in_place$LT$alloc..vec..Vec$LT$alloc..sync..Arc$LT$tokio..runtime..io..scheduled_io..ScheduledIo$GT$$GT$$GT$17h*
     .text._ZN4core3ptr113drop_in_place$LT$core..result..Result$LT$core..option..Option$LT$$LP$$RP$$GT$$C$justaskme..error..Failure$GT$$GT$17h*
     .text._ZN4core3ptr114drop_in_place$LT$core..option..Option$LT$$LP$rmcp..service..QuitReason$C$tokio..time..instant..Instant$RP$$GT$$GT$17h*
+    .text._ZN4core3ptr115drop_in_place$LT$alloc..raw_vec..RawVec$LT$core..result..Result$LT$$LP$$RP$$C$justaskme..error..Failure$GT$$GT$$GT$17h*
     .text._ZN4core3ptr115drop_in_place$LT$core..result..Result$LT$rmcp..service..QuitReason$C$tokio..runtime..task..error..JoinError$GT$$GT$17h*
     .text._ZN4core3ptr116drop_in_place$LT$core..option..Option$LT$alloc..sync..Arc$LT$tokio..sync..oneshot..Inner$LT$$LP$$RP$$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr116drop_in_place$LT$std..sync..once_lock..OnceLock$LT$alloc..sync..Arc$LT$tokio..sync..semaphore..Semaphore$GT$$GT$$GT$17h*
@@ -329,10 +354,12 @@ SECTIONS {
     .text._ZN4core3ptr119drop_in_place$LT$alloc..sync..Arc$LT$std..thread..lifecycle..Packet$LT$core..option..Option$LT$$LP$$RP$$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr119drop_in_place$LT$std..sync..poison..mutex..MutexGuard$LT$tokio_util..sync..cancellation_token..tree_node..Inner$GT$$GT$17h*
     .text._ZN4core3ptr119drop_in_place$LT$tokio..sync..oneshot..Receiver$LT$core..result..Result$LT$$LP$$RP$$C$std..io..error..Error$GT$$GT$$GT$17h*
+    .text._ZN4core3ptr120drop_in_place$LT$alloc..raw_vec..RawVec$LT$$LP$alloc..string..String$C$justaskme..channels..page..pass..Pass$RP$$GT$$GT$17h*
     .text._ZN4core3ptr120drop_in_place$LT$core..option..Option$LT$tokio..runtime..task..join..JoinHandle$LT$rmcp..service..QuitReason$GT$$GT$$GT$17h*
     .text._ZN4core3ptr121drop_in_place$LT$core..option..Option$LT$alloc..boxed..Box$LT$tokio..runtime..scheduler..current_thread..Core$GT$$GT$$GT$17h*
     .text._ZN4core3ptr121drop_in_place$LT$core..option..Option$LT$core..option..Option$LT$alloc..vec..Vec$LT$alloc..string..String$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr122drop_in_place$LT$alloc..raw_vec..RawVec$LT$justaskme..mcp..open_calls..Parked$LT$justaskme..mcp..server..Round$GT$$GT$$GT$17h*
+    .text._ZN4core3ptr123drop_in_place$LT$alloc..borrow..Cow$LT$serde_json..map..Map$LT$alloc..string..String$C$serde_json..value..Value$GT$$GT$$GT$17h*
     .text._ZN4core3ptr123drop_in_place$LT$alloc..vec..into_iter..IntoIter$LT$$LP$std..ffi..os_str..OsString$C$std..ffi..os_str..OsString$RP$$GT$$GT$17h*
     .text._ZN4core3ptr124drop_in_place$LT$rmcp..service..RunningService$LT$rmcp..service..server..RoleServer$C$justaskme..mcp..server..Server$GT$$GT$17h*
     .text._ZN4core3ptr125drop_in_place$LT$alloc..vec..Vec$LT$alloc..sync..Arc$LT$tokio_util..sync..cancellation_token..tree_node..TreeNode$GT$$GT$$GT$17h*
@@ -371,6 +398,7 @@ SECTIONS {
     .text._ZN4core3ptr157drop_in_place$LT$alloc..vec..Vec$LT$core..option..Option$LT$$LP$serde_core..private..content..Content$C$serde_core..private..content..Content$RP$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr158drop_in_place$LT$core..option..Option$LT$core..result..Result$LT$$LP$$RP$$C$alloc..boxed..Box$LT$dyn$u20$core..any..Any$u2b$core..marker..Send$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr158drop_in_place$LT$core..option..Option$LT$tokio..sync..mpsc..block..Read$LT$rmcp..service..PeerSinkMessage$LT$rmcp..service..server..RoleServer$GT$$GT$$GT$$GT$17h*
+    .text._ZN4core3ptr160drop_in_place$LT$core..option..Option$LT$tokio..runtime..task..Notified$LT$alloc..sync..Arc$LT$tokio..runtime..scheduler..current_thread..Handle$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr160drop_in_place$LT$tokio..task..coop..Coop$LT$tokio..sync..watch..Sender$LT$$LP$$RP$$GT$..closed..$u7b$$u7b$closure$u7d$$u7d$..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$17h*
     .text._ZN4core3ptr161drop_in_place$LT$core..option..Option$LT$core..pin..Pin$LT$alloc..boxed..Box$LT$dyn$u20$hyper..rt..timer..Sleep$u2b$Output$u20$$u3d$$u20$$LP$$RP$$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr162drop_in_place$LT$rmcp..service..RunningService$LT$rmcp..service..server..RoleServer$C$justaskme..mcp..server..Server$GT$..waiting..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
@@ -383,6 +411,7 @@ SECTIONS {
     .text._ZN4core3ptr171drop_in_place$LT$$LT$justaskme..mcp..stdio..Stdio$u20$as$u20$rmcp..transport..Transport$LT$rmcp..service..server..RoleServer$GT$$GT$..send..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
     .text._ZN4core3ptr172drop_in_place$LT$tokio..sync..mpsc..bounded..Sender$LT$rmcp..service..PeerSinkMessage$LT$rmcp..service..server..RoleServer$GT$$GT$..reserve..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
     .text._ZN4core3ptr173drop_in_place$LT$core..option..Option$LT$core..result..Result$LT$$LP$serde_json..value..Value$C$justaskme..settings..load..Source$RP$$C$justaskme..error..Failure$GT$$GT$$GT$17h*
+    .text._ZN4core3ptr173drop_in_place$LT$tokio..util..sharded_list..ShardGuard$LT$tokio..runtime..task..Task$LT$alloc..sync..Arc$LT$tokio..runtime..scheduler..current_thread..Handle$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr174drop_in_place$LT$alloc..raw_vec..RawVec$LT$rmcp..model..JsonRpcMessage$LT$rmcp..model..ClientRequest$C$rmcp..model..ClientResult$C$rmcp..model..ClientNotification$GT$$GT$$GT$17h*
     .text._ZN4core3ptr174drop_in_place$LT$alloc..sync..Arc$LT$std..sync..poison..rwlock..RwLock$LT$core..option..Option$LT$alloc..sync..Arc$LT$rmcp..model..InitializeRequestParams$GT$$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr174drop_in_place$LT$alloc..vec..into_iter..IntoIter$LT$$LP$rmcp..model..ServerNotification$C$core..option..Option$LT$tokio..sync..semaphore..OwnedSemaphorePermit$GT$$RP$$GT$$GT$17h*
@@ -391,6 +420,7 @@ SECTIONS {
     .text._ZN4core3ptr179drop_in_place$LT$alloc..collections..vec_deque..VecDeque$LT$tokio..runtime..task..Notified$LT$alloc..sync..Arc$LT$tokio..runtime..scheduler..current_thread..Handle$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr181drop_in_place$LT$core..option..Option$LT$core..option..Option$LT$rmcp..model..serde_impl..WithMeta$LT$core..option..Option$LT$rmcp..model..PaginatedRequestParams$GT$$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr182drop_in_place$LT$rmcp..service..PendingResponsesGuard$LT$core..result..Result$LT$rmcp..model..ClientResult$C$rmcp..service..ServiceError$GT$$C$rmcp..model..ClientNotification$GT$$GT$17h*
+    .text._ZN4core3ptr184drop_in_place$LT$$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$..drop..DropGuard$LT$justaskme..wording..text..Text$C$alloc..alloc..Global$GT$$GT$17h*
     .text._ZN4core3ptr186drop_in_place$LT$core..option..Option$LT$core..result..Result$LT$core..option..Option$LT$$LP$$RP$$GT$$C$alloc..boxed..Box$LT$dyn$u20$core..any..Any$u2b$core..marker..Send$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr186drop_in_place$LT$tokio..sync..mpsc..bounded..Sender$LT$rmcp..model..JsonRpcMessage$LT$rmcp..model..ClientRequest$C$rmcp..model..ClientResult$C$rmcp..model..ClientNotification$GT$$GT$$GT$17h*
     .text._ZN4core3ptr186drop_in_place$LT$tokio..sync..mpsc..bounded..Sender$LT$rmcp..model..JsonRpcMessage$LT$rmcp..model..ServerRequest$C$rmcp..model..ServerResult$C$rmcp..model..ServerNotification$GT$$GT$$GT$17h*
@@ -413,9 +443,9 @@ SECTIONS {
     .text._ZN4core3ptr203drop_in_place$LT$alloc..sync..Arc$LT$tokio..sync..rwlock..RwLock$LT$std..collections..hash..map..HashMap$LT$rmcp..model..ProgressToken$C$tokio..sync..mpsc..bounded..Sender$LT$$LP$$RP$$GT$$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr203drop_in_place$LT$core..option..Option$LT$core..option..IntoIter$LT$core..result..Result$LT$$LP$serde_json..value..Value$C$justaskme..settings..load..Source$RP$$C$justaskme..error..Failure$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr204drop_in_place$LT$justaskme..mcp..serve..$u7b$$u7b$closure$u7d$$u7d$..__tokio_select_util..Out$LT$core..result..Result$LT$$LP$$RP$$C$tokio..runtime..task..error..JoinError$GT$$C$$LP$$RP$$C$$LP$$RP$$GT$$GT$17h*
+    .text._ZN4core3ptr205drop_in_place$LT$$LT$hyper_util..client..legacy..connect..dns..GaiResolver$u20$as$u20$tower_service..Service$LT$hyper_util..client..legacy..connect..dns..Name$GT$$GT$..call..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
     .text._ZN4core3ptr210drop_in_place$LT$core..option..Option$LT$tokio..sync..mpsc..block..Read$LT$rmcp..model..JsonRpcMessage$LT$rmcp..model..ClientRequest$C$rmcp..model..ClientResult$C$rmcp..model..ClientNotification$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr210drop_in_place$LT$core..option..Option$LT$tokio..sync..mpsc..block..Read$LT$rmcp..model..JsonRpcMessage$LT$rmcp..model..ServerRequest$C$rmcp..model..ServerResult$C$rmcp..model..ServerNotification$GT$$GT$$GT$$GT$17h*
-    .text._ZN4core3ptr210drop_in_place$LT$rmcp..service..serve_inner$LT$rmcp..service..server..RoleServer$C$justaskme..mcp..server..Server$C$justaskme..mcp..stdio..Stdio$GT$..$u7b$$u7b$closure$u7d$$u7d$..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
     .text._ZN4core3ptr212drop_in_place$LT$alloc..vec..Vec$LT$core..pin..Pin$LT$alloc..boxed..Box$LT$dyn$u20$core..future..future..Future$u2b$Output$u20$$u3d$$u20$core..option..Option$LT$$LP$$RP$$GT$$u2b$core..marker..Send$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr212drop_in_place$LT$rmcp..handler..server..$LT$impl$u20$rmcp..service..Service$LT$rmcp..service..server..RoleServer$GT$$u20$for$u20$justaskme..mcp..server..Server$GT$..handle_request..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
     .text._ZN4core3ptr214drop_in_place$LT$core..option..Option$LT$tokio..sync..mpsc..bounded..Sender$LT$rmcp..model..JsonRpcMessage$LT$rmcp..model..ServerRequest$C$rmcp..model..ServerResult$C$rmcp..model..ServerNotification$GT$$GT$$GT$$GT$17h*
@@ -482,6 +512,7 @@ SECTIONS {
     .text._ZN4core3ptr46drop_in_place$LT$tokio..time..sleep..Sleep$GT$17h*
     .text._ZN4core3ptr47drop_in_place$LT$justaskme..settings..Guard$GT$17h*
     .text._ZN4core3ptr47drop_in_place$LT$justaskme..settings..Slack$GT$17h*
+    .text._ZN4core3ptr48drop_in_place$LT$alloc..vec..Vec$LT$bool$GT$$GT$17h*
     .text._ZN4core3ptr48drop_in_place$LT$justaskme..settings..Feishu$GT$17h*
     .text._ZN4core3ptr48drop_in_place$LT$rmcp..model..Implementation$GT$17h*
     .text._ZN4core3ptr48drop_in_place$LT$rmcp..model..NumberOrString$GT$17h*
@@ -519,6 +550,7 @@ SECTIONS {
     .text._ZN4core3ptr56drop_in_place$LT$justaskme..doctor..file..ConfigFile$GT$17h*
     .text._ZN4core3ptr56drop_in_place$LT$justaskme..edit..document..Document$GT$17h*
     .text._ZN4core3ptr56drop_in_place$LT$tokio..runtime..task..core..Trailer$GT$17h*
+    .text._ZN4core3ptr57drop_in_place$LT$$u5b$std..ffi..os_str..OsString$u5d$$GT$17h*
     .text._ZN4core3ptr57drop_in_place$LT$rmcp..model..InitializeRequestParams$GT$17h*
     .text._ZN4core3ptr57drop_in_place$LT$rmcp..model..meta..RequestMetaObject$GT$17h*
     .text._ZN4core3ptr58drop_in_place$LT$$u5b$rmcp..model..NumberOrString$u5d$$GT$17h*
@@ -574,6 +606,8 @@ SECTIONS {
     .text._ZN4core3ptr76drop_in_place$LT$core..option..Option$LT$rmcp..model..NumberOrString$GT$$GT$17h*
     .text._ZN4core3ptr76drop_in_place$LT$tokio..signal..make_future..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
     .text._ZN4core3ptr76drop_in_place$LT$tokio_util..sync..cancellation_token..CancellationToken$GT$17h*
+    .text._ZN4core3ptr77drop_in_place$LT$alloc..sync..Arc$LT$rmcp..service..AtomicU32Provider$GT$$GT$17h*
+    .text._ZN4core3ptr77drop_in_place$LT$core..option..Option$LT$rmcp..model..ProtocolVersion$GT$$GT$17h*
     .text._ZN4core3ptr78drop_in_place$LT$alloc..borrow..Cow$LT$$u5b$alloc..string..String$u5d$$GT$$GT$17h*
     .text._ZN4core3ptr79drop_in_place$LT$alloc..sync..Arc$LT$justaskme..mcp..classic..CardQueue$GT$$GT$17h*
     .text._ZN4core3ptr79drop_in_place$LT$core..option..Option$LT$tokio..runtime..driver..Driver$GT$$GT$17h*
@@ -581,6 +615,7 @@ SECTIONS {
     .text._ZN4core3ptr80drop_in_place$LT$alloc..raw_vec..RawVec$LT$justaskme..question..via..Via$GT$$GT$17h*
     .text._ZN4core3ptr80drop_in_place$LT$alloc..sync..Arc$LT$justaskme..ask..context..AskContext$GT$$GT$17h*
     .text._ZN4core3ptr81drop_in_place$LT$alloc..sync..Arc$LT$rmcp..model..InitializeRequestParams$GT$$GT$17h*
+    .text._ZN4core3ptr81drop_in_place$LT$core..option..Option$LT$toml_edit..raw_string..RawString$GT$$GT$17h*
     .text._ZN4core3ptr81drop_in_place$LT$justaskme..process..stop_signal..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
     .text._ZN4core3ptr81drop_in_place$LT$rmcp..service..Peer$LT$rmcp..service..server..RoleServer$GT$$GT$17h*
     .text._ZN4core3ptr82drop_in_place$LT$core..option..Option$LT$justaskme..mcp..classic..DeadCard$GT$$GT$17h*
@@ -597,6 +632,7 @@ SECTIONS {
     .text._ZN4core3ptr86drop_in_place$LT$core..task..poll..Poll$LT$tokio..task..coop..RestoreOnPending$GT$$GT$17h*
     .text._ZN4core3ptr87drop_in_place$LT$core..array..iter..IntoIter$LT$alloc..string..String$C$1_usize$GT$$GT$17h*
     .text._ZN4core3ptr88drop_in_place$LT$indexmap..Bucket$LT$toml_edit..key..Key$C$toml_edit..item..Item$GT$$GT$17h*
+    .text._ZN4core3ptr88drop_in_place$LT$similar..algorithms..utils..HashBucket$LT$$LP$usize$C$usize$RP$$GT$$GT$17h*
     .text._ZN4core3ptr89drop_in_place$LT$core..option..Option$LT$alloc..vec..Vec$LT$rmcp..model..Icon$GT$$GT$$GT$17h*
     .text._ZN4core3ptr90drop_in_place$LT$core..result..Result$LT$std..fs..Metadata$C$std..io..error..Error$GT$$GT$17h*
     .text._ZN4core3ptr91drop_in_place$LT$alloc..sync..Arc$LT$std..thread..lifecycle..Packet$LT$$LP$$RP$$GT$$GT$$GT$17h*
@@ -621,6 +657,7 @@ SECTIONS {
     .text._ZN4core3ptr99drop_in_place$LT$justaskme..ask..context..AskContext..close_within..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
     .text._ZN4core3str11validations15next_code_point17h*
     .text._ZN4core3str11validations23next_code_point_reverse17h*
+    .text._ZN4core3str21_$LT$impl$u20$str$GT$10split_once17h*
     .text._ZN4core3str21_$LT$impl$u20$str$GT$11starts_with17h*
     .text._ZN4core3str21_$LT$impl$u20$str$GT$16trim_end_matches17h*
     .text._ZN4core3str21_$LT$impl$u20$str$GT$5split17h*
@@ -777,6 +814,7 @@ SECTIONS {
     .text._ZN5tokio6signal8registry7globals17h*
     .text._ZN5tokio7process3imp17GlobalOrphanQueue12reap_orphans17h*
     .text._ZN5tokio7runtime2io6driver6Driver4turn17h*
+    .text._ZN5tokio7runtime2io6driver6Handle6unpark17h*
     .text._ZN5tokio7runtime4park10ParkThread3new17h*
     .text._ZN5tokio7runtime4park10drop_waker17h*
     .text._ZN5tokio7runtime4park16CachedParkThread4park17h*
@@ -814,6 +852,7 @@ SECTIONS {
     .text._ZN5tokio7runtime4task7harness20Harness$LT$T$C$S$GT$14drop_reference17h*
     .text._ZN5tokio7runtime4task7harness20Harness$LT$T$C$S$GT$7dealloc17h*
     .text._ZN5tokio7runtime4task7harness20Harness$LT$T$C$S$GT$8complete17h*
+    .text._ZN5tokio7runtime4task7harness52_$LT$impl$u20$tokio..runtime..task..raw..RawTask$GT$14drop_reference17h*
     .text._ZN5tokio7runtime4task7harness52_$LT$impl$u20$tokio..runtime..task..raw..RawTask$GT$18try_set_join_waker17h*
     .text._ZN5tokio7runtime4task7harness9wake_join17h*
     .text._ZN5tokio7runtime4time54_$LT$impl$u20$tokio..runtime..time..handle..Handle$GT$15process_at_time17h*
@@ -830,6 +869,7 @@ SECTIONS {
     .text._ZN5tokio7runtime6driver6Handle2io17h*
     .text._ZN5tokio7runtime6driver6Handle4time17h*
     .text._ZN5tokio7runtime6driver7IoStack12park_timeout17h*
+    .text._ZN5tokio7runtime6driver7IoStack4park17h*
     .text._ZN5tokio7runtime6handle6Handle5enter17h*
     .text._ZN5tokio7runtime6signal6Driver7process17h*
     .text._ZN5tokio7runtime7builder7Builder18new_current_thread17h*
@@ -876,6 +916,7 @@ SECTIONS {
     .text._ZN67_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h*
     .text._ZN67_$LT$rmcp..service..Peer$LT$R$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h*
     .text._ZN68_$LT$core..option..Option$LT$T$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h*
+    .text._ZN68_$LT$justaskme..settings..Settings$u20$as$u20$core..clone..Clone$GT$5clone17h*
     .text._ZN68_$LT$rmcp..model..NumberOrString$u20$as$u20$core..cmp..PartialEq$GT$2eq17h*
     .text._ZN69_$LT$justaskme..edit..path..KeyPath$u20$as$u20$core..fmt..Display$GT$3fmt17h*
     .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h*
@@ -900,6 +941,7 @@ SECTIONS {
     .text._ZN76_$LT$serde_json..raw..BoxedFromString$u20$as$u20$serde_core..de..Visitor$GT$9visit_str17h*
     .text._ZN77_$LT$$u5b$char$u3b$$u20$N$u5d$$u20$as$u20$core..str..pattern..MultiCharEq$GT$7matches17h*
     .text._ZN77_$LT$alloc..raw_vec..RawVec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h*
+    .text._ZN77_$LT$justaskme..settings..keys..ValueKind$u20$as$u20$core..cmp..PartialEq$GT$2eq17h*
     .text._ZN77_$LT$tokio..runtime..task..Task$LT$S$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h*
     .text._ZN77_$LT$tokio..sync..watch..Sender$LT$T$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h*
     .text._ZN77_$LT$tokio..task..coop..RestoreOnPending$u20$as$u20$core..ops..drop..Drop$GT$4drop17h*
@@ -953,6 +995,7 @@ SECTIONS {
     .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$10push_entry17h*
     .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$13insert_unique17h*
     .text._ZN8indexmap5inner5entry58_$LT$impl$u20$indexmap..map..entry..Entry$LT$K$C$V$GT$$GT$3new17h*
+    .text._ZN8indexmap5inner5equal28_$u7b$$u7b$closure$u7d$$u7d$17h*
     .text._ZN90_$LT$$RF$toml_parser..parser..event..Event$u20$as$u20$toml_parser..source..SourceIndex$GT$3get17h*
     .text._ZN90_$LT$core..str..iter..Split$LT$P$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
     .text._ZN91_$LT$serde_json..ser..Compound$LT$W$C$F$GT$$u20$as$u20$serde_core..ser..SerializeStruct$GT$15serialize_field17h*
@@ -1058,6 +1101,7 @@ SECTIONS {
     .text._ZN9justaskme8settings4keys3Key5check17h*
     .text._ZN9justaskme8settings4keys3Key5named17h*
     .text._ZN9justaskme8settings4keys3Key7pointer17h*
+    .text._ZN9justaskme8settings4load6Loaded19check_in_timeout_ms17h*
     .text._ZN9justaskme8settings4load6Loaded4read17h*
     .text._ZN9justaskme8settings4load6Loaded4read28_$u7b$$u7b$closure$u7d$$u7d$17h*
     .text._ZN9justaskme8settings4load6Loaded6source17h*
@@ -1080,6 +1124,283 @@ SECTIONS {
     .text._ZN9toml_edit8document17Document$LT$S$GT$8as_table17h*
   ) }
   .text.guard : { *(
-
+    .text._RINvMNtNtCs*_3std4sync9once_lockINtB3_8OnceLockINtNtB5_14reentrant_lock13ReentrantLockINtNtCs*_4core4cell7RefCellINtNtNtNtB7_2io8buffered10linewriter10LineWriterNtNtB2e_5stdio9StdoutRawEEEE10initializeNCINvB2_11get_or_initNCNvB2V_7cleanup0E0zEB7_*
+    .text._RINvNvNtCs*_3std2io19default_read_to_end16small_probe_readNtNtNtNtB6_3sys5stdio4unix5StdinEB6_*
+    .text._RNCINvMs0_NtNtCs*_3std4sync4onceNtB8_4Once15call_once_forceNCINvMNtBa_9once_lockINtB1b_8OnceLockINtNtBa_14reentrant_lock13ReentrantLockINtNtCs*_4core4cell7RefCellINtNtNtNtBc_2io8buffered10linewriter10LineWriterNtNtB31_5stdio9StdoutRawEEEE10initializeNCINvB1a_11get_or_initNCNvB3I_7cleanup0E0zE0E0Bc_*
+    .text._RNvMNtCs*_4core5sliceSh9ends_withCs*_9addr2line*
+    .text._RNvMNtCs*_5alloc6stringNtB2_6String4push*
+    .text._RNvMNtNtCs*_4core4char7methodsc13is_whitespace*
+    .text._RNvMNtNtCs*_4core5slice5asciiSh27eq_ignore_ascii_case_simple*
+    .text._RNvMs3_NtCs*_5alloc3stre18to_ascii_lowercase*
+    .text._RNvNtCs*_5alloc2rc32rc_inner_layout_for_value_layout*
+    .text._RNvNtNtCs*_4core3str5count23char_count_general_case*
+    .text._RNvXNtNtCs*_4core3str4iterNtB2_5CharsNtNtNtNtB6_4iter6traits8iterator8Iterator5count*
+    .text._RNvXs1i_NtCs*_4core3fmtReNtB6_7Display3fmt*
+    .text._RNvXs1t_NtCs*_5alloc6stringNtB6_6StringINtNtCs*_4core3cmp9PartialEqReE2ne*
+    .text._RNvXs3_NtNtCs*_3std2io5stdioNtB5_5StdinNtB7_4Read14read_to_string*
+    .text._RNvXs3_NtNtNtCs*_3std2io8buffered9bufreaderINtB5_9BufReaderNtNtB9_5stdio8StdinRawENtB9_4Read11read_to_endBb_*
+    .text._RNvXs4_NtNtCs*_4core3str4iterNtB5_11CharIndicesNtNtNtNtB9_4iter6traits12double_ended19DoubleEndedIterator9next_back*
+    .text._RNvXs9_NtNtCs*_4core3str6traitsINtNtNtB9_3ops5range9RangeFromjEINtNtNtB9_5slice5index10SliceIndexeE3get*
+    .text._RNvXsL_NtNtCs*_4core5slice3cmpcNtB5_13SliceContains14slice_contains*
+    .text._RNvXsx_NtNtCs*_3std2io5stdioNtB5_5StdinNtB5_10IsTerminal11is_terminal*
+    .text._RNvXsz_NtNtCs*_4core3str4iterNtB5_15SplitWhitespaceNtNtNtNtB9_4iter6traits8iterator8Iterator4next*
+    .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h*
+    .text._ZN104_$LT$core..iter..adapters..copied..Copied$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
+    .text._ZN104_$LT$core..str..pattern..MultiCharEqSearcher$LT$C$GT$$u20$as$u20$core..str..pattern..ReverseSearcher$GT$9next_back17h*
+    .text._ZN106_$LT$clap_builder..util..flat_map..Iter$LT$K$C$V$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
+    .text._ZN106_$LT$core..iter..adapters..flatten..Flatten$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
+    .text._ZN108_$LT$core..iter..adapters..filter..Filter$LT$I$C$P$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
+    .text._ZN10serde_json5value5Value6as_str17h*
+    .text._ZN10serde_json5value5index87_$LT$impl$u20$core..ops..index..Index$LT$I$GT$$u20$for$u20$serde_json..value..Value$GT$5index17h*
+    .text._ZN115_$LT$core..iter..adapters..filter_map..FilterMap$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$9size_hint17h*
+    .text._ZN116_$LT$core..iter..adapters..flatten..FlattenCompat$LT$I$C$U$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold7flatten28_$u7b$$u7b$closure$u7d$$u7d$17h*
+    .text._ZN121_$LT$clap_builder..builder..command..Command$u20$as$u20$core..ops..index..Index$LT$$RF$clap_builder..util..id..Id$GT$$GT$5index17h*
+    .text._ZN126_$LT$clap_builder..builder..value_parser..BoolValueParser$u20$as$u20$clap_builder..builder..value_parser..TypedValueParser$GT$9parse_ref17h*
+    .text._ZN12clap_builder4util5graph19ChildGraph$LT$T$GT$6insert17h*
+    .text._ZN12clap_builder4util8flat_map18Entry$LT$K$C$V$GT$9or_insert17h*
+    .text._ZN12clap_builder4util8flat_map20FlatMap$LT$K$C$V$GT$12remove_entry17h*
+    .text._ZN12clap_builder4util8flat_map20FlatMap$LT$K$C$V$GT$3get17h*
+    .text._ZN12clap_builder4util8flat_map20FlatMap$LT$K$C$V$GT$6insert17h*
+    .text._ZN12clap_builder4util9any_value8AnyValue3new17h*
+    .text._ZN12clap_builder6output5usage5Usage23get_required_usage_from17h*
+    .text._ZN12clap_builder6parser11arg_matcher10ArgMatcher10add_val_to17h*
+    .text._ZN12clap_builder6parser11arg_matcher10ArgMatcher10subcommand17h*
+    .text._ZN12clap_builder6parser11arg_matcher10ArgMatcher14check_explicit17h*
+    .text._ZN12clap_builder6parser11arg_matcher10ArgMatcher18pending_values_mut17h*
+    .text._ZN12clap_builder6parser11arg_matcher10ArgMatcher21fill_in_global_values17h*
+    .text._ZN12clap_builder6parser11arg_matcher10ArgMatcher5entry17h*
+    .text._ZN12clap_builder6parser11arg_matcher10ArgMatcher6remove17h*
+    .text._ZN12clap_builder6parser11arg_matcher10ArgMatcher7get_mut17h*
+    .text._ZN12clap_builder6parser11arg_matcher10ArgMatcher8contains17h*
+    .text._ZN12clap_builder6parser6parser6Parser12add_defaults17h*
+    .text._ZN12clap_builder6parser6parser6Parser15parse_opt_value17h*
+    .text._ZN12clap_builder6parser6parser6Parser15push_arg_values17h*
+    .text._ZN12clap_builder6parser6parser6Parser15resolve_pending17h*
+    .text._ZN12clap_builder6parser6parser6Parser16check_terminator17h*
+    .text._ZN12clap_builder6parser6parser6Parser16get_matches_with17h*
+    .text._ZN12clap_builder6parser6parser6Parser16start_custom_arg17h*
+    .text._ZN12clap_builder6parser6parser6Parser19possible_subcommand17h*
+    .text._ZN12clap_builder6parser6parser6Parser5react17h*
+    .text._ZN12clap_builder6parser7matches11arg_matches10ArgMatches10remove_one17h*
+    .text._ZN12clap_builder6parser7matches11arg_matches10ArgMatches11contains_id17h*
+    .text._ZN12clap_builder6parser7matches11arg_matches10ArgMatches17remove_subcommand17h*
+    .text._ZN12clap_builder6parser7matches11matched_arg10MatchedArg13infer_type_id17h*
+    .text._ZN12clap_builder6parser7matches11matched_arg10MatchedArg13new_val_group17h*
+    .text._ZN12clap_builder6parser7matches11matched_arg10MatchedArg14check_explicit17h*
+    .text._ZN12clap_builder6parser7matches11matched_arg10MatchedArg17into_vals_flatten17h*
+    .text._ZN12clap_builder6parser9validator23gather_direct_conflicts17h*
+    .text._ZN12clap_builder6parser9validator9Conflicts16gather_conflicts17h*
+    .text._ZN12clap_builder7builder12value_parser11ValueParser15possible_values17h*
+    .text._ZN12clap_builder7builder12value_parser11ValueParser16any_value_parser17h*
+    .text._ZN12clap_builder7builder12value_parser11ValueParser7type_id17h*
+    .text._ZN12clap_builder7builder12value_parser11ValueParser9parse_ref17h*
+    .text._ZN12clap_builder7builder14possible_value13PossibleValue7matches17h*
+    .text._ZN12clap_builder7builder3arg3Arg10value_name17h*
+    .text._ZN12clap_builder7builder3arg3Arg11is_multiple17h*
+    .text._ZN12clap_builder7builder3arg3Arg11value_names17h*
+    .text._ZN12clap_builder7builder3arg3Arg12value_parser17h*
+    .text._ZN12clap_builder7builder3arg3Arg13default_value17h*
+    .text._ZN12clap_builder7builder3arg3Arg14conflicts_with17h*
+    .text._ZN12clap_builder7builder3arg3Arg18conflicts_with_all17h*
+    .text._ZN12clap_builder7builder3arg3Arg19get_possible_values17h*
+    .text._ZN12clap_builder7builder3arg3Arg3new17h*
+    .text._ZN12clap_builder7builder3arg3Arg4help17h*
+    .text._ZN12clap_builder7builder3arg3Arg5group17h*
+    .text._ZN12clap_builder7builder3arg3Arg8num_args17h*
+    .text._ZN12clap_builder7builder3arg3Arg8requires17h*
+    .text._ZN12clap_builder7builder3ext10Extensions3get17h*
+    .text._ZN12clap_builder7builder7command7Command10aliases_to17h*
+    .text._ZN12clap_builder7builder7command7Command10find_group17h*
+    .text._ZN12clap_builder7builder7command7Command10get_styles17h*
+    .text._ZN12clap_builder7builder7command7Command10subcommand17h*
+    .text._ZN12clap_builder7builder7command7Command11_build_self17h*
+    .text._ZN12clap_builder7builder7command7Command14override_usage17h*
+    .text._ZN12clap_builder7builder7command7Command14required_graph17h*
+    .text._ZN12clap_builder7builder7command7Command15find_subcommand17h*
+    .text._ZN12clap_builder7builder7command7Command15try_get_matches17h*
+    .text._ZN12clap_builder7builder7command7Command17_build_subcommand17h*
+    .text._ZN12clap_builder7builder7command7Command19subcommand_internal17h*
+    .text._ZN12clap_builder7builder7command7Command21_propagate_subcommand17h*
+    .text._ZN12clap_builder7builder7command7Command3arg17h*
+    .text._ZN12clap_builder7builder7command7Command4find17h*
+    .text._ZN12clap_builder7builder7command7Command5about17h*
+    .text._ZN12clap_builder7builder7command7Command5group17h*
+    .text._ZN12clap_builder7builder7command7Command9_do_parse17h*
+    .text._ZN12clap_builder7builder9arg_group8ArgGroup3arg17h*
+    .text._ZN12clap_builder7builder9arg_group8ArgGroup3new17h*
+    .text._ZN12clap_builder7builder9arg_group8ArgGroup4args17h*
+    .text._ZN12clap_builder7mkeymap7MKeyMap3get17h*
+    .text._ZN12clap_builder7mkeymap7MKeyMap4push17h*
+    .text._ZN135_$LT$clap_builder..builder..value_parser..EnumValueParser$LT$E$GT$$u20$as$u20$clap_builder..builder..value_parser..TypedValueParser$GT$9parse_ref17h*
+    .text._ZN142_$LT$alloc..vec..Vec$LT$T$C$A1$GT$$u20$as$u20$alloc..vec..spec_extend..SpecExtend$LT$T$C$alloc..vec..into_iter..IntoIter$LT$T$C$A2$GT$$GT$$GT$11spec_extend17h*
+    .text._ZN175_$LT$serde_json..value..de..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$serde_json..value..Value$GT$..deserialize..ValueVisitor$u20$as$u20$serde_core..de..Visitor$GT$9visit_map17h*
+    .text._ZN4core3cmp5impls69_$LT$impl$u20$core..cmp..PartialEq$LT$$RF$B$GT$$u20$for$u20$$RF$A$GT$2eq17h*
+    .text._ZN4core3ptr100drop_in_place$LT$alloc..vec..into_iter..IntoIter$LT$justaskme..hooks..guard..wrappers..Inner$GT$$GT$17h*
+    .text._ZN4core3ptr103drop_in_place$LT$$u5b$core..option..Option$LT$clap_builder..builder..styled_str..StyledStr$GT$$u5d$$GT$17h*
+    .text._ZN4core3ptr103drop_in_place$LT$core..option..Option$LT$clap_builder..parser..matches..matched_arg..MatchedArg$GT$$GT$17h*
+    .text._ZN4core3ptr106drop_in_place$LT$alloc..vec..Vec$LT$alloc..vec..Vec$LT$clap_builder..util..any_value..AnyValue$GT$$GT$$GT$17h*
+    .text._ZN4core3ptr111drop_in_place$LT$alloc..raw_vec..RawVec$LT$$LP$std..path..PathBuf$C$$RF$justaskme..disk..node..Node$RP$$GT$$GT$17h*
+    .text._ZN4core3ptr123drop_in_place$LT$core..option..Option$LT$core..option..IntoIter$LT$clap_builder..builder..styled_str..StyledStr$GT$$GT$$GT$17h*
+    .text._ZN4core3ptr127drop_in_place$LT$core..option..Option$LT$alloc..vec..into_iter..IntoIter$LT$clap_builder..util..any_value..AnyValue$GT$$GT$$GT$17h*
+    .text._ZN4core3ptr128drop_in_place$LT$core..option..Option$LT$alloc..boxed..Box$LT$clap_builder..parser..matches..arg_matches..SubCommand$GT$$GT$$GT$17h*
+    .text._ZN4core3ptr144drop_in_place$LT$clap_builder..util..flat_map..FlatMap$LT$clap_builder..util..id..Id$C$alloc..vec..Vec$LT$clap_builder..util..id..Id$GT$$GT$$GT$17h*
+    .text._ZN4core3ptr149drop_in_place$LT$clap_builder..util..flat_map..FlatMap$LT$clap_builder..util..id..Id$C$clap_builder..parser..matches..matched_arg..MatchedArg$GT$$GT$17h*
+    .text._ZN4core3ptr168drop_in_place$LT$alloc..boxed..Box$LT$dyn$u20$core..iter..traits..iterator..Iterator$u2b$Item$u20$$u3d$$u20$clap_builder..builder..possible_value..PossibleValue$GT$$GT$17h*
+    .text._ZN4core3ptr168drop_in_place$LT$core..iter..adapters..flatten..Flatten$LT$alloc..vec..into_iter..IntoIter$LT$alloc..vec..Vec$LT$clap_builder..util..any_value..AnyValue$GT$$GT$$GT$$GT$17h*
+    .text._ZN4core3ptr178drop_in_place$LT$$LT$alloc..vec..drain..Drain$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$..drop..DropGuard$LT$clap_builder..builder..arg..Arg$C$alloc..alloc..Global$GT$$GT$17h*
+    .text._ZN4core3ptr178drop_in_place$LT$core..iter..adapters..flatten..Flatten$LT$alloc..vec..into_iter..IntoIter$LT$core..option..Option$LT$clap_builder..builder..styled_str..StyledStr$GT$$GT$$GT$$GT$17h*
+    .text._ZN4core3ptr181drop_in_place$LT$$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$..drop..DropGuard$LT$justaskme..picture..Picture$C$alloc..alloc..Global$GT$$GT$17h*
+    .text._ZN4core3ptr193drop_in_place$LT$$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$..drop..DropGuard$LT$clap_builder..builder..command..Command$C$alloc..alloc..Global$GT$$GT$17h*
+    .text._ZN4core3ptr205drop_in_place$LT$clap_builder..builder..value_parser..MapValueParser$LT$clap_builder..builder..value_parser..PossibleValuesParser$C$justaskme..cli..changes..host_parser..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$17h*
+    .text._ZN4core3ptr221drop_in_place$LT$alloc..vec..Vec$LT$$LP$clap_builder..util..id..Id$C$clap_builder..builder..arg_predicate..ArgPredicate$C$core..option..Option$LT$alloc..vec..Vec$LT$clap_builder..builder..os_str..OsStr$GT$$GT$$RP$$GT$$GT$17h*
+    .text._ZN4core3ptr37drop_in_place$LT$rable..ast..Node$GT$17h*
+    .text._ZN4core3ptr39drop_in_place$LT$std..env..VarError$GT$17h*
+    .text._ZN4core3ptr40drop_in_place$LT$rable..lexer..Lexer$GT$17h*
+    .text._ZN4core3ptr40drop_in_place$LT$rable..token..Token$GT$17h*
+    .text._ZN4core3ptr41drop_in_place$LT$rable..ast..NodeKind$GT$17h*
+    .text._ZN4core3ptr47drop_in_place$LT$$u5b$rable..ast..Node$u5d$$GT$17h*
+    .text._ZN4core3ptr51drop_in_place$LT$clap_builder..mkeymap..MKeyMap$GT$17h*
+    .text._ZN4core3ptr51drop_in_place$LT$justaskme..wording..text..Text$GT$17h*
+    .text._ZN4core3ptr52drop_in_place$LT$clap_builder..builder..arg..Arg$GT$17h*
+    .text._ZN4core3ptr53drop_in_place$LT$justaskme..hooks..call..HookCall$GT$17h*
+    .text._ZN4core3ptr55drop_in_place$LT$justaskme..hooks..guard..Judgement$GT$17h*
+    .text._ZN4core3ptr59drop_in_place$LT$clap_builder..builder..ext..Extensions$GT$17h*
+    .text._ZN4core3ptr60drop_in_place$LT$alloc..vec..Vec$LT$rable..ast..Node$GT$$GT$17h*
+    .text._ZN4core3ptr60drop_in_place$LT$clap_builder..builder..command..Command$GT$17h*
+    .text._ZN4core3ptr60drop_in_place$LT$justaskme..hooks..guard..script..Script$GT$17h*
+    .text._ZN4core3ptr61drop_in_place$LT$$u5b$rable..sexp..word..WordSegment$u5d$$GT$17h*
+    .text._ZN4core3ptr61drop_in_place$LT$justaskme..hooks..guard..script..Command$GT$17h*
+    .text._ZN4core3ptr62drop_in_place$LT$clap_builder..parser..parser..ParseResult$GT$17h*
+    .text._ZN4core3ptr63drop_in_place$LT$clap_builder..builder..arg_group..ArgGroup$GT$17h*
+    .text._ZN4core3ptr66drop_in_place$LT$clap_builder..parser..arg_matcher..ArgMatcher$GT$17h*
+    .text._ZN4core3ptr68drop_in_place$LT$$u5b$rable..lexer..heredoc..PendingHereDoc$u5d$$GT$17h*
+    .text._ZN4core3ptr68drop_in_place$LT$core..option..Option$LT$justaskme..env..Env$GT$$GT$17h*
+    .text._ZN4core3ptr68drop_in_place$LT$core..option..Option$LT$rable..token..Token$GT$$GT$17h*
+    .text._ZN4core3ptr69drop_in_place$LT$clap_builder..builder..value_parser..ValueParser$GT$17h*
+    .text._ZN4core3ptr70drop_in_place$LT$$u5b$clap_builder..builder..command..Command$u5d$$GT$17h*
+    .text._ZN4core3ptr70drop_in_place$LT$alloc..vec..Vec$LT$std..ffi..os_str..OsString$GT$$GT$17h*
+    .text._ZN4core3ptr71drop_in_place$LT$$u5b$justaskme..hooks..guard..wrappers..Inner$u5d$$GT$17h*
+    .text._ZN4core3ptr73drop_in_place$LT$clap_builder..builder..possible_value..PossibleValue$GT$17h*
+    .text._ZN4core3ptr75drop_in_place$LT$alloc..vec..Vec$LT$clap_builder..builder..arg..Arg$GT$$GT$17h*
+    .text._ZN4core3ptr75drop_in_place$LT$clap_builder..parser..matches..arg_matches..ArgMatches$GT$17h*
+    .text._ZN4core3ptr75drop_in_place$LT$clap_builder..parser..matches..matched_arg..MatchedArg$GT$17h*
+    .text._ZN4core3ptr79drop_in_place$LT$core..option..Option$LT$justaskme..wording..text..Text$GT$$GT$17h*
+    .text._ZN4core3ptr81drop_in_place$LT$alloc..vec..Vec$LT$rable..lexer..heredoc..PendingHereDoc$GT$$GT$17h*
+    .text._ZN4core3ptr83drop_in_place$LT$alloc..vec..Vec$LT$clap_builder..builder..command..Command$GT$$GT$17h*
+    .text._ZN4core3ptr83drop_in_place$LT$alloc..vec..Vec$LT$clap_builder..util..any_value..AnyValue$GT$$GT$17h*
+    .text._ZN4core3ptr84drop_in_place$LT$alloc..vec..drain..Drain$LT$clap_builder..builder..arg..Arg$GT$$GT$17h*
+    .text._ZN4core3ptr86drop_in_place$LT$alloc..vec..Vec$LT$clap_builder..builder..arg_group..ArgGroup$GT$$GT$17h*
+    .text._ZN4core3ptr88drop_in_place$LT$core..option..Option$LT$clap_builder..util..any_value..AnyValue$GT$$GT$17h*
+    .text._ZN4core3ptr89drop_in_place$LT$core..option..Option$LT$clap_builder..parser..parser..PendingArg$GT$$GT$17h*
+    .text._ZN4core3ptr92drop_in_place$LT$clap_builder..util..graph..ChildGraph$LT$clap_builder..util..id..Id$GT$$GT$17h*
+    .text._ZN4core3ptr93drop_in_place$LT$alloc..vec..Vec$LT$alloc..vec..Vec$LT$std..ffi..os_str..OsString$GT$$GT$$GT$17h*
+    .text._ZN4core3ptr93drop_in_place$LT$indexmap..Bucket$LT$alloc..string..String$C$serde_json..value..Value$GT$$GT$17h*
+    .text._ZN4core3ptr96drop_in_place$LT$alloc..vec..Vec$LT$clap_builder..builder..possible_value..PossibleValue$GT$$GT$17h*
+    .text._ZN4core3ptr97drop_in_place$LT$core..option..Option$LT$clap_builder..builder..value_parser..ValueParser$GT$$GT$17h*
+    .text._ZN4core3ptr98drop_in_place$LT$alloc..collections..btree..map..BTreeMap$LT$alloc..string..String$C$usize$GT$$GT$17h*
+    .text._ZN4core3ptr98drop_in_place$LT$alloc..vec..Vec$LT$clap_builder..parser..matches..matched_arg..MatchedArg$GT$$GT$17h*
+    .text._ZN4core3ptr99drop_in_place$LT$alloc..vec..into_iter..IntoIter$LT$clap_builder..builder..command..Command$GT$$GT$17h*
+    .text._ZN4core3str21_$LT$impl$u20$str$GT$18trim_start_matches17h*
+    .text._ZN4core3str4iter22SplitInternal$LT$P$GT$9next_back17h*
+    .text._ZN4core4iter6traits8iterator8Iterator3any5check28_$u7b$$u7b$closure$u7d$$u7d$17h*
+    .text._ZN4core4iter6traits8iterator8Iterator4find5check28_$u7b$$u7b$closure$u7d$$u7d$17h*
+    .text._ZN4core5error5Error5cause17h*
+    .text._ZN4core6option15Option$LT$T$GT$8as_deref17h*
+    .text._ZN55_$LT$str$u20$as$u20$serde_json..value..index..Index$GT$10index_into17h*
+    .text._ZN5alloc2rc15Rc$LT$T$C$A$GT$9drop_slow17h*
+    .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$14extend_trusted17h*
+    .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$17try_reserve_exact17h*
+    .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$6remove17h*
+    .text._ZN5alloc3vec9into_iter21IntoIter$LT$T$C$A$GT$32forget_allocation_drop_remaining17h*
+    .text._ZN5alloc5slice29_$LT$impl$u20$$u5b$T$u5d$$GT$6to_vec17h*
+    .text._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$17try_reserve_exact17h*
+    .text._ZN5rable5lexer5Lexer10next_token17h*
+    .text._ZN5rable5lexer5Lexer10peek_token17h*
+    .text._ZN5rable5lexer5Lexer10read_token17h*
+    .text._ZN5rable5lexer5Lexer11skip_blanks17h*
+    .text._ZN5rable5lexer5Lexer12advance_char17h*
+    .text._ZN5rable5lexer5Lexer22at_backtick_terminator17h*
+    .text._ZN5rable5lexer9operators37_$LT$impl$u20$rable..lexer..Lexer$GT$13command_token17h*
+    .text._ZN5rable5parse17h*
+    .text._ZN5rable5token5Token3new17h*
+    .text._ZN5rable6parser10word_parts25decompose_word_with_spans17h*
+    .text._ZN5rable6parser14simple_command39_$LT$impl$u20$rable..parser..Parser$GT$13parse_command17h*
+    .text._ZN5rable6parser14simple_command39_$LT$impl$u20$rable..parser..Parser$GT$19parse_command_inner17h*
+    .text._ZN5rable6parser14simple_command39_$LT$impl$u20$rable..parser..Parser$GT$21try_parse_fd_redirect17h*
+    .text._ZN5rable6parser5lists39_$LT$impl$u20$rable..parser..Parser$GT$12parse_and_or17h*
+    .text._ZN5rable6parser5lists39_$LT$impl$u20$rable..parser..Parser$GT$14ensure_command17h*
+    .text._ZN5rable6parser5lists39_$LT$impl$u20$rable..parser..Parser$GT$14parse_pipeline17h*
+    .text._ZN5rable6parser5lists39_$LT$impl$u20$rable..parser..Parser$GT$20parse_pipeline_inner17h*
+    .text._ZN5rable6parser5lists39_$LT$impl$u20$rable..parser..Parser$GT$22parse_background_inner17h*
+    .text._ZN5rable6parser5lists39_$LT$impl$u20$rable..parser..Parser$GT$23parse_pipeline_or_empty17h*
+    .text._ZN5rable6parser5lists9make_list17h*
+    .text._ZN5rable6parser6Parser13skip_newlines17h*
+    .text._ZN5rable6parser6Parser5enter17h*
+    .text._ZN5rable6parser6Parser6at_end17h*
+    .text._ZN5rable6parser6Parser7peek_is17h*
+    .text._ZN5rable6parser6Parser8peek_pos17h*
+    .text._ZN5rable6parser7helpers12is_fd_number17h*
+    .text._ZN5rable6parser7helpers21fill_heredoc_contents17h*
+    .text._ZN5rable6parser7helpers8is_varfd17h*
+    .text._ZN5rable6parser7helpers9fill_each17h*
+    .text._ZN67_$LT$std..ffi..os_str..OsStr$u20$as$u20$clap_lex..ext..OsStrExt$GT$10split_once17h*
+    .text._ZN67_$LT$std..ffi..os_str..OsStr$u20$as$u20$clap_lex..ext..OsStrExt$GT$12strip_prefix17h*
+    .text._ZN67_$LT$std..ffi..os_str..OsStr$u20$as$u20$clap_lex..ext..OsStrExt$GT$4find17h*
+    .text._ZN68_$LT$serde_json..read..StrRead$u20$as$u20$serde_json..read..Read$GT$9parse_str17h*
+    .text._ZN70_$LT$clap_builder..builder..arg..Arg$u20$as$u20$core..clone..Clone$GT$5clone17h*
+    .text._ZN70_$LT$serde_json..read..SliceRead$u20$as$u20$serde_json..read..Read$GT$10ignore_str17h*
+    .text._ZN73_$LT$P$u20$as$u20$clap_builder..builder..value_parser..AnyValueParser$GT$10parse_ref_17h*
+    .text._ZN73_$LT$P$u20$as$u20$clap_builder..builder..value_parser..AnyValueParser$GT$15possible_values17h*
+    .text._ZN73_$LT$P$u20$as$u20$clap_builder..builder..value_parser..AnyValueParser$GT$7type_id17h*
+    .text._ZN73_$LT$justaskme..hook..Hook$u20$as$u20$clap_builder..derive..ValueEnum$GT$17to_possible_value17h*
+    .text._ZN76_$LT$justaskme..cli..Cli$u20$as$u20$clap_builder..derive..CommandFactory$GT$7command17h*
+    .text._ZN76_$LT$justaskme..cli..Command$u20$as$u20$clap_builder..derive..Subcommand$GT$19augment_subcommands17h*
+    .text._ZN76_$LT$justaskme..cli..config..Named$u20$as$u20$clap_builder..derive..Args$GT$12augment_args17h*
+    .text._ZN77_$LT$clap_builder..builder..ext..Extensions$u20$as$u20$core..clone..Clone$GT$5clone17h*
+    .text._ZN78_$LT$justaskme..cli..install..Common$u20$as$u20$clap_builder..derive..Args$GT$12augment_args17h*
+    .text._ZN80_$LT$justaskme..cli..Command$u20$as$u20$clap_builder..derive..FromArgMatches$GT$20from_arg_matches_mut17h*
+    .text._ZN80_$LT$serde_json..value..de..KeyClassifier$u20$as$u20$serde_core..de..Visitor$GT$9visit_str17h*
+    .text._ZN82_$LT$justaskme..cli..ask..flags..Options$u20$as$u20$clap_builder..derive..Args$GT$12augment_args17h*
+    .text._ZN84_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..index..IndexMut$LT$I$GT$$GT$9index_mut17h*
+    .text._ZN84_$LT$justaskme..hooks..call..HookHost$u20$as$u20$clap_builder..derive..ValueEnum$GT$17to_possible_value17h*
+    .text._ZN8clap_lex9ParsedArg8to_value17h*
+    .text._ZN8clap_lex9ParsedArg9is_escape17h*
+    .text._ZN91_$LT$core..slice..iter..Iter$LT$T$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$3any17h*
+    .text._ZN93_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..collect..Extend$LT$T$GT$$GT$6extend17h*
+    .text._ZN93_$LT$clap_builder..parser..matches..matched_arg..MatchedArg$u20$as$u20$core..clone..Clone$GT$5clone17h*
+    .text._ZN95_$LT$core..str..pattern..CharArraySearcher$LT$_$GT$$u20$as$u20$core..str..pattern..Searcher$GT$10next_match17h*
+    .text._ZN97_$LT$core..str..pattern..MultiCharEqSearcher$LT$C$GT$$u20$as$u20$core..str..pattern..Searcher$GT$4next17h*
+    .text._ZN99_$LT$clap_builder..builder..styled_str..StyledStr$u20$as$u20$core..convert..From$LT$$RF$str$GT$$GT$4from17h*
+    .text._ZN99_$LT$core..str..pattern..CharPredicateSearcher$LT$F$GT$$u20$as$u20$core..str..pattern..Searcher$GT$11next_reject17h*
+    .text._ZN9hashbrown3raw13RawTableInner14prepare_resize17h*
+    .text._ZN9justaskme3cli4help10in_english17h*
+    .text._ZN9justaskme3cli4help9described17h*
+    .text._ZN9justaskme3cli7changes11host_parser17h*
+    .text._ZN9justaskme3env3Env3var17h*
+    .text._ZN9justaskme4hook4Hook4name17h*
+    .text._ZN9justaskme4hook4Hook5event17h*
+    .text._ZN9justaskme5hooks4call8HookCall4read17h*
+    .text._ZN9justaskme5hooks4call8HookCall7command17h*
+    .text._ZN9justaskme5hooks4call8HookCall8is_shell17h*
+    .text._ZN9justaskme5hooks4hold5judge17h*
+    .text._ZN9justaskme5hooks4hold6reason17h*
+    .text._ZN9justaskme5hooks5guard4form4Form4rest17h*
+    .text._ZN9justaskme5hooks5guard5posix4read17h*
+    .text._ZN9justaskme5hooks5guard5posix6Reader4node17h*
+    .text._ZN9justaskme5hooks5guard5posix6Reader4read17h*
+    .text._ZN9justaskme5hooks5guard5posix6Reader4text17h*
+    .text._ZN9justaskme5hooks5guard5posix6Reader4word17h*
+    .text._ZN9justaskme5hooks5guard5posix6Reader7command17h*
+    .text._ZN9justaskme5hooks5guard6script12program_name17h*
+    .text._ZN9justaskme5hooks5guard6script6Script4push17h*
+    .text._ZN9justaskme5hooks5guard6search4size17h*
+    .text._ZN9justaskme5hooks5guard6search6Search4code17h*
+    .text._ZN9justaskme5hooks5guard6search6Search5spend17h*
+    .text._ZN9justaskme5hooks5guard6search6Search6script17h*
+    .text._ZN9justaskme5hooks5guard6search6Search7command17h*
+    .text._ZN9justaskme5hooks5guard6search6Search7command28_$u7b$$u7b$closure$u7d$$u7d$17h*
+    .text._ZN9justaskme5hooks5guard9arguments9is_one_of17h*
+    .text._ZN9justaskme5hosts3all17h*
+    .text._ZN9justaskme7wording8language8Language14set_for_person17h*
   ) }
 } INSERT AFTER .text;
