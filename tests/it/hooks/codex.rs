@@ -176,7 +176,7 @@ fn left_behind(hooks: &str) {
     let seen = person.sees(agent.home(), &command);
     std::fs::write(agent.home().project().join("seen"), "").unwrap();
     agent.tui.expect("Gave up.");
-    seen.is_withdrawn();
+    seen.says_withdrawn();
     agent.home().run(&["away", "off"]).succeeds();
     agent.begin(Action::Run("sleep 1"), &["Later."]);
     agent.tui.expect("Later.");

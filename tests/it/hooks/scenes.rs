@@ -97,12 +97,12 @@ impl Seen<'_> {
     #[track_caller]
     pub fn closes(self) {
         wait_until_closed(self.home);
-        self.is_withdrawn();
+        self.says_withdrawn();
     }
 
     /// Only a chat's card says so.
     #[track_caller]
-    pub fn is_withdrawn(self) {
+    pub fn says_withdrawn(self) {
         if let Some((fake, card)) = self.card {
             assert!(fake.expect(&card, "ithdrawn").buttons().is_empty());
         }
