@@ -89,6 +89,7 @@ impl Model {
     }
 
     /// Drops the steps that an interrupted turn left.
+    #[cfg(feature = "feishu")]
     pub fn forget_script(&self) {
         self.conversation.lock().unwrap().script.clear();
     }
