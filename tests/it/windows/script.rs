@@ -51,7 +51,8 @@ fn it_passes_on_arguments_and_the_exit_code() {
     home.write(CONFIG, "[mcp_servers.human_input]\ncommand = 'node'\n");
     run(&home, &[]).exits(3).says("Install.cmd\" --migrate");
     let refusal = run(&home, &["--direct", "--hooks", "guard,record"]).exits(3);
-    refusal.says("Install.cmd\" --migrate --direct --hooks guard,record");
+    // The quotes are those that Rust puts around a batch file's argument.
+    refusal.says(r#"Install.cmd" --migrate --direct --hooks "guard,record""#);
     run(&home, &["--migrate", "--direct"]).succeeds();
     assert!(home.read(CONFIG).contains("justaskme.exe"));
 }
