@@ -6,6 +6,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 
 use futures_util::{SinkExt, StreamExt};
 use serde_json::Value;
+use tokio::io::AsyncWriteExt;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 use tokio_tungstenite::tungstenite::Message;
@@ -121,4 +122,6 @@ async fn converse(stream: TcpStream, state: Shared) {
         }
     }
     (state.lock().unwrap().connections).retain(|it| it.number != number);
+    // Dropping it is not enough under wine, where a child process inherits an accepted socket.
+    let _ = socket.get_mut().shutdown().await;
 }
