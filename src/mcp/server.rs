@@ -83,6 +83,28 @@ impl ServerHandler for Server {
         params: CallToolRequestParams,
         context: Context,
     ) -> Result<CallToolResponse, ErrorData> {
+        // Its state is large, and rmcp would otherwise make room for it in every request.
+        Box::pin(self.run_tool(params, context)).await
+    }
+}
+
+impl Server {
+    pub fn new(asking: Arc<AskContext>, loaded: Loaded) -> Self {
+        Self {
+            asking,
+            check_in_timeout_ms: loaded.check_in_timeout_ms(),
+            open: Mutex::default(),
+            queue: Arc::default(),
+            pending: OpenCalls::new(),
+            rounds: OpenCalls::new(),
+        }
+    }
+
+    async fn run_tool(
+        &self,
+        params: CallToolRequestParams,
+        context: Context,
+    ) -> Result<CallToolResponse, ErrorData> {
         let arguments = params.arguments.unwrap_or_default();
         if params.name == tools::STATUS_TOOL {
             let verbose = arguments.get("verbose").and_then(read_switch) == Some(true);
@@ -109,19 +131,6 @@ impl ServerHandler for Server {
         };
         let refuse = |problem| self.refuse(tool, &arguments, &host, problem).into();
         Ok(response.await.unwrap_or_else(refuse))
-    }
-}
-
-impl Server {
-    pub fn new(asking: Arc<AskContext>, loaded: Loaded) -> Self {
-        Self {
-            asking,
-            check_in_timeout_ms: loaded.check_in_timeout_ms(),
-            open: Mutex::default(),
-            queue: Arc::default(),
-            pending: OpenCalls::new(),
-            rounds: OpenCalls::new(),
-        }
     }
 
     fn tool_named(&self, name: &str) -> Result<Tool, ErrorData> {
