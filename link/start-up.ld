@@ -339,6 +339,7 @@ SECTIONS {
     .text._ZN4core3ptr111drop_in_place$LT$alloc..sync..Arc$LT$std..sync..once_lock..OnceLock$LT$rmcp..model..ProtocolVersion$GT$$GT$$GT$17h*
     .text._ZN4core3ptr111drop_in_place$LT$alloc..vec..Vec$LT$indexmap..Bucket$LT$toml_edit..key..Key$C$toml_edit..item..Item$GT$$GT$$GT$17h*
     .text._ZN4core3ptr112drop_in_place$LT$$u5b$alloc..sync..Arc$LT$tokio_util..sync..cancellation_token..tree_node..TreeNode$GT$$u5d$$GT$17h*
+    .text._ZN4core3ptr112drop_in_place$LT$tokio..time..timeout..Timeout$LT$tokio..runtime..task..join..JoinHandle$LT$$LP$$RP$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr113drop_in_place$LT$alloc..sync..Weak$LT$dyn$u20$rmcp..service..RequestIdProvider$C$$RF$alloc..alloc..Global$GT$$GT$17h*
     .text._ZN4core3ptr113drop_in_place$LT$alloc..vec..Vec$LT$alloc..sync..Arc$LT$tokio..runtime..io..scheduled_io..ScheduledIo$GT$$GT$$GT$17h*
     .text._ZN4core3ptr113drop_in_place$LT$core..result..Result$LT$core..option..Option$LT$$LP$$RP$$GT$$C$justaskme..error..Failure$GT$$GT$17h*
@@ -383,6 +384,7 @@ SECTIONS {
     .text._ZN4core3ptr137drop_in_place$LT$std..sync..poison..rwlock..RwLockWriteGuard$LT$core..option..Option$LT$justaskme..question..outcome..Outcome$GT$$GT$$GT$17h*
     .text._ZN4core3ptr137drop_in_place$LT$tokio..time..timeout..Timeout$LT$tokio..sync..watch..Sender$LT$$LP$$RP$$GT$..closed..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$17h*
     .text._ZN4core3ptr140drop_in_place$LT$alloc..sync..Arc$LT$tokio..sync..oneshot..Inner$LT$core..result..Result$LT$$LP$$RP$$C$std..io..error..Error$GT$$GT$$GT$$GT$17h*
+    .text._ZN4core3ptr141drop_in_place$LT$tokio..runtime..task..core..Stage$LT$justaskme..mcp..serve..$u7b$$u7b$closure$u7d$$u7d$..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$17h*
     .text._ZN4core3ptr142drop_in_place$LT$$u5b$tokio..runtime..task..Notified$LT$alloc..sync..Arc$LT$tokio..runtime..scheduler..current_thread..Handle$GT$$GT$$u5d$$GT$17h*
     .text._ZN4core3ptr144drop_in_place$LT$alloc..sync..Arc$LT$tokio..util..idle_notified_set..Lists$LT$tokio..runtime..task..join..JoinHandle$LT$$LP$$RP$$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr144drop_in_place$LT$rmcp..model..JsonRpcMessage$LT$rmcp..model..ServerRequest$C$rmcp..model..ServerResult$C$rmcp..model..ServerNotification$GT$$GT$17h*
@@ -390,13 +392,11 @@ SECTIONS {
     .text._ZN4core3ptr145drop_in_place$LT$$u5b$$LP$rmcp..model..ServerNotification$C$core..option..Option$LT$tokio..sync..semaphore..OwnedSemaphorePermit$GT$$RP$$u5d$$GT$17h*
     .text._ZN4core3ptr145drop_in_place$LT$alloc..vec..into_iter..IntoIter$LT$$LP$serde_core..private..content..Content$C$serde_core..private..content..Content$RP$$GT$$GT$17h*
     .text._ZN4core3ptr145drop_in_place$LT$core..task..poll..Poll$LT$core..result..Result$LT$rmcp..service..QuitReason$C$tokio..runtime..task..error..JoinError$GT$$GT$$GT$17h*
-    .text._ZN4core3ptr147drop_in_place$LT$core..pin..Pin$LT$alloc..boxed..Box$LT$justaskme..mcp..serve..$u7b$$u7b$closure$u7d$$u7d$..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr148drop_in_place$LT$$LT$justaskme..mcp..server..Server$u20$as$u20$rmcp..handler..server..ServerHandler$GT$..list_tools..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
     .text._ZN4core3ptr148drop_in_place$LT$alloc..sync..Arc$LT$tokio..util..idle_notified_set..ListEntry$LT$tokio..runtime..task..join..JoinHandle$LT$$LP$$RP$$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr150drop_in_place$LT$std..collections..hash..map..HashMap$LT$rmcp..model..NumberOrString$C$tokio_util..sync..cancellation_token..CancellationToken$GT$$GT$17h*
     .text._ZN4core3ptr154drop_in_place$LT$$u5b$rmcp..model..JsonRpcMessage$LT$rmcp..model..ClientRequest$C$rmcp..model..ClientResult$C$rmcp..model..ClientNotification$GT$$u5d$$GT$17h*
     .text._ZN4core3ptr157drop_in_place$LT$alloc..vec..Vec$LT$core..option..Option$LT$$LP$serde_core..private..content..Content$C$serde_core..private..content..Content$RP$$GT$$GT$$GT$17h*
-    .text._ZN4core3ptr158drop_in_place$LT$core..option..Option$LT$core..result..Result$LT$$LP$$RP$$C$alloc..boxed..Box$LT$dyn$u20$core..any..Any$u2b$core..marker..Send$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr158drop_in_place$LT$core..option..Option$LT$tokio..sync..mpsc..block..Read$LT$rmcp..service..PeerSinkMessage$LT$rmcp..service..server..RoleServer$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr160drop_in_place$LT$core..option..Option$LT$tokio..runtime..task..Notified$LT$alloc..sync..Arc$LT$tokio..runtime..scheduler..current_thread..Handle$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr160drop_in_place$LT$tokio..task..coop..Coop$LT$tokio..sync..watch..Sender$LT$$LP$$RP$$GT$..closed..$u7b$$u7b$closure$u7d$$u7d$..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$17h*
@@ -422,10 +422,7 @@ SECTIONS {
     .text._ZN4core3ptr182drop_in_place$LT$rmcp..service..PendingResponsesGuard$LT$core..result..Result$LT$rmcp..model..ClientResult$C$rmcp..service..ServiceError$GT$$C$rmcp..model..ClientNotification$GT$$GT$17h*
     .text._ZN4core3ptr184drop_in_place$LT$$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$..drop..DropGuard$LT$justaskme..wording..text..Text$C$alloc..alloc..Global$GT$$GT$17h*
     .text._ZN4core3ptr186drop_in_place$LT$core..option..Option$LT$core..result..Result$LT$core..option..Option$LT$$LP$$RP$$GT$$C$alloc..boxed..Box$LT$dyn$u20$core..any..Any$u2b$core..marker..Send$GT$$GT$$GT$$GT$17h*
-    .text._ZN4core3ptr186drop_in_place$LT$tokio..sync..mpsc..bounded..Sender$LT$rmcp..model..JsonRpcMessage$LT$rmcp..model..ClientRequest$C$rmcp..model..ClientResult$C$rmcp..model..ClientNotification$GT$$GT$$GT$17h*
     .text._ZN4core3ptr186drop_in_place$LT$tokio..sync..mpsc..bounded..Sender$LT$rmcp..model..JsonRpcMessage$LT$rmcp..model..ServerRequest$C$rmcp..model..ServerResult$C$rmcp..model..ServerNotification$GT$$GT$$GT$17h*
-    .text._ZN4core3ptr188drop_in_place$LT$tokio..runtime..task..core..Stage$LT$core..pin..Pin$LT$alloc..boxed..Box$LT$justaskme..mcp..serve..$u7b$$u7b$closure$u7d$$u7d$..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$$GT$$GT$17h*
-    .text._ZN4core3ptr188drop_in_place$LT$tokio..sync..mpsc..bounded..Receiver$LT$rmcp..model..JsonRpcMessage$LT$rmcp..model..ClientRequest$C$rmcp..model..ClientResult$C$rmcp..model..ClientNotification$GT$$GT$$GT$17h*
     .text._ZN4core3ptr188drop_in_place$LT$tokio..sync..mpsc..bounded..Receiver$LT$rmcp..model..JsonRpcMessage$LT$rmcp..model..ServerRequest$C$rmcp..model..ServerResult$C$rmcp..model..ServerNotification$GT$$GT$$GT$17h*
     .text._ZN4core3ptr189drop_in_place$LT$core..option..Option$LT$core..result..Result$LT$rmcp..service..serve_inner..$u7b$$u7b$closure$u7d$$u7d$..SendTaskResult$C$tokio..runtime..task..error..JoinError$GT$$GT$$GT$17h*
     .text._ZN4core3ptr189drop_in_place$LT$core..pin..Pin$LT$alloc..boxed..Box$LT$dyn$u20$core..future..future..Future$u2b$Output$u20$$u3d$$u20$core..option..Option$LT$$LP$$RP$$GT$$u2b$core..marker..Send$GT$$GT$$GT$17h*
@@ -436,7 +433,6 @@ SECTIONS {
     .text._ZN4core3ptr195drop_in_place$LT$tokio..sync..mpsc..bounded..Sender$LT$$LP$alloc..vec..Vec$LT$u8$GT$$C$tokio..sync..oneshot..Sender$LT$core..result..Result$LT$$LP$$RP$$C$std..io..error..Error$GT$$GT$$RP$$GT$$GT$17h*
     .text._ZN4core3ptr196drop_in_place$LT$hashbrown..scopeguard..ScopeGuard$LT$hashbrown..raw..RawTableInner$C$hashbrown..raw..RawTableInner..prepare_resize$LT$alloc..alloc..Global$GT$..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$17h*
     .text._ZN4core3ptr197drop_in_place$LT$core..option..Option$LT$alloc..collections..btree..map..BTreeMap$LT$alloc..string..String$C$serde_json..map..Map$LT$alloc..string..String$C$serde_json..value..Value$GT$$GT$$GT$$GT$17h*
-    .text._ZN4core3ptr197drop_in_place$LT$tokio..sync..mpsc..bounded..Receiver$LT$$LP$alloc..vec..Vec$LT$u8$GT$$C$tokio..sync..oneshot..Sender$LT$core..result..Result$LT$$LP$$RP$$C$std..io..error..Error$GT$$GT$$RP$$GT$$GT$17h*
     .text._ZN4core3ptr199drop_in_place$LT$$u5b$core..pin..Pin$LT$alloc..boxed..Box$LT$dyn$u20$core..future..future..Future$u2b$Output$u20$$u3d$$u20$core..option..Option$LT$$LP$$RP$$GT$$u2b$core..marker..Send$GT$$GT$$u5d$$GT$17h*
     .text._ZN4core3ptr199drop_in_place$LT$alloc..sync..Arc$LT$std..sync..poison..mutex..Mutex$LT$alloc..vec..Vec$LT$justaskme..mcp..open_calls..Parked$LT$alloc..sync..Arc$LT$justaskme..mcp..call..Call$GT$$GT$$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr200drop_in_place$LT$core..option..Option$LT$alloc..sync..Arc$LT$dyn$u20$core..ops..function..Fn$LT$$LP$$RP$$GT$$u2b$Output$u20$$u3d$$u20$$LP$$RP$$u2b$core..marker..Sync$u2b$core..marker..Send$GT$$GT$$GT$17h*
@@ -444,31 +440,31 @@ SECTIONS {
     .text._ZN4core3ptr203drop_in_place$LT$core..option..Option$LT$core..option..IntoIter$LT$core..result..Result$LT$$LP$serde_json..value..Value$C$justaskme..settings..load..Source$RP$$C$justaskme..error..Failure$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr204drop_in_place$LT$justaskme..mcp..serve..$u7b$$u7b$closure$u7d$$u7d$..__tokio_select_util..Out$LT$core..result..Result$LT$$LP$$RP$$C$tokio..runtime..task..error..JoinError$GT$$C$$LP$$RP$$C$$LP$$RP$$GT$$GT$17h*
     .text._ZN4core3ptr205drop_in_place$LT$$LT$hyper_util..client..legacy..connect..dns..GaiResolver$u20$as$u20$tower_service..Service$LT$hyper_util..client..legacy..connect..dns..Name$GT$$GT$..call..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
-    .text._ZN4core3ptr210drop_in_place$LT$core..option..Option$LT$tokio..sync..mpsc..block..Read$LT$rmcp..model..JsonRpcMessage$LT$rmcp..model..ClientRequest$C$rmcp..model..ClientResult$C$rmcp..model..ClientNotification$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr210drop_in_place$LT$core..option..Option$LT$tokio..sync..mpsc..block..Read$LT$rmcp..model..JsonRpcMessage$LT$rmcp..model..ServerRequest$C$rmcp..model..ServerResult$C$rmcp..model..ServerNotification$GT$$GT$$GT$$GT$17h*
+    .text._ZN4core3ptr211drop_in_place$LT$tokio..sync..mpsc..bounded..Sender$LT$alloc..boxed..Box$LT$rmcp..model..JsonRpcMessage$LT$rmcp..model..ClientRequest$C$rmcp..model..ClientResult$C$rmcp..model..ClientNotification$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr212drop_in_place$LT$alloc..vec..Vec$LT$core..pin..Pin$LT$alloc..boxed..Box$LT$dyn$u20$core..future..future..Future$u2b$Output$u20$$u3d$$u20$core..option..Option$LT$$LP$$RP$$GT$$u2b$core..marker..Send$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr212drop_in_place$LT$rmcp..handler..server..$LT$impl$u20$rmcp..service..Service$LT$rmcp..service..server..RoleServer$GT$$u20$for$u20$justaskme..mcp..server..Server$GT$..handle_request..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
+    .text._ZN4core3ptr213drop_in_place$LT$tokio..sync..mpsc..bounded..Receiver$LT$alloc..boxed..Box$LT$rmcp..model..JsonRpcMessage$LT$rmcp..model..ClientRequest$C$rmcp..model..ClientResult$C$rmcp..model..ClientNotification$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr214drop_in_place$LT$core..option..Option$LT$tokio..sync..mpsc..bounded..Sender$LT$rmcp..model..JsonRpcMessage$LT$rmcp..model..ServerRequest$C$rmcp..model..ServerResult$C$rmcp..model..ServerNotification$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr216drop_in_place$LT$std..collections..hash..map..HashMap$LT$rmcp..model..NumberOrString$C$rmcp..service..PendingResponse$LT$core..result..Result$LT$rmcp..model..ClientResult$C$rmcp..service..ServiceError$GT$$GT$$GT$$GT$17h*
+    .text._ZN4core3ptr216drop_in_place$LT$tokio..runtime..task..core..Cell$LT$justaskme..mcp..serve..$u7b$$u7b$closure$u7d$$u7d$..$u7b$$u7b$closure$u7d$$u7d$$C$alloc..sync..Arc$LT$tokio..runtime..scheduler..current_thread..Handle$GT$$GT$$GT$17h*
     .text._ZN4core3ptr217drop_in_place$LT$rmcp..handler..server..$LT$impl$u20$rmcp..service..Service$LT$rmcp..service..server..RoleServer$GT$$u20$for$u20$justaskme..mcp..server..Server$GT$..handle_notification..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
-    .text._ZN4core3ptr219drop_in_place$LT$core..option..Option$LT$tokio..sync..mpsc..block..Read$LT$$LP$alloc..vec..Vec$LT$u8$GT$$C$tokio..sync..oneshot..Sender$LT$core..result..Result$LT$$LP$$RP$$C$std..io..error..Error$GT$$GT$$RP$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr221drop_in_place$LT$hashbrown..scopeguard..ScopeGuard$LT$hashbrown..raw..RawTableInner$C$hashbrown..raw..RawTableInner..prepare_resize$LT$allocator_api2..stable..alloc..global..Global$GT$..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$17h*
-    .text._ZN4core3ptr221drop_in_place$LT$tokio..sync..mpsc..bounded..Sender$LT$rmcp..model..JsonRpcMessage$LT$rmcp..model..ClientRequest$C$rmcp..model..ClientResult$C$rmcp..model..ClientNotification$GT$$GT$..send..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
     .text._ZN4core3ptr221drop_in_place$LT$tokio..sync..mpsc..bounded..Sender$LT$rmcp..model..JsonRpcMessage$LT$rmcp..model..ServerRequest$C$rmcp..model..ServerResult$C$rmcp..model..ServerNotification$GT$$GT$..send..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
-    .text._ZN4core3ptr221drop_in_place$LT$tokio..sync..mpsc..chan..Chan$LT$rmcp..model..JsonRpcMessage$LT$rmcp..model..ClientRequest$C$rmcp..model..ClientResult$C$rmcp..model..ClientNotification$GT$$C$tokio..sync..mpsc..bounded..Semaphore$GT$$GT$17h*
     .text._ZN4core3ptr221drop_in_place$LT$tokio..sync..mpsc..chan..Chan$LT$rmcp..model..JsonRpcMessage$LT$rmcp..model..ServerRequest$C$rmcp..model..ServerResult$C$rmcp..model..ServerNotification$GT$$C$tokio..sync..mpsc..bounded..Semaphore$GT$$GT$17h*
     .text._ZN4core3ptr222drop_in_place$LT$tracing..instrument..Instrumented$LT$rmcp..service..serve_inner$LT$rmcp..service..server..RoleServer$C$justaskme..mcp..server..Server$C$justaskme..mcp..stdio..Stdio$GT$..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$17h*
     .text._ZN4core3ptr224drop_in_place$LT$$LP$$RF$mut$u20$tokio..runtime..task..join..JoinHandle$LT$$LP$$RP$$GT$$C$tokio_util..sync..cancellation_token..WaitForCancellationFuture$C$justaskme..process..stop_signal..$u7b$$u7b$closure$u7d$$u7d$$RP$$GT$17h*
     .text._ZN4core3ptr225drop_in_place$LT$std..sync..poison..rwlock..RwLock$LT$std..collections..hash..map..HashMap$LT$rmcp..model..NumberOrString$C$$LP$tokio..sync..mpsc..bounded..Sender$LT$rmcp..model..ClientNotification$GT$$C$usize$RP$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr230drop_in_place$LT$rmcp..service..server..serve_server_with_ct$LT$justaskme..mcp..server..Server$C$justaskme..mcp..stdio..Stdio$C$std..io..error..Error$C$rmcp..transport..TransportAdapterIdentity$GT$..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
     .text._ZN4core3ptr230drop_in_place$LT$tokio..sync..mpsc..bounded..Sender$LT$$LP$alloc..vec..Vec$LT$u8$GT$$C$tokio..sync..oneshot..Sender$LT$core..result..Result$LT$$LP$$RP$$C$std..io..error..Error$GT$$GT$$RP$$GT$..send..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
-    .text._ZN4core3ptr230drop_in_place$LT$tokio..sync..mpsc..chan..Chan$LT$$LP$alloc..vec..Vec$LT$u8$GT$$C$tokio..sync..oneshot..Sender$LT$core..result..Result$LT$$LP$$RP$$C$std..io..error..Error$GT$$GT$$RP$$C$tokio..sync..mpsc..bounded..Semaphore$GT$$GT$17h*
+    .text._ZN4core3ptr235drop_in_place$LT$core..option..Option$LT$tokio..sync..mpsc..block..Read$LT$alloc..boxed..Box$LT$rmcp..model..JsonRpcMessage$LT$rmcp..model..ClientRequest$C$rmcp..model..ClientResult$C$rmcp..model..ClientNotification$GT$$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr235drop_in_place$LT$core..result..Result$LT$$LP$$RP$$C$tokio..sync..mpsc..error..SendError$LT$$LP$alloc..vec..Vec$LT$u8$GT$$C$tokio..sync..oneshot..Sender$LT$core..result..Result$LT$$LP$$RP$$C$std..io..error..Error$GT$$GT$$RP$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr239drop_in_place$LT$$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$..drop..DropGuard$LT$$LP$serde_core..private..content..Content$C$serde_core..private..content..Content$RP$$C$alloc..alloc..Global$GT$$GT$17h*
     .text._ZN4core3ptr240drop_in_place$LT$core..option..Option$LT$rmcp..handler..server..$LT$impl$u20$rmcp..service..Service$LT$rmcp..service..server..RoleServer$GT$$u20$for$u20$justaskme..mcp..server..Server$GT$..handle_request..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$17h*
     .text._ZN4core3ptr242drop_in_place$LT$$LP$rmcp..service..server..serve_server_with_ct_inner$LT$justaskme..mcp..server..Server$C$justaskme..mcp..stdio..Stdio$GT$..$u7b$$u7b$closure$u7d$$u7d$$C$tokio_util..sync..cancellation_token..WaitForCancellationFuture$RP$$GT$17h*
-    .text._ZN4core3ptr245drop_in_place$LT$alloc..sync..Arc$LT$tokio..sync..mpsc..chan..Chan$LT$rmcp..model..JsonRpcMessage$LT$rmcp..model..ClientRequest$C$rmcp..model..ClientResult$C$rmcp..model..ClientNotification$GT$$C$tokio..sync..mpsc..bounded..Semaphore$GT$$GT$$GT$17h*
     .text._ZN4core3ptr245drop_in_place$LT$alloc..sync..Arc$LT$tokio..sync..mpsc..chan..Chan$LT$rmcp..model..JsonRpcMessage$LT$rmcp..model..ServerRequest$C$rmcp..model..ServerResult$C$rmcp..model..ServerNotification$GT$$C$tokio..sync..mpsc..bounded..Semaphore$GT$$GT$$GT$17h*
+    .text._ZN4core3ptr246drop_in_place$LT$tokio..sync..mpsc..bounded..Sender$LT$alloc..boxed..Box$LT$rmcp..model..JsonRpcMessage$LT$rmcp..model..ClientRequest$C$rmcp..model..ClientResult$C$rmcp..model..ClientNotification$GT$$GT$$GT$..send..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
+    .text._ZN4core3ptr246drop_in_place$LT$tokio..sync..mpsc..chan..Chan$LT$alloc..boxed..Box$LT$rmcp..model..JsonRpcMessage$LT$rmcp..model..ClientRequest$C$rmcp..model..ClientResult$C$rmcp..model..ClientNotification$GT$$GT$$C$tokio..sync..mpsc..bounded..Semaphore$GT$$GT$17h*
     .text._ZN4core3ptr247drop_in_place$LT$core..option..Option$LT$core..option..IntoIter$LT$core..pin..Pin$LT$alloc..boxed..Box$LT$dyn$u20$core..future..future..Future$u2b$Output$u20$$u3d$$u20$core..option..Option$LT$$LP$$RP$$GT$$u2b$core..marker..Send$GT$$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr250drop_in_place$LT$alloc..collections..btree..dedup_sorted_iter..DedupSortedIter$LT$std..ffi..os_str..OsString$C$std..ffi..os_str..OsString$C$alloc..vec..into_iter..IntoIter$LT$$LP$std..ffi..os_str..OsString$C$std..ffi..os_str..OsString$RP$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr251drop_in_place$LT$tracing..instrument..Instrumented$LT$rmcp..service..serve_inner$LT$rmcp..service..server..RoleServer$C$justaskme..mcp..server..Server$C$justaskme..mcp..stdio..Stdio$GT$..$u7b$$u7b$closure$u7d$$u7d$..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$17h*
@@ -476,10 +472,11 @@ SECTIONS {
     .text._ZN4core3ptr25swap_nonoverlapping_bytes26swap_nonoverlapping_chunks17h*
     .text._ZN4core3ptr261drop_in_place$LT$core..result..Result$LT$rmcp..model..JsonRpcMessage$LT$Req$C$Resp$C$Noti$GT$..from_buffered_deserializer..Message$LT$rmcp..model..ClientRequest$C$rmcp..model..ClientResult$C$rmcp..model..ClientNotification$GT$$C$serde_json..error..Error$GT$$GT$17h*
     .text._ZN4core3ptr262drop_in_place$LT$core..option..Option$LT$core..array..iter..IntoIter$LT$core..pin..Pin$LT$alloc..boxed..Box$LT$dyn$u20$core..future..future..Future$u2b$Output$u20$$u3d$$u20$core..option..Option$LT$$LP$$RP$$GT$$u2b$core..marker..Send$GT$$GT$$C$1_usize$GT$$GT$$GT$17h*
-    .text._ZN4core3ptr263drop_in_place$LT$tokio..runtime..task..core..Cell$LT$core..pin..Pin$LT$alloc..boxed..Box$LT$justaskme..mcp..serve..$u7b$$u7b$closure$u7d$$u7d$..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$$C$alloc..sync..Arc$LT$tokio..runtime..scheduler..current_thread..Handle$GT$$GT$$GT$17h*
     .text._ZN4core3ptr263drop_in_place$LT$tokio..runtime..task..core..Stage$LT$tracing..instrument..Instrumented$LT$rmcp..service..serve_inner$LT$rmcp..service..server..RoleServer$C$justaskme..mcp..server..Server$C$justaskme..mcp..stdio..Stdio$GT$..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr264drop_in_place$LT$core..iter..adapters..flatten..Flatten$LT$core..array..iter..IntoIter$LT$core..option..Option$LT$core..result..Result$LT$$LP$serde_json..value..Value$C$justaskme..settings..load..Source$RP$$C$justaskme..error..Failure$GT$$GT$$C$2_usize$GT$$GT$$GT$17h*
     .text._ZN4core3ptr268drop_in_place$LT$$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$..drop..DropGuard$LT$$LP$rmcp..model..ServerNotification$C$core..option..Option$LT$tokio..sync..semaphore..OwnedSemaphorePermit$GT$$RP$$C$alloc..alloc..Global$GT$$GT$17h*
+    .text._ZN4core3ptr270drop_in_place$LT$alloc..sync..Arc$LT$tokio..sync..mpsc..chan..Chan$LT$alloc..boxed..Box$LT$rmcp..model..JsonRpcMessage$LT$rmcp..model..ClientRequest$C$rmcp..model..ClientResult$C$rmcp..model..ClientNotification$GT$$GT$$C$tokio..sync..mpsc..bounded..Semaphore$GT$$GT$$GT$17h*
+    .text._ZN4core3ptr277drop_in_place$LT$core..pin..Pin$LT$alloc..boxed..Box$LT$rmcp..service..server..serve_server_with_ct$LT$justaskme..mcp..server..Server$C$justaskme..mcp..stdio..Stdio$C$std..io..error..Error$C$rmcp..transport..TransportAdapterIdentity$GT$..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr280drop_in_place$LT$core..option..Option$LT$alloc..sync..Arc$LT$dyn$u20$core..ops..function..Fn$LT$$LP$$RF$libc..new..glibc..sysdeps..unix..linux..bits..types..siginfo_t..siginfo_t$C$$RP$$GT$$u2b$Output$u20$$u3d$$u20$$LP$$RP$$u2b$core..marker..Sync$u2b$core..marker..Send$GT$$GT$$GT$17h*
     .text._ZN4core3ptr283drop_in_place$LT$futures_util..stream..futures_unordered..task..Task$LT$core..pin..Pin$LT$alloc..boxed..Box$LT$dyn$u20$core..future..future..Future$u2b$Output$u20$$u3d$$u20$rmcp..service..serve_inner..$u7b$$u7b$closure$u7d$$u7d$..SendTaskResult$u2b$core..marker..Send$GT$$GT$$GT$$GT$17h*
     .text._ZN4core3ptr289drop_in_place$LT$futures_util..stream..futures_unordered..FuturesUnordered$LT$core..pin..Pin$LT$alloc..boxed..Box$LT$dyn$u20$core..future..future..Future$u2b$Output$u20$$u3d$$u20$rmcp..service..serve_inner..$u7b$$u7b$closure$u7d$$u7d$..SendTaskResult$u2b$core..marker..Send$GT$$GT$$GT$$GT$17h*
@@ -576,7 +573,6 @@ SECTIONS {
     .text._ZN4core3ptr66drop_in_place$LT$rmcp..model..capabilities..ServerCapabilities$GT$17h*
     .text._ZN4core3ptr67drop_in_place$LT$$u5b$tokio..runtime..blocking..pool..Task$u5d$$GT$17h*
     .text._ZN4core3ptr67drop_in_place$LT$alloc..vec..Vec$LT$rmcp..model..tool..Tool$GT$$GT$17h*
-    .text._ZN4core3ptr67drop_in_place$LT$std..thread..lifecycle..Packet$LT$$LP$$RP$$GT$$GT$17h*
     .text._ZN4core3ptr67drop_in_place$LT$tokio..sync..oneshot..Receiver$LT$$LP$$RP$$GT$$GT$17h*
     .text._ZN4core3ptr67drop_in_place$LT$tokio..task..join_set..JoinSet$LT$$LP$$RP$$GT$$GT$17h*
     .text._ZN4core3ptr68drop_in_place$LT$tokio..runtime..scheduler..current_thread..Core$GT$17h*
@@ -786,6 +782,7 @@ SECTIONS {
     .text._ZN5tokio4task8join_set16JoinSet$LT$T$GT$9join_next28_$u7b$$u7b$closure$u7d$$u7d$17h*
     .text._ZN5tokio4time5sleep5Sleep11new_timeout17h*
     .text._ZN5tokio4time7instant7Instant11checked_add17h*
+    .text._ZN5tokio4time7timeout10poll_delay17h*
     .text._ZN5tokio4util11linked_list19LinkedList$LT$L$GT$10push_front17h*
     .text._ZN5tokio4util11linked_list19LinkedList$LT$L$GT$6remove17h*
     .text._ZN5tokio4util11linked_list19LinkedList$LT$L$GT$8is_empty17h*
@@ -1086,6 +1083,7 @@ SECTIONS {
     .text._ZN9justaskme7process11stop_signal17h*
     .text._ZN9justaskme7process11stop_signal28_$u7b$$u7b$closure$u7d$$u7d$17h*
     .text._ZN9justaskme7process11stop_signal28_$u7b$$u7b$closure$u7d$$u7d$28_$u7b$$u7b$closure$u7d$$u7d$17h*
+    .text._ZN9justaskme7process8block_on17h*
     .text._ZN9justaskme8question3via3Via4name17h*
     .text._ZN9justaskme8question3via3Via5named17h*
     .text._ZN9justaskme8question7outcome85_$LT$impl$u20$core..fmt..Display$u20$for$u20$justaskme..question..arguments..Tool$GT$3fmt17h*

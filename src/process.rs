@@ -39,6 +39,8 @@ pub fn spawn_apart(command: Command) -> std::io::Result<tokio::process::Child> {
 }
 
 /// Runs `future` on this thread. A blocked read of stdin does not delay the return.
+// Inlined, each command's future would be on the stack of all the others.
+#[inline(never)]
 pub fn block_on<T>(future: impl Future<Output = T>) -> std::io::Result<T> {
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()

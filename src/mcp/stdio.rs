@@ -19,8 +19,11 @@ const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 /// A line, and who waits until it is written.
 type ToStdout = mpsc::Sender<(Vec<u8>, oneshot::Sender<io::Result<()>>)>;
 
+/// A channel makes room for 32 at once, and a message is large.
+type Incoming = Box<ClientJsonRpcMessage>;
+
 pub struct Stdio {
-    incoming: mpsc::Receiver<ClientJsonRpcMessage>,
+    incoming: mpsc::Receiver<Incoming>,
     stdout: ToStdout,
     hung_up: CancellationToken,
     has_asked: bool,
@@ -82,12 +85,12 @@ impl Transport<RoleServer> for Stdio {
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
         while let Some(message) = self.incoming.recv().await {
             let is_reply = matches!(
-                message,
+                *message,
                 JsonRpcMessage::Response(_) | JsonRpcMessage::Error(_)
             );
             // Before the handshake, a stray reply would end the session.
             if self.has_asked || !is_reply {
-                return Some(message);
+                return Some(*message);
             }
         }
         self.hung_up.cancel();
@@ -99,7 +102,7 @@ impl Transport<RoleServer> for Stdio {
     }
 }
 
-fn read_stdin(messages: &mpsc::Sender<ClientJsonRpcMessage>, stdout: &ToStdout) -> Option<()> {
+fn read_stdin(messages: &mpsc::Sender<Incoming>, stdout: &ToStdout) -> Option<()> {
     let refuse = |id: &RawValue, code, problem: &str| {
         let (written, result) = oneshot::channel();
         stdout
@@ -131,7 +134,7 @@ fn read_stdin(messages: &mpsc::Sender<ClientJsonRpcMessage>, stdout: &ToStdout) 
             [] => continue,
             line => match read_message(line, &outline) {
                 Ok(message) => {
-                    messages.blocking_send(message).ok()?;
+                    messages.blocking_send(message.into()).ok()?;
                     continue;
                 }
                 Err(fault) => fault,
@@ -145,7 +148,7 @@ fn read_stdin(messages: &mpsc::Sender<ClientJsonRpcMessage>, stdout: &ToStdout) 
                 let error = ErrorData::parse_error(problem, None);
                 if let Ok(id) = serde_json::from_str(id.get()) {
                     messages
-                        .blocking_send(JsonRpcMessage::error(error, Some(id)))
+                        .blocking_send(JsonRpcMessage::error(error, Some(id)).into())
                         .ok()?;
                 }
             }
