@@ -273,6 +273,11 @@ pub fn check_in<A: Agent>(agent: &A, person: &Person) {
     };
     in_silence(home, || {
         two_turns(["Silence.", "More silence."]);
+        // The words are on screen before the hook has read the time limit, which goes next.
+        wait_for("the last check-in to time out", || {
+            let history = home.run(&["history", "--json"]).succeeds();
+            history.stdout.find("More silence.")
+        });
         without_the_program(home, || {
             home.run(&["config", "unset", "timeout_ms"]).succeeds();
             two_turns(["No program.", "Still none."]);
