@@ -28,6 +28,7 @@ pub async fn serve(env: Env, loaded: Loaded) -> std::io::Result<()> {
     let stdio = stdio::Stdio::new(hung_up.clone(), tools::list(&loaded.settings))?;
     let stop = crate::process::stop_signal();
     let asking = AskContext::new(env, loaded.settings.clone(), CHANNELS);
+    // It is large, and the task below would otherwise hold two copies.
     let serving = Box::pin(server::Server::new(asking.clone(), loaded).serve(stdio));
     // A task of its own, so that it can still tell the host while the questions close.
     let mut session = tokio::spawn(async {
