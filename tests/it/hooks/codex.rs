@@ -67,7 +67,7 @@ impl Agent for Running {
         &self.tui
     }
 
-    fn begin(&self, action: Action, last_words: &[&str]) {
+    fn prompt(&self, action: Action, last_words: &[&str]) {
         let step = match action {
             Action::Nothing => None,
             Action::Run(command) => Some(run(command)),
@@ -151,7 +151,7 @@ fn a_person_at_the_desk_gets_the_prompt_and_one_who_comes_back_needs_one_key() {
         wait_for("the command", || exists(&agent, "made").then_some(()));
         abandon(tui);
         assert!(listed(home).contains("Second done."));
-        agent.begin(Action::Nothing, &["Third done."]);
+        agent.prompt(Action::Nothing, &["Third done."]);
         tui.expect("Third done.");
     }
 }

@@ -10,18 +10,39 @@ use crate::inbox::live;
 use crate::support::terminal::{ESC, Terminal};
 use crate::support::{Home, wait_for};
 
+/// What each host shows while a turn runs.
+const BUSY: &str = "esc to interrupt";
+
 /// A host's terminal UI, with a scripted model behind it.
 pub trait Agent {
     fn home(&self) -> &Home;
     fn terminal(&self) -> &Terminal;
-    /// Starts a turn in which the model takes these steps, and then says `last_words`.
-    fn begin(&self, action: Action, last_words: &[&str]);
+    /// Types a prompt, after which the model does `action` and then says `last_words`.
+    fn prompt(&self, action: Action, last_words: &[&str]);
     /// All that the model has been given.
     fn told(&self) -> String;
     /// Words of the host's own permission prompt.
     const PROMPT: &str;
     /// Words that it shows after Esc.
     const INTERRUPTED: &str;
+
+    /// Prompts once the last turn is over. Codex may both run a prompt that it gets while it
+    /// handles Esc, and put it back in the input box.
+    #[track_caller]
+    fn begin(&self, action: Action, last_words: &[&str]) {
+        self.terminal()
+            .expect_screen("the turn to end", |screen| !screen.contains(BUSY));
+        self.prompt(action, last_words);
+    }
+
+    /// Presses Esc once the screen shows the turn, which may be later than the card.
+    #[track_caller]
+    fn interrupt(&self) {
+        self.terminal().expect_screen("a running turn", |screen| {
+            screen.contains(BUSY) || screen.contains(Self::PROMPT)
+        });
+        self.terminal().press(ESC);
+    }
 }
 
 pub enum Action<'a> {
@@ -185,7 +206,7 @@ pub fn guard<A: Agent>(agent: &A, person: &Person, has_prompt: bool) {
 
     agent.begin(Action::Run(command), &["Never said."]);
     let seen = person.sees(home, command);
-    terminal.press(ESC);
+    agent.interrupt();
     seen.closes();
     terminal.expect(A::INTERRUPTED);
 
@@ -218,7 +239,7 @@ pub fn approvals<A: Agent>(agent: &A, person: &Person) {
 
     begin();
     let seen = person.sees(home, command);
-    terminal.press(ESC);
+    agent.interrupt();
     seen.closes();
     terminal.expect(A::INTERRUPTED);
 
@@ -256,7 +277,7 @@ pub fn check_in<A: Agent>(agent: &A, person: &Person) {
 
     agent.begin(Action::Nothing, &["Before Esc."]);
     let seen = person.sees(home, "Before Esc.");
-    terminal.press(ESC);
+    agent.interrupt();
     seen.closes();
 
     agent.begin(Action::Nothing, &["Before the kill."]);
@@ -264,7 +285,7 @@ pub fn check_in<A: Agent>(agent: &A, person: &Person) {
     kill_hook(home);
     seen.closes();
 
-    // A turn that a hook still held would queue the next prompt.
+    // A turn that a hook still held would keep the next one from beginning.
     let two_turns = |words: [&str; 2]| {
         for words in words {
             agent.begin(Action::Nothing, &[words]);

@@ -60,7 +60,7 @@ impl Agent for Running {
         &self.terminal
     }
 
-    fn begin(&self, action: Action, last_words: &[&str]) {
+    fn prompt(&self, action: Action, last_words: &[&str]) {
         let step = match action {
             Action::Nothing => None,
             Action::Run(command) | Action::RunWithPermission(command) => {
