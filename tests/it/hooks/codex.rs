@@ -226,8 +226,9 @@ fn from_the_sandbox_the_agent_sees_the_question_but_cannot_answer_it() {
     });
     let (id, program) = (only_id(home), program.display());
     listed(home);
+    // One pipe, because Codex merges two in any order.
     let attempt = format!(
-        r#""{program}" inbox --list; "{program}" answer {id} yes; cat /proc/*/cmdline | grep -ac 'worke[r]'"#
+        r#""{program}" inbox --list; "{program}" answer {id} yes 2>&1; cat /proc/*/cmdline | grep -ac 'worke[r]'"#
     );
     codex.model.script([run(&attempt)]);
     codex.exec(&["-s", "workspace-write"]);
