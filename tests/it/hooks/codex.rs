@@ -28,19 +28,22 @@ fn with_hooks(hooks: &str, config: &str) -> Codex {
 }
 
 impl Running {
-    fn start(hooks: &str, mode: Mode) -> Self {
+    /// `prepare` runs before Codex starts the server, which reads its settings only once.
+    fn start<T>(hooks: &str, mode: Mode, prepare: fn(&Home) -> T) -> (Self, T) {
         let codex = with_hooks(hooks, "approval_policy = 'on-request'");
+        let prepared = prepare(&codex.home);
         let daemon = matches!(mode, Mode::Daemon).then(|| codex.daemon());
         let tui = match mode {
             Mode::Sandbox => codex.tui(&[]),
             Mode::Yolo => codex.tui(&["--yolo"]),
             Mode::Daemon => codex.tui_on_daemon(),
         };
-        Self {
+        let agent = Self {
             tui,
             _daemon: daemon,
             codex,
-        }
+        };
+        (agent, prepared)
     }
 
     fn script(&self, steps: impl IntoIterator<Item = Step>) {
@@ -96,8 +99,8 @@ macro_rules! in_each_setting {
                 #[test]
                 #[ignore = "needs Codex; run scripts/test"]
                 fn $test() {
-                    let agent = Running::start($hook, Mode::$mode);
-                    $scene(&agent, &Person::$person(agent.home()));
+                    let (agent, person) = Running::start($hook, Mode::$mode, Person::$person);
+                    $scene(&agent, &person);
                 }
             )+
         }
@@ -127,9 +130,8 @@ in_each_setting!(the_record, "record", scenes::record, [
 #[ignore = "needs Codex; run scripts/test"]
 fn a_person_at_the_desk_gets_the_prompt_and_one_who_comes_back_needs_one_key() {
     for mode in [Mode::Sandbox, Mode::Daemon] {
-        let agent = Running::start("approvals,check-in", mode);
+        let (agent, _inbox) = Running::start("approvals,check-in", mode, live::inbox);
         let (home, tui) = (agent.home(), &agent.tui);
-        let _inbox = live::inbox(home);
         agent.begin(Action::RunWithPermission("true"), &["First done."]);
         tui.card(Running::PROMPT);
         assert_eq!(open_questions(home), [] as [Value; 0]);
@@ -165,8 +167,7 @@ fn a_command_that_code_mode_left_behind_is_refused_when_the_turn_ends() {
 }
 
 fn left_behind(hooks: &str) {
-    let agent = Running::start(hooks, Mode::Yolo);
-    let person = Person::away_in_a_chat(agent.home());
+    let (agent, person) = Running::start(hooks, Mode::Yolo, Person::away_in_a_chat);
     let command = deleting(&agent, "kept");
     let code = format!(
         "// @exec: {{\"yield_time_ms\": 500}}\nawait tools.exec_command({{cmd: '{command}'}})"
@@ -186,8 +187,7 @@ fn left_behind(hooks: &str) {
 #[test]
 #[ignore = "needs Codex; run scripts/test"]
 fn closing_the_terminal_closes_the_card() {
-    let agent = Running::start("guard", Mode::Yolo);
-    let person = Person::away_in_a_chat(agent.home());
+    let (agent, person) = Running::start("guard", Mode::Yolo, Person::away_in_a_chat);
     agent.begin(Action::Run(&deleting(&agent, "kept")), &[]);
     let Running { tui, codex, .. } = agent;
     let seen = person.sees(&codex.home, "kept");
@@ -198,10 +198,9 @@ fn closing_the_terminal_closes_the_card() {
 #[test]
 #[ignore = "needs Codex; run scripts/test"]
 fn a_command_that_was_confirmed_on_a_card_is_not_asked_about_again() {
-    let agent = Running::start("guard", Mode::Sandbox);
-    agent
-        .home()
-        .configure("auto_reject_ms = 0\ntyping_guard_ms = 0");
+    let (agent, ()) = Running::start("guard", Mode::Sandbox, |home| {
+        home.configure("auto_reject_ms = 0\ntyping_guard_ms = 0");
+    });
     let command = deleting(&agent, "old");
     let confirm = call(
         "ask_confirm",
@@ -276,7 +275,7 @@ fn a_turn_of_the_desktop_app_gets_a_check_in_and_a_scheduled_one_none() {
 #[test]
 #[ignore = "needs Codex; run scripts/test"]
 fn a_harmless_command_shows_no_word_of_the_guard() {
-    let agent = Running::start("guard", Mode::Yolo);
+    let (agent, ()) = Running::start("guard", Mode::Yolo, |_| ());
     agent.begin(Action::Run("touch made"), &["Made it."]);
     let screen = agent.tui.expect("Made it.");
     assert!(
@@ -288,8 +287,7 @@ fn a_harmless_command_shows_no_word_of_the_guard() {
 #[test]
 #[ignore = "needs Codex; run scripts/test"]
 fn under_away_on_a_key_just_after_the_prompt_ends_the_wait() {
-    let agent = Running::start("check-in", Mode::Yolo);
-    let person = Person::away_in_the_inbox(agent.home());
+    let (agent, person) = Running::start("check-in", Mode::Yolo, Person::away_in_the_inbox);
     for round in ["One.", "Two.", "Three."] {
         agent.begin(Action::Nothing, &[round]);
         let seen = person.sees(agent.home(), round);

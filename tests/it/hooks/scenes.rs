@@ -53,6 +53,7 @@ pub enum Action<'a> {
     Ask(&'a str),
 }
 
+/// Make one before the host starts: the server reads its settings only once.
 pub enum Person {
     Inbox(#[expect(dead_code, reason = "it stays open")] Terminal),
     Chat(Fake),
@@ -70,13 +71,14 @@ const WORDS: &str = "先备份 <a> & go";
 impl Person {
     pub fn away_in_the_inbox(home: &Home) -> Self {
         home.run(&["away", "on"]).succeeds();
+        home.configure("host_forms = false");
         Self::Inbox(live::inbox(home))
     }
 
     pub fn away_in_a_chat(home: &Home) -> Self {
         home.run(&["away", "on"]).succeeds();
         let fake = Fake::start(Platform::Telegram);
-        Fake::set_up(&[&fake], home, "auto_reject_ms = 60000");
+        Fake::set_up(&[&fake], home, "auto_reject_ms = 60000\nhost_forms = false");
         Self::Chat(fake)
     }
 
@@ -308,8 +310,6 @@ pub fn check_in<A: Agent>(agent: &A, person: &Person) {
 
 pub fn record(agent: &impl Agent, person: &Person) {
     let home = agent.home();
-    home.run(&["config", "set", "host_forms", "false"])
-        .succeeds();
     agent.begin(Action::Ask("用哪个？"), &["Noted."]);
     person.sees(home, "用哪个？").picks("pnpm");
     agent.terminal().expect("Noted.");

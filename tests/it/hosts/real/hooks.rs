@@ -28,15 +28,18 @@ fn with_hooks(hooks: &str, allowed: &[&str]) -> (Home, Model, std::process::Comm
 }
 
 impl Running {
-    fn start(hooks: &str, allowed: &[&str]) -> Self {
+    /// `prepare` runs before Claude starts the server, which reads its settings only once.
+    fn start<T>(hooks: &str, allowed: &[&str], prepare: fn(&Home) -> T) -> (Self, T) {
         let (home, model, command) = with_hooks(hooks, allowed);
+        let prepared = prepare(&home);
         let terminal = Terminal::start_sized(&command, 100, 40);
         terminal.expect("❯");
-        Self {
+        let agent = Self {
             terminal,
             model,
             home,
-        }
+        };
+        (agent, prepared)
     }
 
     fn script(&self, steps: impl IntoIterator<Item = Step>) {
@@ -81,8 +84,8 @@ impl Agent for Running {
 
 fn from_each_place(hooks: &str, allowed: &[&str], scene: impl Fn(&Running, &Person)) {
     for person in [Person::away_in_the_inbox, Person::away_in_a_chat] {
-        let agent = Running::start(hooks, allowed);
-        scene(&agent, &person(&agent.home));
+        let (agent, person) = Running::start(hooks, allowed, person);
+        scene(&agent, &person);
     }
 }
 
@@ -115,8 +118,7 @@ fn the_record_stays_on_the_screen() {
 #[test]
 #[ignore = "needs Claude Code; run scripts/test-hosts"]
 fn a_yes_at_the_desk_closes_the_card_while_the_command_still_runs() {
-    let agent = Running::start("approvals", &[]);
-    let person = Person::away_in_a_chat(&agent.home);
+    let (agent, person) = Running::start("approvals", &[], Person::away_in_a_chat);
     let command = "touch begun; until [ -e closed ]; do sleep 0.2; done";
     agent.begin(Action::Run(command), &["Done."]);
     let seen = person.sees(&agent.home, "touch begun");
@@ -152,7 +154,7 @@ fn its_own_question_is_answered_from_afar() {
 #[test]
 #[ignore = "needs Claude Code; run scripts/test-hosts"]
 fn at_the_desk_the_guard_uses_claudes_own_prompt() {
-    let agent = Running::start("guard", &["Bash(rm:*)"]);
+    let (agent, ()) = Running::start("guard", &["Bash(rm:*)"], |_| ());
     agent.begin(Action::Run(&deleting(&agent, "kept")), &[]);
     agent.terminal.expect(Running::PROMPT);
     assert!(exists(&agent, "kept"));
@@ -173,8 +175,7 @@ fn a_script_gets_its_approval_from_afar_and_no_check_in() {
 #[test]
 #[ignore = "needs Claude Code; run scripts/test-hosts"]
 fn a_plan_is_shown_and_approved_from_afar() {
-    let agent = Running::start("approvals", &[]);
-    let person = Person::away_in_the_inbox(&agent.home);
+    let (agent, person) = Running::start("approvals", &[], Person::away_in_the_inbox);
     agent.script([call("EnterPlanMode", json!({})), say("Planning.")]);
     agent.terminal.expect("Planning.");
     let told = agent.told();
@@ -195,8 +196,7 @@ fn a_plan_is_shown_and_approved_from_afar() {
 #[test]
 #[ignore = "needs Claude Code; run scripts/test-hosts"]
 fn no_check_in_takes_a_reply_that_claude_would_drop() {
-    let agent = Running::start("check-in", &[]);
-    let person = Person::away_in_the_inbox(&agent.home);
+    let (agent, person) = Running::start("check-in", &[], Person::away_in_the_inbox);
     agent.script((1..=9).map(|round| say(&format!("Round {round}."))));
     for round in 1..=8 {
         let seen = person.sees(&agent.home, &format!("Round {round}."));
