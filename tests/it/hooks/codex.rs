@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::scenes::{self, Action, Agent, Person, deleting, exists};
+use super::scenes::{self, Action, Agent, Person, deleting, exists, without_forms};
 use super::*;
 use crate::away::terminals::abandon;
 use crate::support::codex::{Codex, Daemon, Step, Tui, call, call_built_in, run_code, say};
@@ -29,7 +29,7 @@ fn with_hooks(hooks: &str, config: &str) -> Codex {
 
 impl Running {
     /// `prepare` runs before Codex starts the server, which reads its settings only once.
-    fn start<T>(hooks: &str, mode: Mode, prepare: fn(&Home) -> T) -> (Self, T) {
+    fn start<T>(hooks: &str, mode: Mode, prepare: impl FnOnce(&Home) -> T) -> (Self, T) {
         let codex = with_hooks(hooks, "approval_policy = 'on-request'");
         let prepared = prepare(&codex.home);
         let daemon = matches!(mode, Mode::Daemon).then(|| codex.daemon());
@@ -92,14 +92,14 @@ impl Agent for Running {
 }
 
 macro_rules! in_each_setting {
-    ($name:ident, $hook:literal, $scene:expr, [$($test:ident: $mode:ident $person:ident),+]) => {
+    ($name:ident, $hook:literal, $scene:expr, [$($test:ident: $mode:ident $person:expr),+]) => {
         mod $name {
             use super::*;
             $(
                 #[test]
                 #[ignore = "needs Codex; run scripts/test"]
                 fn $test() {
-                    let (agent, person) = Running::start($hook, Mode::$mode, Person::$person);
+                    let (agent, person) = Running::start($hook, Mode::$mode, $person);
                     $scene(&agent, &person);
                 }
             )+
@@ -108,22 +108,22 @@ macro_rules! in_each_setting {
 }
 
 in_each_setting!(the_guard, "guard", |agent, person| scenes::guard(agent, person, false), [
-    in_the_sandbox_from_the_inbox: Sandbox away_in_the_inbox,
-    under_yolo_from_the_inbox: Yolo away_in_the_inbox,
-    under_yolo_from_a_chat: Yolo away_in_a_chat,
-    under_the_daemon_from_a_chat: Daemon away_in_a_chat
+    in_the_sandbox_from_the_inbox: Sandbox Person::away_in_the_inbox,
+    under_yolo_from_the_inbox: Yolo Person::away_in_the_inbox,
+    under_yolo_from_a_chat: Yolo Person::away_in_a_chat,
+    under_the_daemon_from_a_chat: Daemon Person::away_in_a_chat
 ]);
 in_each_setting!(approvals, "approvals", scenes::approvals, [
-    in_the_sandbox_from_the_inbox: Sandbox away_in_the_inbox,
-    under_the_daemon_from_a_chat: Daemon away_in_a_chat
+    in_the_sandbox_from_the_inbox: Sandbox Person::away_in_the_inbox,
+    under_the_daemon_from_a_chat: Daemon Person::away_in_a_chat
 ]);
 in_each_setting!(a_check_in, "check-in", scenes::check_in, [
-    under_yolo_from_the_inbox: Yolo away_in_the_inbox,
-    under_the_daemon_from_a_chat: Daemon away_in_a_chat
+    under_yolo_from_the_inbox: Yolo Person::away_in_the_inbox,
+    under_the_daemon_from_a_chat: Daemon Person::away_in_a_chat
 ]);
 in_each_setting!(the_record, "record", scenes::record, [
-    under_yolo_from_the_inbox: Yolo away_in_the_inbox,
-    under_the_daemon_from_a_chat: Daemon away_in_a_chat
+    under_yolo_from_the_inbox: Yolo without_forms(Person::away_in_the_inbox),
+    under_the_daemon_from_a_chat: Daemon without_forms(Person::away_in_a_chat)
 ]);
 
 #[test]

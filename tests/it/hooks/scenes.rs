@@ -53,7 +53,6 @@ pub enum Action<'a> {
     Ask(&'a str),
 }
 
-/// Make one before the host starts: the server reads its settings only once.
 pub enum Person {
     Inbox(#[expect(dead_code, reason = "it stays open")] Terminal),
     Chat(Fake),
@@ -71,14 +70,13 @@ const WORDS: &str = "先备份 <a> & go";
 impl Person {
     pub fn away_in_the_inbox(home: &Home) -> Self {
         home.run(&["away", "on"]).succeeds();
-        home.configure("host_forms = false");
         Self::Inbox(live::inbox(home))
     }
 
     pub fn away_in_a_chat(home: &Home) -> Self {
         home.run(&["away", "on"]).succeeds();
         let fake = Fake::start(Platform::Telegram);
-        Fake::set_up(&[&fake], home, "auto_reject_ms = 60000\nhost_forms = false");
+        Fake::set_up(&[&fake], home, "auto_reject_ms = 60000");
         Self::Chat(fake)
     }
 
@@ -306,6 +304,16 @@ pub fn check_in<A: Agent>(agent: &A, person: &Person) {
             two_turns(["No program.", "Still none."]);
         });
     });
+}
+
+/// For [`record`]: a form of the host would stay on screen after an answer from elsewhere.
+pub fn without_forms(person: fn(&Home) -> Person) -> impl FnOnce(&Home) -> Person {
+    move |home| {
+        let person = person(home);
+        home.run(&["config", "set", "host_forms", "false"])
+            .succeeds();
+        person
+    }
 }
 
 pub fn record(agent: &impl Agent, person: &Person) {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::launch;
-use crate::hooks::scenes::{self, Action, Agent, Person, deleting, exists};
+use crate::hooks::scenes::{self, Action, Agent, Person, deleting, exists, without_forms};
 use crate::support::claude::{Model, Step, call, say};
 use crate::support::terminal::{ENTER, Terminal};
 use crate::support::{Home, wait_for};
@@ -29,7 +29,7 @@ fn with_hooks(hooks: &str, allowed: &[&str]) -> (Home, Model, std::process::Comm
 
 impl Running {
     /// `prepare` runs before Claude starts the server, which reads its settings only once.
-    fn start<T>(hooks: &str, allowed: &[&str], prepare: fn(&Home) -> T) -> (Self, T) {
+    fn start<T>(hooks: &str, allowed: &[&str], prepare: impl FnOnce(&Home) -> T) -> (Self, T) {
         let (home, model, command) = with_hooks(hooks, allowed);
         let prepared = prepare(&home);
         let terminal = Terminal::start_sized(&command, 100, 40);
@@ -112,7 +112,10 @@ fn a_check_in_continues_the_turn() {
 #[test]
 #[ignore = "needs Claude Code; run scripts/test-hosts"]
 fn the_record_stays_on_the_screen() {
-    from_each_place("record", &[], scenes::record);
+    for person in [Person::away_in_the_inbox, Person::away_in_a_chat] {
+        let (agent, person) = Running::start("record", &[], without_forms(person));
+        scenes::record(&agent, &person);
+    }
 }
 
 #[test]
