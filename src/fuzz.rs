@@ -10,7 +10,7 @@ pub struct Target {
 const TARGETS: &[(&str, Target)] = &[
     ("repair", crate::question::fuzz::TARGET),
     ("splicers", crate::edit::fuzz::TARGET),
-    #[cfg(feature = "feishu")]
+    #[cfg(feature = "chats")]
     ("chats", crate::channels::chat::fuzz::TARGET),
     ("guard", crate::hooks::guard::fuzz::TARGET),
 ];

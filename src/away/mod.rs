@@ -67,7 +67,7 @@ impl Presence {
 }
 
 /// Resolves once the presence is as `wanted`: they have left, say, or they are back.
-#[cfg_attr(not(any(test, feature = "feishu")), expect(dead_code))]
+#[cfg_attr(not(any(test, feature = "chats")), expect(dead_code))]
 pub async fn until(env: &Env, settings: &Settings, wanted: impl Fn(Presence) -> bool) {
     while !wanted(Presence::now(env, settings).await) {
         tokio::time::sleep(MODE_INTERVAL).await;

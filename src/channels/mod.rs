@@ -1,6 +1,6 @@
 //! The ways to reach a person that need no help from the host.
 
-#[cfg(feature = "feishu")]
+#[cfg(feature = "chats")]
 pub mod chat;
 #[cfg(target_os = "linux")]
 pub mod daemon;
@@ -20,11 +20,11 @@ pub static CHANNELS: Channels = Channels {
     all: &[
         &page::PageChannel,
         &terminal::InboxChannel,
-        #[cfg(feature = "feishu")]
+        #[cfg(feature = "chats")]
         &chat::feishu::FEISHU,
-        #[cfg(feature = "feishu")]
+        #[cfg(feature = "chats")]
         &chat::telegram::TELEGRAM,
-        #[cfg(feature = "feishu")]
+        #[cfg(feature = "chats")]
         &chat::slack::SLACK,
     ],
     announce: notice::send,

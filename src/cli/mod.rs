@@ -6,7 +6,7 @@ mod ask;
 mod away;
 mod backups;
 mod changes;
-#[cfg(feature = "feishu")]
+#[cfg(feature = "chats")]
 mod chat;
 mod completions;
 mod config;
@@ -55,11 +55,11 @@ enum Command {
     Ask(ask::Args),
     History(history::Args),
     Away(away::Args),
-    #[cfg(feature = "feishu")]
+    #[cfg(feature = "chats")]
     Feishu(chat::Args<chat::Feishu>),
-    #[cfg(feature = "feishu")]
+    #[cfg(feature = "chats")]
     Telegram(chat::Args<chat::Telegram>),
-    #[cfg(feature = "feishu")]
+    #[cfg(feature = "chats")]
     Slack(chat::Args<chat::Slack>),
     Serve,
     Acp(acp::Args),
@@ -73,7 +73,7 @@ impl Command {
         match self {
             Self::Backups(_) | Self::Config(_) | Self::History(_) | Self::Away(_) => true,
             Self::Inbox(_) | Self::Answer(_) | Self::Ask(_) => true,
-            #[cfg(feature = "feishu")]
+            #[cfg(feature = "chats")]
             Self::Feishu(_) | Self::Telegram(_) | Self::Slack(_) => true,
             _ => false,
         }
@@ -103,11 +103,11 @@ pub fn run() -> std::process::ExitCode {
         Command::Ask(args) => ask::run(args, env, output),
         Command::History(args) => history::run(args, env, output),
         Command::Away(args) => away::run(args, env, output),
-        #[cfg(feature = "feishu")]
+        #[cfg(feature = "chats")]
         Command::Feishu(args) => chat::run(args, env, output),
-        #[cfg(feature = "feishu")]
+        #[cfg(feature = "chats")]
         Command::Telegram(args) => chat::run(args, env, output),
-        #[cfg(feature = "feishu")]
+        #[cfg(feature = "chats")]
         Command::Slack(args) => chat::run(args, env, output),
         Command::Serve => serve::run(env),
         Command::Acp(args) => acp::run(args, env),

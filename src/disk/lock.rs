@@ -56,7 +56,7 @@ impl Lock {
     }
 
     /// Waits for up to `limit` while the thread's other tasks go on.
-    #[cfg(feature = "feishu")]
+    #[cfg(feature = "chats")]
     pub async fn acquire_async(path: &Path, limit: Duration) -> io::Result<Option<Self>> {
         let started = Instant::now();
         loop {
@@ -104,7 +104,7 @@ impl Lock {
     }
 
     /// Shows that its holder is running.
-    #[cfg(feature = "feishu")]
+    #[cfg(feature = "chats")]
     pub fn touch(&self) {
         let _ = self.file.set_modified(std::time::SystemTime::now());
     }
@@ -116,7 +116,7 @@ impl Lock {
         }
     }
 
-    #[cfg(feature = "feishu")]
+    #[cfg(feature = "chats")]
     pub fn touched_at(path: &Path) -> Option<std::time::SystemTime> {
         let path = super::free_name(path, Self::is_foreign).ok()?;
         fs::metadata(path).ok()?.modified().ok()

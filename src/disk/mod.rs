@@ -15,7 +15,7 @@ pub use inspect::*;
 pub use lock::Lock;
 pub use node::{Bytes, Node};
 pub use ownership::*;
-#[cfg(feature = "feishu")]
+#[cfg(feature = "chats")]
 pub use patience::patiently_async;
 pub use patience::{is_held, now_or_soon};
 pub use private::*;

@@ -33,7 +33,7 @@ pub fn now_or_soon(
 }
 
 /// As [`patiently`], while the thread's other tasks go on.
-#[cfg(feature = "feishu")]
+#[cfg(feature = "chats")]
 pub async fn patiently_async<T>(mut operation: impl FnMut() -> io::Result<T>) -> io::Result<T> {
     for pause in PAUSES_MS {
         match operation() {

@@ -12,7 +12,7 @@ use std::path::Path;
 
 pub use attachments::Attachments;
 pub use format::Format;
-#[cfg(feature = "feishu")]
+#[cfg(feature = "chats")]
 pub use images::markdown_images;
 pub use images::{LeftOut, gather};
 

@@ -25,7 +25,7 @@ pub struct Loaded {
     pub unknown: Vec<String>,
     sources: BTreeMap<&'static str, Source>,
     /// For each key that could not be read, its place in `problems`.
-    #[cfg_attr(not(feature = "feishu"), expect(dead_code))]
+    #[cfg_attr(not(feature = "chats"), expect(dead_code))]
     unread: BTreeMap<&'static str, usize>,
 }
 
@@ -77,7 +77,7 @@ impl Loaded {
     }
 
     /// Why this key, or its file, could not be read.
-    #[cfg(feature = "feishu")]
+    #[cfg(feature = "chats")]
     pub fn problem_with(&self, key: &str) -> Option<&Failure> {
         self.problems.get(*self.unread.get(key)?)
     }

@@ -127,10 +127,10 @@ pub struct Slack {
 
 /// Text that is masked when printed or serialised.
 #[derive(Clone, Deserialize)]
-#[cfg_attr(not(feature = "feishu"), expect(dead_code))]
+#[cfg_attr(not(feature = "chats"), expect(dead_code))]
 pub struct Secret(String);
 
-#[cfg(feature = "feishu")]
+#[cfg(feature = "chats")]
 impl Secret {
     pub fn new(text: String) -> Self {
         Self(text)

@@ -74,9 +74,9 @@ pub mod usage;
 pub mod asking;
 pub mod away;
 pub mod card;
-#[cfg(feature = "feishu")]
+#[cfg(feature = "chats")]
 pub mod chat;
-#[cfg(feature = "feishu")]
+#[cfg(feature = "chats")]
 pub mod feishu;
 pub mod guard;
 pub mod history;
@@ -86,8 +86,8 @@ pub mod notice;
 pub mod page;
 pub mod picture;
 pub mod question;
-#[cfg(feature = "feishu")]
+#[cfg(feature = "chats")]
 pub mod slack;
-#[cfg(feature = "feishu")]
+#[cfg(feature = "chats")]
 pub mod telegram;
 pub mod terminal;

@@ -13,10 +13,10 @@ sentences! {
     see_help() => "Run it with --help.", "加上 --help 可查看用法。";
     not_a_time() => "give a time from 1s to 24h, such as 90s or 5m",
         "请填 1s 到 24h 之间的时长，如 90s 或 5m";
-    #[cfg(feature = "feishu")]
+    #[cfg(feature = "chats")]
     not_one_word() => "it must be one word, as the console shows it",
         "请照开发者后台显示的原样填写，不能有空格";
-    #[cfg(feature = "feishu")]
+    #[cfg(feature = "chats")]
     not_an_open_id() => "an open_id starts with ou_; leave this out to have it found for you",
         "open_id 以 ou_ 开头；不填这一项则会自动获取";
 }

@@ -7,7 +7,7 @@
 
 mod acp;
 mod away;
-#[cfg(feature = "feishu")]
+#[cfg(feature = "chats")]
 mod chats;
 #[cfg(unix)]
 mod codex;
@@ -25,7 +25,7 @@ mod released;
 mod serve;
 mod setup;
 // Their paths are spelled as on Unix, and their help lists every command.
-#[cfg(all(unix, feature = "feishu"))]
+#[cfg(all(unix, feature = "chats"))]
 mod snapshots;
 mod support;
 #[cfg(windows)]

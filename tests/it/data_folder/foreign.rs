@@ -80,7 +80,7 @@ fn a_dry_run_lists_exactly_what_a_purge_of_a_released_folder_deletes() {
             "asking/version-1/confirm.outcome",
         ),
     ];
-    if cfg!(feature = "feishu") {
+    if cfg!(feature = "chats") {
         ours.push(("feishu/425f8e5c62.card", "asking/version-1/feishu.card"));
         ours.push(("feishu/refusal", "asking/version-1/feishu.refusal"));
     }

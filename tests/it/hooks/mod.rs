@@ -2,11 +2,11 @@
 
 #[cfg(unix)]
 mod approvals;
-#[cfg(feature = "feishu")]
+#[cfg(feature = "chats")]
 mod chats;
 #[cfg(unix)]
 mod check_in;
-#[cfg(all(target_os = "linux", feature = "feishu"))]
+#[cfg(all(target_os = "linux", feature = "chats"))]
 mod codex;
 mod confirmed;
 #[cfg(unix)]
@@ -14,7 +14,7 @@ mod guard;
 mod record;
 #[cfg(unix)]
 mod sandbox;
-#[cfg(all(target_os = "linux", feature = "feishu"))]
+#[cfg(all(target_os = "linux", feature = "chats"))]
 pub mod scenes;
 
 use std::io::Write;

@@ -145,7 +145,7 @@ fn the_terminal_lists_answers_and_remembers_each_kind() {
     });
 }
 
-#[cfg(feature = "feishu")]
+#[cfg(feature = "chats")]
 #[test]
 fn each_chat_gets_a_card_for_each_kind_and_its_ending() {
     use crate::chats::fake::{Feishu, Slack, Telegram};
@@ -154,7 +154,7 @@ fn each_chat_gets_a_card_for_each_kind_and_its_ending() {
     pin_chat(Slack, "slack setup");
 }
 
-#[cfg(feature = "feishu")]
+#[cfg(feature = "chats")]
 fn pin_chat(platform: crate::chats::fake::Platform, setup: &str) {
     pin(&platform.id(), |transcript| {
         let fake = crate::chats::fake::Fake::start(platform);

@@ -122,7 +122,7 @@ impl Terminal {
         !screen.alternate_screen() && !screen.hide_cursor() && flags.contains("ICANON")
     }
 
-    #[cfg(all(unix, feature = "feishu"))]
+    #[cfg(all(unix, feature = "chats"))]
     pub fn hides_typing(&self) -> bool {
         let flags = format!("{:?} ", self.master.get_termios().unwrap().local_flags);
         !flags.replace(')', " ").contains("ECHO ")

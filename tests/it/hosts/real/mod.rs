@@ -1,7 +1,7 @@
 //! The makers' own CLIs, after a real install.
 
 mod hook_entries;
-#[cfg(feature = "feishu")]
+#[cfg(feature = "chats")]
 mod hooks;
 mod launch;
 mod model;

@@ -89,7 +89,7 @@ impl Model {
     }
 
     /// Drops the steps that an interrupted turn left.
-    #[cfg(feature = "feishu")]
+    #[cfg(feature = "chats")]
     pub fn forget_script(&self) {
         self.conversation.lock().unwrap().script.clear();
     }
