@@ -25,7 +25,7 @@ const LAST_REPLIES: std::time::Duration = std::time::Duration::from_millis(200);
 /// Serves on stdio until the host hangs up or a signal comes, then withdraws what is open.
 pub async fn serve(env: Env, loaded: Loaded) -> std::io::Result<()> {
     let hung_up = CancellationToken::new();
-    let stdio = stdio::Stdio::new(hung_up.clone(), tools::list(&loaded.settings))?;
+    let stdio = stdio::Stdio::new(hung_up.clone())?;
     let stop = crate::process::stop_signal();
     let asking = AskContext::new(env, loaded.settings.clone(), CHANNELS);
     // It is large, and the task below would otherwise hold two copies.

@@ -74,8 +74,8 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: Context,
     ) -> Result<ListToolsResult, ErrorData> {
-        // The transport puts in `tools::list`, which is JSON already.
-        Ok(ListToolsResult::with_all_items(Vec::new()))
+        let tools = tools::list(&self.asking.settings);
+        Ok(ListToolsResult::with_all_items(tools))
     }
 
     async fn call_tool(

@@ -5,7 +5,7 @@
 
 use std::io::{self, BufRead, Read, Write};
 
-use rmcp::model::{ClientJsonRpcMessage, JsonRpcMessage, ServerJsonRpcMessage, ServerResult};
+use rmcp::model::{ClientJsonRpcMessage, JsonRpcMessage, ServerJsonRpcMessage};
 use rmcp::transport::Transport;
 use rmcp::{ErrorData, RoleServer};
 use serde_json::value::RawValue;
@@ -27,12 +27,10 @@ pub struct Stdio {
     stdout: ToStdout,
     hung_up: CancellationToken,
     has_asked: bool,
-    tool_list: String,
 }
 
 impl Stdio {
-    /// `tool_list` is the JSON array that answers each `tools/list`.
-    pub fn new(hung_up: CancellationToken, tool_list: String) -> io::Result<Self> {
+    pub fn new(hung_up: CancellationToken) -> io::Result<Self> {
         let (messages, incoming) = mpsc::channel(1);
         let (stdout, mut lines): (ToStdout, _) = mpsc::channel(1);
         let errors = stdout.clone();
@@ -47,22 +45,7 @@ impl Stdio {
             stdout,
             hung_up,
             has_asked: false,
-            tool_list,
         })
-    }
-
-    fn line(&self, message: &ServerJsonRpcMessage) -> serde_json::Result<Vec<u8>> {
-        let line = serde_json::to_string(message)? + "\n";
-        // No id can hold this text: a quote in a string has a backslash before it.
-        if let JsonRpcMessage::Response(response) = message
-            && let ServerResult::ListToolsResult(_) = response.result
-            && let Some((before, after)) = line.split_once(r#""tools":[]"#)
-        {
-            return Ok([before, r#""tools":"#, &self.tool_list, after]
-                .concat()
-                .into());
-        }
-        Ok(line.into())
     }
 }
 
@@ -74,10 +57,11 @@ impl Transport<RoleServer> for Stdio {
         message: ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
         self.has_asked |= matches!(message, JsonRpcMessage::Request(_));
-        let (stdout, line) = (self.stdout.clone(), self.line(&message));
+        let stdout = self.stdout.clone();
         async move {
+            let line = serde_json::to_string(&message)? + "\n";
             let (written, result) = oneshot::channel();
-            let _ = stdout.send((line?, written)).await;
+            let _ = stdout.send((line.into(), written)).await;
             result.await.map_err(io::Error::other)?
         }
     }

@@ -2,11 +2,9 @@
 //!
 //! Every byte here is paid for in every request, and a test holds the total to 4,500. Codex strips
 //! numeric bounds from schemas, so the limits that matter are in the words.
-//!
-//! The list is put together as JSON text. A host waits for it, and building, printing and freeing
-//! it as a tree would be most of the work of starting up.
 
-use serde_json::json;
+use rmcp::model::{self, JsonObject, MetaObject, ToolAnnotations};
+use serde_json::{Value, json};
 
 use crate::channels::CHANNELS;
 use crate::question::{Tool, Via};
@@ -32,96 +30,83 @@ pub fn offered(settings: &Settings) -> Vec<Tool> {
     tools
 }
 
-/// A JSON array of MCP tools.
-pub fn list(settings: &Settings) -> String {
-    // Four tools have the same result.
-    let one_answer = output_schema(Tool::AskChoice);
+pub fn list(settings: &Settings) -> Vec<model::Tool> {
     let asking = offered(settings).into_iter().map(|tool| {
         let (description, input) = describe(tool);
-        let output = match tool {
-            Tool::AskQuestions | Tool::HumanInteraction => &output_schema(tool),
-            _ => &one_answer,
-        };
-        define(&tool.to_string(), description, &input, output)
+        define(tool.to_string(), description, input, output_schema(tool))
     });
     let status = define(
-        STATUS_TOOL,
+        STATUS_TOOL.into(),
         "How questions reach the user. Never asks or blocks. verbose adds this project's recent \
          decisions: look there before asking about a preference.",
-        &object(&[("verbose", SWITCH)], &[]),
-        &object(&[("server", TEXT)], &["server"]),
+        object(&[("verbose", switch())], &[]),
+        all_required(&[("server", text())]),
     );
-    let tools = Vec::from_iter(asking.chain([status]));
-    let mut pieces = Vec::from_iter(tools.iter().flat_map(|tool| [",", tool]));
-    pieces[0] = "[";
-    pieces.push("]");
-    pieces.concat()
+    asking.chain([status]).collect()
 }
 
-fn define(name: &str, description: &str, input: &str, output: &str) -> String {
-    members(&[
-        ("name", &json!(name).to_string()),
-        ("description", &json!(description).to_string()),
-        ("inputSchema", input),
-        ("outputSchema", output),
-        ("annotations", r#"{"readOnlyHint":true}"#),
-        // Claude Code otherwise hides the tool behind a search.
-        ("_meta", r#"{"anthropic/alwaysLoad":true}"#),
-    ])
+fn define(name: String, description: &'static str, input: Value, output: Value) -> model::Tool {
+    // Claude Code otherwise hides the tool behind a search.
+    let meta = JsonObject::from_iter([("anthropic/alwaysLoad".into(), true.into())]);
+    model::Tool::new(name, description, model::object(input))
+        .with_raw_output_schema(model::object(output).into())
+        .with_annotations(ToolAnnotations::new().read_only(true))
+        .with_meta(MetaObject(meta))
 }
 
-/// A name that needs no escaping, and its value as JSON.
-type Member<'a> = (&'static str, &'a str);
+/// A name and its schema.
+type Property = (&'static str, Value);
 
-const TEXT: &str = r#"{"type":"string"}"#;
-const MAYBE_TEXT: &str = r#"{"type":["string","null"]}"#;
-const TEXTS: &str = r#"{"type":"array","items":{"type":"string"}}"#;
-const SWITCH: &str = r#"{"type":"boolean"}"#;
-const MAYBE_SWITCH: &str = r#"{"type":["boolean","null"]}"#;
-const INTEGER: &str = r#"{"type":"integer"}"#;
+fn text() -> Value {
+    json!({"type": "string"})
+}
 
-fn members(members: &[Member<'_>]) -> String {
-    let mut pieces = vec!["{"];
-    for (at, (name, value)) in members.iter().enumerate() {
-        pieces.extend_from_slice(&[if at == 0 { "\"" } else { ",\"" }, name, "\":", value]);
+fn switch() -> Value {
+    json!({"type": "boolean"})
+}
+
+fn integer() -> Value {
+    json!({"type": "integer"})
+}
+
+fn nullable(kind: &str) -> Value {
+    json!({"type": [kind, "null"]})
+}
+
+fn array_of(item: Value) -> Value {
+    json!({"type": "array", "items": item})
+}
+
+fn one_of(texts: &[&str]) -> Value {
+    json!({"type": "string", "enum": texts})
+}
+
+fn object(properties: &[Property], required: &[&str]) -> Value {
+    let properties: Value = properties.iter().cloned().collect();
+    let mut schema = json!({"type": "object", "properties": properties});
+    if !required.is_empty() {
+        schema["required"] = required.into();
     }
-    pieces.push("}");
-    pieces.concat()
+    schema
 }
 
-/// A JSON array of words that need no escaping.
-fn words(words: &[&str]) -> String {
-    format!(r#"["{}"]"#, words.join(r#"",""#))
-}
-
-fn object(properties: &[Member<'_>], required: &[&str]) -> String {
-    let (properties, names) = (members(properties), words(required));
-    let mut schema = vec![("type", r#""object""#), ("properties", &properties)];
-    schema.extend((!required.is_empty()).then_some(("required", names.as_str())));
-    members(&schema)
-}
-
-fn all_required(properties: &[Member<'_>]) -> String {
-    let names = Vec::from_iter(properties.iter().map(|(name, _)| *name));
+fn all_required(properties: &[Property]) -> Value {
+    let names: Vec<_> = properties.iter().map(|(name, _)| *name).collect();
     object(properties, &names)
 }
 
-fn array_of(item: &str) -> String {
-    members(&[("type", r#""array""#), ("items", item)])
-}
-
-fn one_of(texts: &[&str]) -> String {
-    members(&[("type", r#""string""#), ("enum", &words(texts))])
-}
-
-fn describe(tool: Tool) -> (&'static str, String) {
-    let option = [("label", TEXT), ("description", TEXT), ("preview", TEXT)];
-    let options = || array_of(&object(&option, &["label"]));
-    let asking = |own: &[Member<'_>], required| {
+fn describe(tool: Tool) -> (&'static str, Value) {
+    let option = [
+        ("label", text()),
+        ("description", text()),
+        ("preview", text()),
+    ];
+    let options = || array_of(object(&option, &["label"]));
+    let asking = |own: &[Property], required| {
         let shared = [
-            ("details", TEXT),
-            ("images", TEXTS),
-            ("timeout_ms", INTEGER),
+            ("details", text()),
+            ("images", array_of(text())),
+            ("timeout_ms", integer()),
         ];
         object(&[own, &shared].concat(), required)
     };
@@ -133,10 +118,10 @@ fn describe(tool: Tool) -> (&'static str, String) {
              recommend. They can type their own reply unless allow_free_text is false.",
             asking(
                 &[
-                    ("question", TEXT),
-                    ("options", &options()),
-                    ("default", TEXT),
-                    ("allow_free_text", SWITCH),
+                    ("question", text()),
+                    ("options", options()),
+                    ("default", text()),
+                    ("allow_free_text", switch()),
                 ],
                 &["question", "options"],
             ),
@@ -147,9 +132,9 @@ fn describe(tool: Tool) -> (&'static str, String) {
              default is your recommendation. If it is irreversible, set confirm_word: they must type it.",
             asking(
                 &[
-                    ("question", TEXT),
-                    ("default", SWITCH),
-                    ("confirm_word", TEXT),
+                    ("question", text()),
+                    ("default", switch()),
+                    ("confirm_word", text()),
                 ],
                 &["question"],
             ),
@@ -158,7 +143,11 @@ fn describe(tool: Tool) -> (&'static str, String) {
             "Ask the user to type an answer, and wait. Use for a name, path or value that you \
              cannot look up or list as options. default is a suggestion; placeholder is a hint.",
             asking(
-                &[("question", TEXT), ("placeholder", TEXT), ("default", TEXT)],
+                &[
+                    ("question", text()),
+                    ("placeholder", text()),
+                    ("default", text()),
+                ],
                 &["question"],
             ),
         ),
@@ -167,30 +156,30 @@ fn describe(tool: Tool) -> (&'static str, String) {
              combined. min defaults to 1 (0 allows none), max to all.",
             asking(
                 &[
-                    ("question", TEXT),
-                    ("options", &options()),
-                    ("min", INTEGER),
-                    ("max", INTEGER),
+                    ("question", text()),
+                    ("options", options()),
+                    ("min", integer()),
+                    ("max", integer()),
                 ],
                 &["question", "options"],
             ),
         ),
         Tool::AskQuestions => {
             let question = [
-                ("question", TEXT),
-                ("header", TEXT),
-                ("options", &options()),
-                ("multi_select", SWITCH),
-                ("default", TEXT),
-                ("details", TEXT),
-                ("images", TEXTS),
+                ("question", text()),
+                ("header", text()),
+                ("options", options()),
+                ("multi_select", switch()),
+                ("default", text()),
+                ("details", text()),
+                ("images", array_of(text())),
             ];
-            let questions = array_of(&object(&question, &["question"]));
+            let questions = array_of(object(&question, &["question"]));
             (
                 "Ask 1 to 8 questions in one interruption, and wait. Use only when none depends on \
                  another's answer. Each has 2 to 25 options, or none for a typed answer; header is \
                  a short topic. Check each status in answers.",
-                asking(&[("questions", &questions)], &["questions"]),
+                asking(&[("questions", questions)], &["questions"]),
             )
         }
         Tool::HumanInteraction => (
@@ -199,17 +188,17 @@ fn describe(tool: Tool) -> (&'static str, String) {
              one, types an instruction or ends. Keep one conversationId across rounds. Stop when \
              continue is false.",
             all_required(&[
-                ("summary", TEXT),
-                ("difficulties", TEXT),
-                ("conversationId", TEXT),
-                ("nextOptions", TEXT),
+                ("summary", text()),
+                ("difficulties", text()),
+                ("conversationId", text()),
+                ("nextOptions", text()),
             ]),
         ),
     }
 }
 
-fn output_schema(tool: Tool) -> String {
-    let status = &one_of(&[
+fn output_schema(tool: Tool) -> Value {
+    let status = one_of(&[
         "answered",
         "discussion",
         "needs_user_input",
@@ -223,63 +212,47 @@ fn output_schema(tool: Tool) -> String {
     ]);
     if tool == Tool::HumanInteraction {
         return all_required(&[
-            ("conversationId", TEXT),
-            ("selectedIndex", INTEGER),
-            ("customInput", MAYBE_TEXT),
-            ("continue", SWITCH),
+            ("conversationId", text()),
+            ("selectedIndex", integer()),
+            ("customInput", nullable("string")),
+            ("continue", switch()),
             ("status", status),
-            ("message", TEXT),
-            ("next_step", TEXT),
+            ("message", text()),
+            ("next_step", text()),
         ]);
     }
     let mut vias = vec![Via::HOST_FORM];
     vias.extend(CHANNELS.all.iter().map(|channel| channel.via()));
     vias.push(Via::NONE);
+    let vias: Vec<_> = vias.iter().map(Via::name).collect();
     let properties = [
-        ("tool", TEXT),
-        ("status", status),
-        ("via", &one_of(&Vec::from_iter(vias.iter().map(Via::name)))),
-        ("question", TEXT),
-        ("message", TEXT),
-        ("next_step", TEXT),
-        ("answer", MAYBE_TEXT),
-        ("free_text", MAYBE_TEXT),
-        ("selected", TEXTS),
-        ("confirmed", MAYBE_SWITCH),
-        ("client_elicitation", SWITCH),
-        ("fallback", TEXT),
-        ("auto_reject_suspected", SWITCH),
-        ("elapsed_ms", INTEGER),
-        ("form_url", MAYBE_TEXT),
-        ("attachments", TEXTS),
+        ("tool", text()),
+        ("status", status.clone()),
+        ("via", one_of(&vias)),
+        ("question", text()),
+        ("message", text()),
+        ("next_step", text()),
+        ("answer", nullable("string")),
+        ("free_text", nullable("string")),
+        ("selected", array_of(text())),
+        ("confirmed", nullable("boolean")),
+        ("client_elicitation", switch()),
+        ("fallback", text()),
+        ("auto_reject_suspected", switch()),
+        ("elapsed_ms", integer()),
+        ("form_url", nullable("string")),
+        ("attachments", array_of(text())),
     ];
     if tool != Tool::AskQuestions {
         return all_required(&properties);
     }
-    let answers = array_of(&all_required(&[
-        ("question", TEXT),
+    let answers = array_of(all_required(&[
+        ("question", text()),
         ("status", status),
-        ("answer", MAYBE_TEXT),
-        ("selected", TEXTS),
-        ("free_text", MAYBE_TEXT),
-        ("attachments", TEXTS),
+        ("answer", nullable("string")),
+        ("selected", array_of(text())),
+        ("free_text", nullable("string")),
+        ("attachments", array_of(text())),
     ]));
-    all_required(&[&properties[..], &[("answers", &answers)]].concat())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_list_is_exactly_what_rmcp_would_print() {
-        let settings = Settings {
-            human_interaction: true,
-            ..Settings::default()
-        };
-        let text = list(&settings);
-        let tools: Vec<rmcp::model::Tool> = serde_json::from_str(&text).unwrap();
-        assert_eq!(tools.len(), 7);
-        assert_eq!(serde_json::to_string(&tools).unwrap(), text);
-    }
+    all_required(&[&properties[..], &[("answers", answers)]].concat())
 }
