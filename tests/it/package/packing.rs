@@ -98,7 +98,8 @@ fn each_program_is_in_its_own_archive_and_npm_package_and_no_package_has_a_scrip
         let folder = format!("justaskme-{VERSION}-{target}");
         let archive = unpack(&home, &format!("{folder}.{ending}")).join(folder);
         assert_eq!(fs::read(archive.join(program)).unwrap(), bytes);
-        for file in [script, "README.zh.md", "LICENSE", "docs/hosts.md"] {
+        let texts = ["README.zh.md", "CHANGELOG.md", "LICENSE", "docs/hosts.md"];
+        for file in texts.into_iter().chain([script]) {
             assert!(archive.join(file).is_file(), "{target} lacks {file}");
         }
 
