@@ -10,6 +10,7 @@ mod ask;
 mod away;
 mod channels;
 mod cli;
+mod data_folder;
 mod disk;
 mod doctor;
 mod edit;
@@ -17,6 +18,7 @@ mod env;
 mod error;
 #[cfg(any(test, fuzzing))]
 mod fuzz;
+mod hash;
 mod hook;
 mod hooks;
 mod hosts;

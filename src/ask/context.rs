@@ -103,7 +103,7 @@ impl AskContext {
         if swept_at.is_none_or(|time| time.elapsed() > BETWEEN_SWEEPS) {
             board.sweep();
             if let Some(data_dir) = self.data_dir() {
-                crate::disk::sweep_temporary(&data_dir, |_| false);
+                crate::disk::sweep_half_written(&data_dir);
             }
             *swept_at = Some(Instant::now());
         }

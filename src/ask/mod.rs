@@ -4,7 +4,6 @@ pub mod board;
 mod channel;
 mod context;
 pub mod history;
-mod inventory;
 mod race;
 pub mod rejections;
 mod report;

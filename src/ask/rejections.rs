@@ -1,12 +1,15 @@
 //! Forms that a host refused by itself. `codex --yolo` leaves no other trace for `doctor`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use crate::disk::record::{self, Record, Stored};
-use crate::disk::{self, Inventory};
+use crate::disk::record::Record;
+use crate::disk::{Item, StoredFile};
+
+const FILE: StoredFile<Log> = StoredFile::named("rejections.json");
+pub const STORED: &[Item] = &[FILE.item()];
 
 const MOST: usize = 10;
 const RECENT: SignedDuration = SignedDuration::from_hours(7 * 24);
@@ -34,19 +37,9 @@ impl Record for Log {
     const VERSION: u32 = 1;
 }
 
-fn path(data_dir: &Path) -> PathBuf {
-    data_dir.join("rejections.json")
-}
-
-pub(super) fn take_stock(data_dir: &Path, found: &mut Inventory) {
-    let is_ours = |path: &Path| record::own::<Log>(path).is_some();
-    found.add_file(&path(data_dir), is_ours, record::is_foreign::<Log>);
-}
-
 /// Those of the last week, newest first, since the last card that its host did show.
 pub fn recent(data_dir: &Path) -> Vec<Rejection> {
-    let place = record::place::<Log>(&path(data_dir)).ok();
-    let log = place.and_then(|path| record::own::<Log>(&path));
+    let log = FILE.read(data_dir);
     let mut items = log.map(|log| log.items).unwrap_or_default();
     items.retain(|item| Timestamp::now().duration_since(item.at) < RECENT);
     items
@@ -69,17 +62,8 @@ pub fn clear(data_dir: &Path, agent: &str) {
 }
 
 fn save(data_dir: &Path, items: Vec<Rejection>) {
-    let (folder, log) = (data_dir.to_owned(), Log { items });
-    let saved = disk::now_or_soon(move || {
-        let path = record::place::<Log>(&path(&folder))?;
-        if matches!(record::read::<Log>(&path), Stored::Newer(_)) {
-            return Ok(());
-        }
-        disk::create_private_dir(&folder)?;
-        disk::write_private(&path, &record::encode(&log)?)
-    });
-    if let Err(error) = saved {
-        log::debug!("{}", disk::Action::Write.failed(&path(data_dir), &error));
+    if let Err(failure) = FILE.write(data_dir, &Log { items }) {
+        log::debug!("{failure}");
     }
 }
 

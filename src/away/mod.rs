@@ -11,7 +11,7 @@ use std::time::Duration;
 use serde::Serialize;
 use tokio::time::Instant;
 
-pub use mode::{Mode, take_stock};
+pub use mode::{Mode, STORED};
 pub use terminal::STEP;
 
 use crate::channels::desktop::{self, Desktop};

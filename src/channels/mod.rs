@@ -15,7 +15,7 @@ use crate::ask::board::OnBoard;
 use crate::question::{Outcome, Status, Via};
 use crate::wording::{Text, question as words};
 
-/// The race, `via`, the status tool, `doctor` and a purge all work from this list.
+/// The race, `via`, the status tool and `doctor` all work from this list.
 pub static CHANNELS: Channels = Channels {
     all: &[
         &page::PageChannel,

@@ -3,7 +3,6 @@
 use super::changes::{SetupReport, host_parser, named_or_installed};
 use super::output::{Output, say};
 use crate::ask::history::History;
-use crate::doctor;
 use crate::env::Env;
 use crate::error::{Exit, Failure};
 use crate::setup::host::{Host, Site};
@@ -11,7 +10,7 @@ use crate::setup::project::Goal;
 use crate::setup::summary::Summary;
 use crate::setup::{Setup, Target, installs, purge};
 use crate::wording::{Text, common, uninstall as words};
-use crate::{hosts, invocation, settings};
+use crate::{data_folder, hosts, invocation, settings};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -77,7 +76,7 @@ fn settle_data(
     if purge && !report.dry_run && !shared.is_empty() {
         history.clear()?;
     }
-    let found = doctor::inventory(&data_dir);
+    let found = data_folder::inventory(&data_dir);
     let has_data = !found.ours.is_empty() || !shared.is_empty();
     if purge {
         report.setup.purge(&found)?;

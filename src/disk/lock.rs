@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
+use super::Whose;
 use crate::error::Failure;
 use crate::wording::files as words;
 
@@ -120,6 +121,16 @@ impl Lock {
     pub fn touched_at(path: &Path) -> Option<std::time::SystemTime> {
         let path = super::free_name(path, Self::is_foreign).ok()?;
         fs::metadata(path).ok()?.modified().ok()
+    }
+
+    pub fn whose(path: &Path) -> Whose {
+        if super::is_empty_file(path) {
+            Whose::Ours
+        } else if Self::is_foreign(path) {
+            Whose::Foreign
+        } else {
+            Whose::Neither
+        }
     }
 
     /// Whether something other than a lock file, which is always empty, has this name.

@@ -2,6 +2,7 @@
 
 mod batch;
 mod inspect;
+mod inventory;
 mod lock;
 mod node;
 mod ownership;
@@ -12,6 +13,7 @@ pub mod registry;
 
 pub use batch::Batch;
 pub use inspect::*;
+pub use inventory::{Inventory, Item};
 pub use lock::Lock;
 pub use node::{Bytes, Node};
 pub use ownership::*;
@@ -19,6 +21,7 @@ pub use ownership::*;
 pub use patience::patiently_async;
 pub use patience::{is_held, now_or_soon};
 pub use private::*;
+pub use record::StoredFile;
 
 use std::io;
 use std::path::{Path, PathBuf};

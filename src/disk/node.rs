@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
-use std::fmt::Write as _;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::hash::sha256_hex;
 use crate::wording::files::{self as words, Cause};
-use sha2::{Digest, Sha256};
 
 /// Two nodes are equal when their contents are; permissions do not count.
 #[derive(Clone, Debug)]
@@ -162,27 +161,21 @@ impl Node {
 
     /// Equal for equal nodes. For a file it is the SHA-256 of its bytes.
     pub fn digest(&self) -> String {
-        let mut hasher = Sha256::new();
         match self {
-            Self::File { bytes, .. } => hasher.update(&**bytes),
+            Self::File { bytes, .. } => sha256_hex(&**bytes),
             Self::Link(target) => {
-                hasher.update(b"link\0");
-                hasher.update(target.as_os_str().as_encoded_bytes());
+                sha256_hex([b"link\0", target.as_os_str().as_encoded_bytes()].concat())
             }
             Self::Folder { children, .. } => {
-                hasher.update(b"folder\0");
+                let mut listing = b"folder\0".to_vec();
                 for (name, child) in children {
-                    hasher.update(name.as_encoded_bytes());
-                    hasher.update(b"\0");
-                    hasher.update(child.digest());
+                    listing.extend(name.as_encoded_bytes());
+                    listing.push(0);
+                    listing.extend(child.digest().bytes());
                 }
+                sha256_hex(listing)
             }
         }
-        let mut hex = String::with_capacity(64);
-        for byte in hasher.finalize() {
-            let _ = write!(hex, "{byte:02x}");
-        }
-        hex
     }
 }
 

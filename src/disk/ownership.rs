@@ -6,52 +6,21 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{Lock, Node};
+use crate::hash::sha256_hex;
 use crate::wording::files::{self as words, Cause};
 
 /// How long a file that no live process needs is kept.
 const AFTERLIFE: Duration = Duration::from_secs(600);
 
-/// What one part of the program finds in the data folder.
-#[derive(Default)]
-pub struct Inventory {
-    /// Files that we wrote, which a purge deletes.
-    pub ours: Vec<PathBuf>,
-    /// Folders that we use, which a purge removes once they are empty. Inner ones come first.
-    pub folders: Vec<PathBuf>,
-    /// Foreign files with one of our names. We use the [`spare_name`] instead.
-    pub avoided: Vec<PathBuf>,
-    /// Foreign files with the name of one of our folders.
-    pub in_the_way: Vec<PathBuf>,
-}
-
-impl Inventory {
-    /// Looks at a file and its spare. One from a newer version is neither ours nor foreign.
-    pub fn add_file(
-        &mut self,
-        path: &Path,
-        is_ours: impl Fn(&Path) -> bool,
-        is_foreign: impl Fn(&Path) -> bool,
-    ) {
-        let both = [path.to_owned(), spare_name(path)];
-        (self.ours).extend(both.into_iter().filter(|path| is_ours(path)));
-        (self.avoided).extend(is_foreign(path).then(|| path.to_owned()));
-    }
-
-    pub fn add_lock(&mut self, path: &Path) {
-        self.add_file(path, is_empty_file, Lock::is_foreign);
-    }
-
-    /// Looks at each file in one of our folders.
-    pub fn add_folder(&mut self, folder: &Path, is_ours: impl Fn(&Path) -> bool) {
-        if folder.is_dir() {
-            self.folders.push(folder.to_owned());
-        } else if super::exists(folder) {
-            self.in_the_way.push(folder.to_owned());
-        }
-        let files = super::list(folder).into_iter();
-        self.ours.extend(files.filter(|path| is_ours(path)));
-    }
+/// What a file's content says about who may change it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Whose {
+    /// We may replace or delete it.
+    Ours,
+    /// Another program's, or the user's.
+    Foreign,
+    /// Nothing is there, or something of ours that has to stay, such as a newer version's record.
+    Neither,
 }
 
 /// The name that we use when a foreign file has the usual one.
@@ -80,30 +49,37 @@ pub fn has_sealed_name(path: &Path, ending: &str) -> bool {
 }
 
 fn seal(random: &str, ending: &str) -> String {
-    let checksum = Node::file(random).digest();
+    let checksum = sha256_hex(random);
     format!(".justaskme-{random}{}.{ending}", &checksum[..8])
 }
 
-/// Whether this is a file that was being written. Version 0.1.0 gave those a name that many
-/// programs use, so there `has_our_content` decides.
-pub fn is_temporary(path: &Path, has_our_content: impl Fn(&Path) -> bool) -> bool {
-    let random = file_name(path).strip_prefix(".tmp").unwrap_or_default();
-    let is_unsealed = random.len() == 6 && random.bytes().all(|it| it.is_ascii_alphanumeric());
-    has_sealed_name(path, super::private::TEMPORARY) || (is_unsealed && has_our_content(path))
+/// Whether this is a file that is being written, or was when its writer was killed.
+pub fn is_half_written(path: &Path) -> bool {
+    has_sealed_name(path, super::private::TEMPORARY)
 }
 
 /// Removes what killed writers left in `folder`.
-pub fn sweep_temporary(folder: &Path, has_our_content: impl Fn(&Path) -> bool) {
+pub fn sweep_half_written(folder: &Path) {
     for path in super::list(folder) {
-        remove_if_left_behind(&path, &has_our_content);
+        remove_if_left_behind(&path);
     }
 }
 
 /// Removes a temporary file whose writer was killed.
-pub fn remove_if_left_behind(path: &Path, has_our_content: impl Fn(&Path) -> bool) {
-    if is_temporary(path, has_our_content) && is_old(path) {
+pub fn remove_if_left_behind(path: &Path) {
+    if is_half_written(path) && is_old(path) {
         super::try_remove(path);
     }
+}
+
+#[cfg(feature = "chats")]
+pub fn is_temporary(path: &Path, _: impl Fn(&Path) -> bool) -> bool {
+    is_half_written(path)
+}
+
+#[cfg(feature = "chats")]
+pub fn sweep_temporary(folder: &Path, _: impl Fn(&Path) -> bool) {
+    sweep_half_written(folder);
 }
 
 /// Empty for a name that is not Unicode, which none of ours is.

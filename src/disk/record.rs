@@ -1,18 +1,18 @@
 //! Stored JSON that carries a format version. Old servers outlive an upgrade, so a reader
 //! may meet a record from the future: it must neither guess at it nor delete it.
 
+use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::{Action, Item, Whose};
+use crate::error::Failure;
+use crate::wording::files as words;
+
 pub trait Record: Serialize + DeserializeOwned {
     const VERSION: u32;
-
-    /// The oldest version that can hold this record, which is the one written.
-    fn version(&self) -> u32 {
-        Self::VERSION
-    }
 
     /// Turns a record of an older `version` into the next version. Raising `VERSION` needs it.
     fn migrate(_version: u32, record: serde_json::Value) -> serde_json::Value {
@@ -45,7 +45,7 @@ pub fn encode<T: Record>(record: &T) -> std::io::Result<Vec<u8>> {
         #[serde(flatten)]
         record: &'a T,
     }
-    let version = record.version();
+    let version = T::VERSION;
     Ok(serde_json::to_vec(&Versioned { version, record })?)
 }
 
@@ -79,17 +79,84 @@ pub fn own<T: Record>(path: &Path) -> Option<T> {
     super::is_plain_file(path).then(|| read(path).found())?
 }
 
-/// Whether something is there that is no such record of any version.
-pub fn is_foreign<T: Record>(path: &Path) -> bool {
-    match super::is_plain_file(path) {
-        true => matches!(read::<T>(path), Stored::Damaged(_)),
-        false => super::exists(path),
+fn whose<T: Record>(path: &Path) -> Whose {
+    if super::exists(path) && !super::is_plain_file(path) {
+        return Whose::Foreign;
+    }
+    match read::<T>(path) {
+        Stored::Found(_) => Whose::Ours,
+        Stored::Damaged(_) if super::exists(path) => Whose::Foreign,
+        _ => Whose::Neither,
     }
 }
 
-/// Where a record whose usual name is `path` is kept.
+#[cfg(feature = "chats")]
+pub fn is_foreign<T: Record>(path: &Path) -> bool {
+    whose::<T>(path) == Whose::Foreign
+}
+
+#[cfg(feature = "chats")]
 pub fn place<T: Record>(path: &Path) -> std::io::Result<PathBuf> {
     super::free_name(path, is_foreign::<T>)
+}
+
+pub fn newer_format(path: &Path, format: u32) -> Failure {
+    let message = words::newer_format(path.display(), format, crate::VERSION);
+    Failure::new("newer_format", message, words::run_newer())
+}
+
+/// One record under a fixed name. It takes the spare name if a foreign file has that one, and never
+/// replaces or removes a newer version's record.
+pub struct StoredFile<T> {
+    name: &'static str,
+    record: PhantomData<T>,
+}
+
+impl<T: Record> StoredFile<T> {
+    pub const fn named(name: &'static str) -> Self {
+        let record = PhantomData;
+        Self { name, record }
+    }
+
+    /// The file as the list of the data folder has it.
+    pub const fn item(&self) -> Item {
+        Item::File(self.name, whose::<T>)
+    }
+
+    pub fn read(&self, folder: &Path) -> Option<T> {
+        own(&self.path(folder).ok()?)
+    }
+
+    /// Creates the folder too.
+    pub fn write(&self, folder: &Path, record: &T) -> Result<(), Failure> {
+        let path = self.path_to_change(folder)?;
+        let write = |path: PathBuf| {
+            let bytes = encode(record)?;
+            super::create_private_dir(folder)?;
+            super::now_or_soon(move || super::write_private(&path, &bytes))
+        };
+        write(path.clone()).map_err(|error| Action::Write.failed(&path, &error))
+    }
+
+    pub fn remove(&self, folder: &Path) -> Result<(), Failure> {
+        let path = self.path_to_change(folder)?;
+        let remove = |path: PathBuf| super::now_or_soon(move || super::remove_file(&path));
+        remove(path.clone()).map_err(|error| Action::Remove.failed(&path, &error))
+    }
+
+    fn path(&self, folder: &Path) -> Result<PathBuf, Failure> {
+        let usual = folder.join(self.name);
+        let free = super::free_name(&usual, |path| whose::<T>(path) == Whose::Foreign);
+        free.map_err(|error| Action::Write.failed(&usual, &error))
+    }
+
+    fn path_to_change(&self, folder: &Path) -> Result<PathBuf, Failure> {
+        let path = self.path(folder)?;
+        match read::<T>(&path) {
+            Stored::Newer(format) => Err(newer_format(&path, format)),
+            _ => Ok(path),
+        }
+    }
 }
 
 /// Checks that a file in `tests/fixtures/asking` opens, and that writing it back loses nothing.

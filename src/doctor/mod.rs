@@ -15,8 +15,6 @@ pub mod program;
 pub mod registration;
 pub mod server;
 
-pub use own::inventory;
-
 use jiff::Timestamp;
 
 use crate::ask::rejections;

@@ -6,6 +6,7 @@ use super::file::ConfigFile;
 use super::finding::{Finding, Repair, Topic, or_healthy};
 use crate::ask::Checked;
 use crate::channels::CHANNELS;
+use crate::data_folder::inventory;
 use crate::disk::{self, Inventory};
 use crate::edit::{Format, KeyPath};
 use crate::env::Env;
@@ -54,16 +55,6 @@ fn settings(loaded: &Loaded, data_dir: &Path) -> Vec<Finding> {
         false => SETTINGS.ok(words::you_have_set(common::list(set))),
     };
     or_healthy(problems, healthy)
-}
-
-/// What both halves of the program find in the data folder.
-pub fn inventory(data_dir: &Path) -> Inventory {
-    let mut found = Inventory::default();
-    setup::purge::take_stock(data_dir, &mut found);
-    CHANNELS.take_stock(data_dir, &mut found);
-    found.ours.sort();
-    found.ours.dedup();
-    found
 }
 
 fn taken_names(found: &Inventory) -> Vec<Finding> {

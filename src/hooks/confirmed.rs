@@ -12,7 +12,7 @@ use super::hold;
 use super::shown::Shown;
 use crate::ask::Race;
 use crate::disk::record::{self, Record};
-use crate::disk::{self, Inventory, Node};
+use crate::disk::{self, Item, Node};
 use crate::question::{Outcome, Via};
 
 const LIFETIME: SignedDuration = SignedDuration::from_mins(5);
@@ -68,10 +68,7 @@ pub fn take(data_dir: &Path, command: &str, cwd: &Path, has_full_access: bool) -
     })
 }
 
-pub fn take_stock(data_dir: &Path, found: &mut Inventory) {
-    let is_any = |path: &Path| is_ours(path) || disk::is_temporary(path, |_| false);
-    found.add_folder(&folder(data_dir), is_any);
-}
+pub const STORED: &[Item] = &[Item::Folder("confirmed", &[Item::Each(is_ours)])];
 
 fn store(data_dir: &Path, command: &str, confirmation: &Confirmation) -> std::io::Result<()> {
     disk::create_private_dir(&folder(data_dir))?;

@@ -9,11 +9,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use sha2::{Digest, Sha256};
-
 use super::{Format, Picture};
-use crate::disk::{self, Inventory};
+use crate::disk::{self, Inventory, Item};
 use crate::error::Failure;
+use crate::hash::sha256_hex;
+
+const FOLDER: &str = "attachments";
+const FILES: &[Item] = &[Item::Each(is_ours)];
+pub const STORED: &[Item] = &[Item::Folder(FOLDER, FILES)];
 
 const LIFETIME: Duration = Duration::from_secs(7 * 24 * 3600);
 /// Past this the oldest go.
@@ -28,7 +31,7 @@ pub struct Attachments {
 
 impl Attachments {
     pub fn in_data_dir(data_dir: &Path) -> Self {
-        let folder = data_dir.join("attachments");
+        let folder = data_dir.join(FOLDER);
         Self { folder }
     }
 
@@ -69,28 +72,21 @@ impl Attachments {
                 disk::try_remove(&path);
             }
         }
-        disk::sweep_temporary(&self.folder, |_| false);
+        disk::sweep_half_written(&self.folder);
     }
 
     /// Returns how many there were.
     pub fn clear(&self) -> Result<usize, Failure> {
-        let mut found = Inventory::default();
-        self.take_stock(&mut found);
+        let found = Inventory::of(&self.folder, FILES);
         for path in &found.ours {
             disk::remove_file(path).map_err(|error| disk::Action::Remove.failed(path, &error))?;
         }
         Ok(found.ours.iter().filter(|path| has_our_name(path)).count())
     }
-
-    pub fn take_stock(&self, found: &mut Inventory) {
-        let is_temporary = |path: &Path| disk::is_temporary(path, |_| false);
-        found.add_folder(&self.folder, |path| is_ours(path) || is_temporary(path));
-    }
 }
 
 fn name(picture: &Picture) -> String {
-    let digest = Sha256::digest(picture.bytes());
-    let digits = String::from_iter(digest[..DIGITS / 2].iter().map(|it| format!("{it:02x}")));
+    let digits = &sha256_hex(picture.bytes())[..DIGITS];
     format!("{PREFIX}{digits}.{}", picture.format().extension())
 }
 

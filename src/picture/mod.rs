@@ -10,7 +10,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
-pub use attachments::Attachments;
+pub use attachments::{Attachments, STORED};
 pub use format::Format;
 #[cfg(feature = "chats")]
 pub use images::markdown_images;

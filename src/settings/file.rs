@@ -5,13 +5,19 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::{CREDENTIALS_FILE_NAME, FILE_NAME, FORMAT_VERSION, KEYS, Key};
-use crate::disk::{self, Inventory, Lock};
+use crate::disk::{self, Inventory, Item, Lock, Whose};
 use crate::edit::{self, Document, Format, KeyPath, Undo};
 use crate::env::Env;
 use crate::error::Failure;
 use crate::wording::{files, settings as words};
 
 const LOCK_NAME: &str = "config.lock";
+pub const STORED: &[Item] = &[
+    Item::File(FILE_NAME, whose),
+    Item::File(CREDENTIALS_FILE_NAME, whose),
+    Item::File(LOCK_NAME, Lock::whose),
+];
+
 /// `fallbak` is this like `fallback`.
 const TYPO_LIKENESS: f64 = 0.85;
 /// Settings of ours whose names many programs use.
@@ -143,17 +149,12 @@ pub fn path(folder: &Path, name: &str) -> PathBuf {
     SettingsFile::open(folder, name).map_or_else(|_| folder.join(name), |file| file.path)
 }
 
-pub fn take_stock(folder: &Path, found: &mut Inventory) {
-    let is_ours = |path: &Path| {
-        disk::is_plain_file(path) && SettingsFile::read(path).is_ok_and(|it| it.is_all_ours())
-    };
-    let is_foreign = |path: &Path| SettingsFile::read(path).is_ok_and(|it| it.is_foreign());
-    for name in [FILE_NAME, CREDENTIALS_FILE_NAME] {
-        found.add_file(&folder.join(name), is_ours, is_foreign);
+fn whose(path: &Path) -> Whose {
+    match SettingsFile::read(path) {
+        Ok(file) if file.is_foreign() => Whose::Foreign,
+        Ok(file) if file.is_all_ours() && disk::is_plain_file(path) => Whose::Ours,
+        _ => Whose::Neither,
     }
-    found.add_lock(&folder.join(LOCK_NAME));
-    let files = disk::list(folder).into_iter();
-    (found.ours).extend(files.filter(|path| disk::is_temporary(path, is_ours)));
 }
 
 /// The files that may hold settings of ours, a secret too, and that are not wholly ours to delete.
@@ -213,7 +214,7 @@ pub fn store(env: &Env, changes: &[(&Key, Option<Value>)]) -> Result<bool, Failu
         return Ok(false);
     }
     let held = Lock::acquire_for_command(&folder.join(LOCK_NAME))?;
-    disk::sweep_temporary(&folder, |_| false);
+    disk::sweep_half_written(&folder);
     let written = plan(&folder, changes).and_then(write);
     held.delete();
     written.map(|()| true)

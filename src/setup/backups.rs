@@ -16,6 +16,7 @@ use super::user_path::UserPath;
 use crate::disk::record::{self, Record};
 use crate::disk::{self, Node};
 use crate::error::Failure;
+use crate::hash::sha256_hex;
 use crate::wording::backups as words;
 
 const MANIFEST: &str = "manifest.json";
@@ -56,12 +57,6 @@ impl Manifest {
 
 impl Record for Manifest {
     const VERSION: u32 = 3;
-
-    fn version(&self) -> u32 {
-        let roles = self.files.iter().map(|saved| saved.role);
-        let own = stored::version_for(roles.chain(self.user_path.as_ref().map(|_| Role::Path)));
-        own.max(self.receipt.as_ref().map_or(1, Receipt::version))
-    }
 }
 
 impl HasPaths for Manifest {
@@ -94,7 +89,7 @@ pub struct SavedFile {
 /// The same for equal values, in whatever order a host has written their keys.
 pub fn value_digest(mut value: Value) -> String {
     value.sort_all_objects();
-    Node::file(value.to_string()).digest()
+    sha256_hex(value.to_string())
 }
 
 impl Backup {

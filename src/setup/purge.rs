@@ -6,12 +6,22 @@ use std::path::{Path, PathBuf};
 use super::claim::starts_us;
 use super::host::{Host, Site};
 use super::receipt::{self, Receipt};
-use super::{assets, installs, transaction};
-use crate::disk::{self, Inventory, Node, record};
+use super::transaction::{self, journal};
+use super::{assets, installs};
+use crate::disk::{self, Inventory, Item, Node, record};
 use crate::env::Env;
 use crate::error::Failure;
-use crate::settings;
 use crate::wording::{common, uninstall as words};
+
+/// Receipts and the plugin are left only in a data folder that has been moved.
+pub const STORED: &[Item] = &[
+    Item::File(transaction::LOCK, transaction::whose_lock),
+    Item::File(journal::OPEN, journal::whose),
+    Item::File(journal::COMMITTED, journal::whose),
+    Item::Folder("bin", &[]),
+    Item::Folder(receipt::FOLDER, &[Item::Each(is_receipt)]),
+    Item::Tree("plugin", plugin_files),
+];
 
 /// Refuses while any install but those of `leaving` needs the folder.
 pub fn check(env: &Env, known: &[&'static Host], leaving: &[Site]) -> Result<(), Failure> {
@@ -26,34 +36,24 @@ pub fn check(env: &Env, known: &[&'static Host], leaving: &[Site]) -> Result<(),
     ))
 }
 
-/// The settings, and what an uninstall overlooks in a data folder that has been moved.
-pub fn take_stock(data_dir: &Path, found: &mut Inventory) {
-    settings::take_stock(data_dir, found);
-    transaction::take_stock(data_dir, found);
-    let is_receipt = |path: &Path| record::own::<Receipt>(path).is_some();
-    found.add_folder(&data_dir.join(receipt::FOLDER), is_receipt);
-    take_stock_of_plugin(&data_dir.join("plugin"), found);
+fn is_receipt(path: &Path) -> bool {
+    record::own::<Receipt>(path).is_some()
 }
 
-fn take_stock_of_plugin(folder: &Path, found: &mut Inventory) {
+fn plugin_files(folder: &Path) -> Vec<PathBuf> {
     let registers_us = || {
         let bytes = disk::read_optional(&folder.join(".mcp.json")).ok()??;
         let servers: serde_json::Value = serde_json::from_slice(&bytes).ok()?;
         starts_us(&servers["mcpServers"][crate::SERVER_KEY]).then_some(())
     };
     let Some(plugin) = registers_us().and_then(|()| Node::read(folder).ok()?) else {
-        return;
+        return Vec::new();
     };
     let added = assets::added_to_plugin(&plugin);
-    for (inside, _) in plugin.files(Path::new("")) {
-        if added.iter().all(|(theirs, _)| *theirs != inside) {
-            let parents = inside.ancestors().skip(1);
-            found
-                .folders
-                .extend(parents.map(|it| folder.iter().chain(it).collect()));
-            found.ours.push(folder.join(inside));
-        }
-    }
+    let files = plugin.files(folder).into_iter().map(|(path, _)| path);
+    files
+        .filter(|path| added.iter().all(|(theirs, _)| *path != folder.join(theirs)))
+        .collect()
 }
 
 pub(super) fn delete(found: &Inventory, programs: &[PathBuf]) -> Result<(), Failure> {

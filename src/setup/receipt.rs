@@ -8,12 +8,13 @@ use serde_json::Value;
 
 use super::claim::{Location, Role, Spot};
 use super::host::{Choices, Host, Site};
-use super::stored::{self, HasPaths, HomeRelative};
-use crate::disk::record::{Record, Stored};
-use crate::disk::{self, Node};
+use super::stored::{HasPaths, HomeRelative};
+use crate::disk;
+use crate::disk::record::{self, Record, Stored};
 use crate::edit::{Format, KeyPath, Undo};
 use crate::env::Env;
 use crate::error::Failure;
+use crate::hash::sha256_hex;
 use crate::wording::{Text, install as words};
 
 pub const FOLDER: &str = "receipts";
@@ -33,12 +34,6 @@ pub struct Receipt {
 
 impl Record for Receipt {
     const VERSION: u32 = 3;
-
-    fn version(&self) -> u32 {
-        let roles = self.claims.iter().map(|recorded| recorded.role);
-        let hooks = (!self.choices.hooks.is_empty()).then_some(Role::Hook);
-        stored::version_for(roles.chain(hooks))
-    }
 }
 
 impl HasPaths for Receipt {
@@ -179,7 +174,7 @@ impl Receipt {
                     receipts.push((path, it));
                 }
                 Stored::Newer(format) if has_receipts_name(&path) => {
-                    return Err(stored::newer_format(&path, format));
+                    return Err(record::newer_format(&path, format));
                 }
                 _ => {}
             }
@@ -219,6 +214,6 @@ fn has_receipts_name(path: &Path) -> bool {
 
 fn file_name(host: &str, real_folder: &Path, relative: &HomeRelative) -> String {
     let folder = relative.shorten(real_folder).as_os_str();
-    let digest = Node::file(folder.as_encoded_bytes()).digest();
+    let digest = sha256_hex(folder.as_encoded_bytes());
     format!("{host}-{}.json", &digest[..8])
 }

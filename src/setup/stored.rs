@@ -6,7 +6,6 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::claim::Role;
 use crate::disk::record::{self, Record, Stored};
 use crate::disk::{self, Node};
 use crate::env::Env;
@@ -76,22 +75,12 @@ impl HomeRelative {
     }
 }
 
-/// The oldest version of a receipt, journal or manifest that knows all these roles.
-pub fn version_for(roles: impl Iterator<Item = Role>) -> u32 {
-    let version = |role| match role {
-        Role::Hook => 3,
-        Role::Path => 2,
-        _ => 1,
-    };
-    roles.map(version).max().unwrap_or(1)
-}
-
 /// A record that a command cannot do without, if it is there.
 pub fn usable<T>(stored: Stored<T>, path: &Path, fix: Text) -> Result<Option<T>, Failure> {
     match stored {
         Stored::Found(record) => Ok(Some(record)),
         Stored::Missing => Ok(None),
-        Stored::Newer(format) => Err(newer_format(path, format)),
+        Stored::Newer(format) => Err(record::newer_format(path, format)),
         Stored::Damaged(cause) => Err(damaged(path, &cause, fix)),
     }
 }
@@ -102,12 +91,4 @@ pub fn damaged(path: &Path, cause: &str, fix: Text) -> Failure {
         Err(error) => disk::Action::Read.failed(path, &error),
         Ok(_) => Failure::new("damaged", words::damaged(path.display(), cause), fix),
     }
-}
-
-pub fn newer_format(path: &Path, format: u32) -> Failure {
-    Failure::new(
-        "newer_format",
-        words::newer_format(path.display(), format, crate::VERSION),
-        words::run_newer(),
-    )
 }

@@ -25,13 +25,15 @@ use std::path::{Path, PathBuf};
 
 pub use entry::BoardEntry;
 pub use records::{Listing, Posting, Progress};
-pub use sweep::is_id;
+pub use sweep::{STORED, is_id};
 pub use watch::AskerWatcher;
 
 use crate::disk::record::{self, Stored};
 use crate::disk::{self, Lock};
 use crate::question::{Outcome, Via};
 use records::{CardMessage, PageAddress};
+
+const FOLDER: &str = "questions";
 
 #[derive(Clone, Debug)]
 pub struct Board {
@@ -48,7 +50,7 @@ pub enum OnBoard {
 
 impl Board {
     pub fn in_data_dir(data_dir: &Path) -> Self {
-        let folder = data_dir.join("questions");
+        let folder = data_dir.join(FOLDER);
         Self { folder }
     }
 

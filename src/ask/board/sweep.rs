@@ -4,17 +4,14 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::records::{CardMessage, PageAddress};
-use super::{Board, Posting, Progress, is_name};
+use super::{Board, FOLDER, Posting, Progress, is_name};
 use crate::disk::record::{self, Stored};
-use crate::disk::{self, Inventory, Lock};
+use crate::disk::{self, Item, Lock};
 use crate::question::Outcome;
 
-impl Board {
-    pub fn take_stock(&self, found: &mut Inventory) {
-        let is_ours = |path: &Path| self.is_ours(path) || disk::is_temporary(path, is_record);
-        found.add_folder(&self.folder, is_ours);
-    }
+pub const STORED: &[Item] = &[Item::Folder(FOLDER, &[Item::Each(is_ours)])];
 
+impl Board {
     /// Lists the folder once. Returns the ids of the questions whose askers are alive.
     pub fn sweep(&self) -> Vec<String> {
         let mut by_name = BTreeMap::<String, Vec<String>>::new();
@@ -25,7 +22,7 @@ impl Board {
         {
             let file_name = entry.file_name();
             match file_name.to_str().and_then(|it| it.split_once('.')) {
-                Some(("", _)) => disk::remove_if_left_behind(&entry.path(), is_record),
+                Some(("", _)) => disk::remove_if_left_behind(&entry.path()),
                 Some((name, kind)) if is_name(name) => {
                     by_name.entry(name.into()).or_default().push(kind.into());
                 }
@@ -44,7 +41,7 @@ impl Board {
             return true;
         }
         let mut due = Vec::new();
-        if is_posted && self.is_ours(&self.file(name, "question")) {
+        if is_posted && is_ours(&self.file(name, "question")) {
             let progress = kinds.iter().filter(|kind| kind.ends_with("-progress"));
             due = self.all_but_outcome(name, progress.map(|kind| self.file(name, kind)));
         }
@@ -54,33 +51,33 @@ impl Board {
             (disk::is_old(&path) && !is_alive(owner)).then_some(path)
         });
         due.extend(old);
-        due.retain(|path| self.is_ours(path));
+        due.retain(|path| is_ours(path));
         due.into_iter().for_each(disk::remove_soon);
         false
     }
+}
 
-    /// Whether it has a random name such as we make, and holds what its ending says.
-    fn is_ours(&self, path: &Path) -> bool {
-        let Some((name, kind)) = disk::file_name(path).split_once('.') else {
-            return false;
-        };
-        if kind == "inbox" {
-            return is_random(name, 16) && disk::is_empty_file(path);
-        }
-        if !is_id(name) {
-            return false;
-        }
-        let holds_its_kind = match kind {
-            "question" => record::own::<Posting>(path).is_some_and(|posting| posting.id == name),
-            "outcome" => record::own::<Outcome>(path).is_some(),
-            "page" => record::own::<PageAddress>(path).is_some(),
-            "card" => record::own::<CardMessage>(path).is_some(),
-            "lock" | "unseen" | "listed" => disk::is_empty_file(path),
-            _ => kind.ends_with("-progress") && record::own::<Progress>(path).is_some(),
-        };
-        let question = || record::read::<Posting>(&self.file(name, "question"));
-        holds_its_kind && !matches!(question(), Stored::Newer(_))
+/// Whether it has a random name such as we make, and holds what its ending says.
+fn is_ours(path: &Path) -> bool {
+    let Some((name, kind)) = disk::file_name(path).split_once('.') else {
+        return false;
+    };
+    if kind == "inbox" {
+        return is_random(name, 16) && disk::is_empty_file(path);
     }
+    if !is_id(name) {
+        return false;
+    }
+    let holds_its_kind = match kind {
+        "question" => record::own::<Posting>(path).is_some_and(|posting| posting.id == name),
+        "outcome" => record::own::<Outcome>(path).is_some(),
+        "page" => record::own::<PageAddress>(path).is_some(),
+        "card" => record::own::<CardMessage>(path).is_some(),
+        "lock" | "unseen" | "listed" => disk::is_empty_file(path),
+        _ => kind.ends_with("-progress") && record::own::<Progress>(path).is_some(),
+    };
+    let question = || record::read::<Posting>(&path.with_extension("question"));
+    holds_its_kind && !matches!(question(), Stored::Newer(_))
 }
 
 /// Whether a question could have this id.
@@ -90,12 +87,4 @@ pub fn is_id(name: &str) -> bool {
 
 fn is_random(name: &str, digits: usize) -> bool {
     name.len() == digits && (name.bytes()).all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
-}
-
-fn is_record(path: &Path) -> bool {
-    record::own::<Posting>(path).is_some()
-        || record::own::<Outcome>(path).is_some()
-        || record::own::<Progress>(path).is_some()
-        || record::own::<PageAddress>(path).is_some()
-        || record::own::<CardMessage>(path).is_some()
 }

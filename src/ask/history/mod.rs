@@ -12,7 +12,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 pub use entry::{Entry, Exchange};
-pub use store::{Contents, History};
+pub use store::{Contents, History, STORED};
 
 use super::AskContext;
 use crate::disk;

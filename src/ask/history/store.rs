@@ -3,7 +3,7 @@
 //! Only the holder of `history.lock` replaces the file. Readers take no lock: the file only grows
 //! or is replaced whole, and a line that is still being written reads as damaged.
 //!
-//! Codex has a `history.jsonl` too, and version 0.1.0 would append to it. So each line is judged
+//! Codex has a `history.jsonl` too, and may come to share the file. So each line is judged
 //! by itself: a foreign one is never removed, and while there is one, entries go to the spare file.
 
 use std::fs::File;
@@ -16,8 +16,12 @@ use memchr::memmem::Finder;
 
 use super::{Entry, backwards};
 use crate::disk::record::{self, Stored};
-use crate::disk::{self, Inventory, Lock};
+use crate::disk::{self, Item, Lock, Whose};
 use crate::error::Failure;
+
+const FILE: &str = "history.jsonl";
+const LOCK: &str = "history.lock";
+pub const STORED: &[Item] = &[Item::File(FILE, whose), Item::File(LOCK, Lock::whose)];
 
 /// Past this size the oldest entries go, until half of it is left.
 const MAX_BYTES: usize = 2 << 20;
@@ -51,7 +55,7 @@ impl History {
     }
 
     pub fn path(&self) -> PathBuf {
-        self.data_dir.join("history.jsonl")
+        self.data_dir.join(FILE)
     }
 
     pub fn read(&self) -> io::Result<Snapshot> {
@@ -133,14 +137,6 @@ impl History {
         (files.filter(|path| has_entries(path) && !is_all_ours(path))).collect()
     }
 
-    pub fn take_stock(&self, found: &mut Inventory) {
-        found.add_file(&self.path(), is_all_ours, is_foreign);
-        found.add_lock(&self.lock_path());
-        // A trim by version 0.1.0 may have been cut short.
-        let files = disk::list(&self.data_dir).into_iter();
-        (found.ours).extend(files.filter(|path| disk::is_temporary(path, is_all_ours)));
-    }
-
     fn write(&self, line: &[u8], lock: Option<Lock>) -> io::Result<()> {
         let path = disk::free_name(&self.path(), is_foreign)?;
         let mut file = disk::open_private(&path)?;
@@ -172,7 +168,7 @@ impl History {
     }
 
     fn lock_path(&self) -> PathBuf {
-        self.data_dir.join("history.lock")
+        self.data_dir.join(LOCK)
     }
 }
 
@@ -244,6 +240,16 @@ fn is_entry(line: &[u8]) -> bool {
 
 fn is_removable(line: &[u8]) -> bool {
     is_entry(line) && !matches!(record::decode::<Entry>(line), Stored::Newer(_))
+}
+
+fn whose(path: &Path) -> Whose {
+    if is_foreign(path) {
+        Whose::Foreign
+    } else if is_all_ours(path) {
+        Whose::Ours
+    } else {
+        Whose::Neither
+    }
 }
 
 fn is_all_ours(path: &Path) -> bool {

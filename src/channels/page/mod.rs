@@ -17,7 +17,7 @@ mod uploads;
 mod view;
 
 use std::net::SocketAddr;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -25,7 +25,6 @@ use futures_util::FutureExt;
 
 use crate::ask::{AskContext, Channel, Occasion, Offer, Race, random_hex};
 use crate::channels::desktop;
-use crate::disk::Inventory;
 use crate::env::Env;
 use crate::process::lock;
 use crate::question::Via;
@@ -35,7 +34,7 @@ use asked::Asked;
 use handler::{Handler, PageSetup};
 use pass::Pass;
 use port::Port;
-pub use standing::StandingPage;
+pub use standing::{STORED, StandingPage};
 
 /// How long a settled page stays, to say so.
 const LINGER: Duration = Duration::from_secs(5);
@@ -89,10 +88,6 @@ impl Channel for PageChannel {
             }
         };
         offer.boxed()
-    }
-
-    fn take_stock(&self, data_dir: &Path, found: &mut Inventory) {
-        standing::Files::in_data_dir(data_dir).take_stock(found);
     }
 }
 

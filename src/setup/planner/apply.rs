@@ -8,6 +8,7 @@ use super::state::{InstallOptions, Planner};
 use crate::disk::{self, Node};
 use crate::edit::{self, Document, KeyPath, Undo};
 use crate::error::Failure;
+use crate::hash::sha256_hex;
 use crate::setup::assets;
 use crate::setup::claim::{Claim, ClaimKind, ConfigEntry, Role};
 use crate::setup::plan::{Content, Owner, Step};
@@ -148,7 +149,7 @@ impl Planner<'_> {
 
 pub(super) fn digests_of(offered: &Node) -> RecordedKind {
     let files = offered.files(Path::new("")).into_iter();
-    let files = files.map(|(inside, bytes)| (inside, Node::file(bytes).digest()));
+    let files = files.map(|(inside, bytes)| (inside, sha256_hex(bytes)));
     RecordedKind::Offered {
         files: files.collect(),
     }

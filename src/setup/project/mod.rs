@@ -248,7 +248,7 @@ mod tests {
     #[test]
     fn no_change_to_the_rule_passes_without_a_look_at_its_version() {
         let both = [Language::English, Language::Chinese].map(assets::project_rule);
-        let digest = disk::Node::file(both.concat()).digest();
+        let digest = crate::hash::sha256_hex(both.concat());
         assert_eq!((VERSION, &digest[..8]), (1, "e0efd0ef"));
     }
 }

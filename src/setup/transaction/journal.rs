@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::fault::Faults;
 use crate::disk::record::{self, Record, Stored};
-use crate::disk::{self, Batch, Node};
+use crate::disk::{self, Batch, Node, Whose};
 use crate::error::Failure;
 use crate::setup::claim::Role;
 use crate::setup::plan::{Content, Plan, Step};
@@ -18,12 +18,9 @@ use crate::setup::stored::{self, HasPaths, HomeRelative};
 use crate::setup::user_path::UserPath;
 use crate::wording::transaction as words;
 
-const OPEN: &str = "journal.json";
+pub const OPEN: &str = "journal.json";
 /// Renaming the journal to this is the commit.
-const COMMITTED: &str = "journal.committed.json";
-
-/// The usual names, each with whether a journal there is committed.
-pub const NAMES: [(&str, bool); 2] = [(COMMITTED, true), (OPEN, false)];
+pub const COMMITTED: &str = "journal.committed.json";
 
 /// Where the journal goes, before its commit or after.
 pub fn place(data_dir: &Path, is_committed: bool) -> Result<PathBuf, Failure> {
@@ -37,12 +34,23 @@ pub fn present(data_dir: &Path) -> Vec<(PathBuf, bool)> {
         let usual = data_dir.join(name);
         [disk::spare_name(&usual), usual].map(|path| (path, is_committed))
     };
-    let all = NAMES.into_iter().flat_map(both);
+    let all = [(COMMITTED, true), (OPEN, false)]
+        .into_iter()
+        .flat_map(both);
     (all.filter(|(path, _)| path.exists() && !is_foreign(path))).collect()
 }
 
+/// A journal is not for a purge to delete: recovery needs it.
+pub fn whose(path: &Path) -> Whose {
+    if is_foreign(path) {
+        Whose::Foreign
+    } else {
+        Whose::Neither
+    }
+}
+
 /// Whether something is there that is no journal: whole, cut short, or of a newer version.
-pub fn is_foreign(path: &Path) -> bool {
+fn is_foreign(path: &Path) -> bool {
     if !disk::is_plain_file(path) {
         return disk::exists(path);
     }
@@ -72,11 +80,6 @@ pub struct Journal {
 
 impl Record for Journal {
     const VERSION: u32 = 3;
-
-    fn version(&self) -> u32 {
-        let roles = self.swaps.iter().map(|swap| swap.role);
-        stored::version_for(roles.chain(self.user_path.as_ref().map(|_| Role::Path)))
-    }
 }
 
 impl HasPaths for Journal {

@@ -2,7 +2,7 @@
 //! the next command finishes the clean-up.
 
 mod fault;
-mod journal;
+pub mod journal;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -13,7 +13,7 @@ use super::claim::Role;
 use super::plan::{Content, Plan, Step};
 use super::rpc::RpcClient;
 use super::stored::HomeRelative;
-use crate::disk::{self, Action, Batch, Inventory, Lock, Node};
+use crate::disk::{self, Action, Batch, Lock, Node, Whose};
 use crate::env::{DATA_DIR_VARIABLE, Env};
 use crate::error::Failure;
 use crate::process::quiet_command;
@@ -37,13 +37,12 @@ pub fn leftover_journal(data_dir: &Path) -> Option<PathBuf> {
     (!Lock::is_held(&data_dir.join(LOCK))).then_some(journal)
 }
 
-/// Lists none of ours: the lock and the journal go when their command ends.
-pub fn take_stock(data_dir: &Path, found: &mut Inventory) {
-    found.add_file(&data_dir.join(LOCK), |_| false, Lock::is_foreign);
-    for (name, _) in journal::NAMES {
-        found.add_file(&data_dir.join(name), |_| false, journal::is_foreign);
+/// The lock is not for a purge to delete: it goes when its command ends.
+pub fn whose_lock(path: &Path) -> Whose {
+    match Lock::whose(path) {
+        Whose::Ours => Whose::Neither,
+        other => other,
     }
-    found.add_folder(&data_dir.join("bin"), |_| false);
 }
 
 /// Fails as recovery would, if the journal at `path` cannot guide it.
@@ -291,20 +290,13 @@ pub fn is_old_program(path: &Path) -> bool {
     name.starts_with(".justaskme-") && name.ends_with(".old") && is_our_program(path)
 }
 
-/// Version 0.1.0 staged under fixed names, so there the content decides.
-fn is_staged(path: &Path) -> bool {
-    match disk::file_name(path) {
-        ".justaskme-journal" => !journal::is_foreign(path),
-        ".justaskme-staged" | ".justaskme-staged.exe" => is_our_program(path),
-        _ => disk::has_sealed_name(path, STAGED),
-    }
-}
-
 impl Drop for Writer {
     /// With no host left, the lock goes, and the data folder too if nothing else is in it.
     fn drop(&mut self) {
-        for path in disk::list(&self.data_dir).iter().filter(|it| is_staged(it)) {
-            let _ = disk::remove_file(path);
+        for path in disk::list(&self.data_dir) {
+            if disk::has_sealed_name(&path, STAGED) {
+                let _ = disk::remove_file(&path);
+            }
         }
         let journals = journal::present(&self.data_dir);
         if journals.iter().any(|(_, is_committed)| !is_committed) {

@@ -62,7 +62,6 @@ fn a_dry_run_lists_exactly_what_a_purge_of_a_released_folder_deletes() {
     let mut ours = vec![
         ("config.toml", "settings/version-1/config.toml"),
         ("credentials.toml", "settings/version-1/credentials.toml"),
-        (".tmpAb12Cd", "settings/version-1/credentials.toml"),
         ("history.jsonl", "history/version-1.jsonl"),
         ("rejections.json", "asking/version-1/rejections.json"),
         (
@@ -122,7 +121,6 @@ fn a_sweep_takes_our_old_files_and_none_that_only_look_like_them() {
     }
     let theirs = files_in(&home.path("work"));
     write_old(&home, "work/questions/4c6f3858e6.outcome", OUTCOME);
-    write_old(&home, "work/questions/.tmpEf34Gh", OUTCOME);
     home.run(&["inbox", "--list"]).succeeds();
     assert_eq!(files_in(&home.path("work")), theirs);
 }

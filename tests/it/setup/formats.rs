@@ -47,6 +47,15 @@ fn a_version_1_receipt_guides_an_uninstall_with_or_without_an_upgrade() {
 }
 
 #[test]
+fn records_are_written_in_the_current_format_whatever_they_hold() {
+    let home = lived_in();
+    let manifest = format!("{BACKUPS}/{}/manifest.json", backed_up(&home, &["install"]));
+    for file in [receipt(&home), manifest] {
+        assert_eq!(json(&home, &file)["version"], 3);
+    }
+}
+
+#[test]
 fn a_version_1_backup_is_listed_and_restored() {
     let home = installed();
     let listed = home.run(&["backups", "--json"]).succeeds().json();

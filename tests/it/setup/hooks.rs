@@ -363,16 +363,3 @@ fn a_read_only_file_gets_the_whole_group_to_declare() {
     let run = run.says("\"matcher\": \"^Bash$\"").says("hook guard");
     assert!(!run.stderr.contains("true mine"), "{run:?}");
 }
-
-#[test]
-fn only_records_that_hold_a_hook_are_too_new_for_earlier_releases() {
-    let home = lived_in();
-    let versions = |arguments: &[&str]| {
-        let manifest = format!("{BACKUPS}/{}/manifest.json", backed_up(&home, arguments));
-        [receipt(&home), manifest].map(|file| json(&home, &file)["version"].take())
-    };
-    assert_eq!(versions(&["install"]), [1, 1]);
-    assert_eq!(versions(&["install", "--hooks", "guard"]), [3, 3]);
-    assert_eq!(versions(&["install", "--no-rules"]), [3, 3]);
-    assert_eq!(versions(&["install", "--hooks", "none"]), [1, 3]);
-}

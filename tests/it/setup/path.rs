@@ -229,16 +229,3 @@ fn a_profile_that_has_become_read_only_does_not_stop_an_uninstall() {
         .says("Delete the marked block from");
     assert_eq!(home.read(CONFIG), USER_CONFIG);
 }
-
-/// The first release would take an unknown claim for damage, but stops at a newer version.
-#[test]
-fn only_the_records_that_hold_path_have_version_2() {
-    let home = with_bashrc();
-    let versions = |command: &[&str]| {
-        let manifest = format!("{BACKUPS}/{}/manifest.json", backed_up(&home, command));
-        [receipt(&home), manifest].map(|file| json(&home, &file)["version"].take())
-    };
-    assert_eq!(versions(&["install"]), [1, 1]);
-    assert_eq!(versions(&ADD), [2, 2]);
-    assert_eq!(versions(&["install", "--no-rules"]), [2, 2]);
-}

@@ -14,14 +14,24 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::disk::record::{self, Record, Stored};
-use crate::disk::{self, Inventory, Lock, Node};
+use crate::disk::record::Record;
+use crate::disk::{self, Item, Lock, StoredFile};
 use crate::error::Failure;
+use crate::hash::sha256_hex;
 
+const FOLDER: &str = "inbox-page";
 const SERVING: &str = "serving.lock";
 const TAB: &str = "tab.lock";
-const SOCKET: &str = "socket";
-const VISITOR: &str = "visitor";
+const SOCKET: StoredFile<Listening> = StoredFile::named("socket");
+const VISITOR: StoredFile<Visitor> = StoredFile::named("visitor");
+const FILES: &[Item] = &[
+    Item::File(SERVING, Lock::whose),
+    Item::File(TAB, Lock::whose),
+    SOCKET.item(),
+    VISITOR.item(),
+];
+pub const STORED: &[Item] = &[Item::Folder(FOLDER, FILES)];
+
 /// An asker that looks for a tab holds its lock for a moment.
 const MOMENT: Duration = Duration::from_millis(100);
 
@@ -50,20 +60,12 @@ impl Record for Visitor {
 
 impl Files {
     pub fn in_data_dir(data_dir: &Path) -> Self {
-        let folder = data_dir.join("inbox-page");
+        let folder = data_dir.join(FOLDER);
         Self { folder }
     }
 
     pub fn has_tab(&self) -> bool {
         Lock::is_held(&self.folder.join(TAB))
-    }
-
-    pub fn take_stock(&self, found: &mut Inventory) {
-        found.add_lock(&self.folder.join(SERVING));
-        found.add_lock(&self.folder.join(TAB));
-        self.add_record::<Listening>(SOCKET, found);
-        self.add_record::<Visitor>(VISITOR, found);
-        found.add_folder(&self.folder, |path| disk::is_temporary(path, |_| false));
     }
 
     pub(super) fn lock_serving(&self) -> Result<Option<Lock>, Failure> {
@@ -79,46 +81,24 @@ impl Files {
     }
 
     pub(super) fn socket(&self) -> Option<SocketAddr> {
-        let (_, Listening { page_socket }) = self.read(SOCKET)?;
+        let Listening { page_socket } = SOCKET.read(&self.folder)?;
         page_socket.ip().is_loopback().then_some(page_socket)
     }
 
     pub(super) fn note_socket(&self, page_socket: SocketAddr) -> Result<(), Failure> {
-        self.write(SOCKET, &Listening { page_socket })
+        SOCKET.write(&self.folder, &Listening { page_socket })
     }
 
     pub(super) fn announce_visitor(&self, secret: &str) -> Result<(), Failure> {
-        let visitor_digest = Node::file(secret).digest();
-        self.write(VISITOR, &Visitor { visitor_digest })
+        let visitor_digest = sha256_hex(secret);
+        VISITOR.write(&self.folder, &Visitor { visitor_digest })
     }
 
     /// Whether this secret was announced. It counts once.
     pub(super) fn take_visitor(&self, secret: &str) -> bool {
-        self.read(VISITOR)
-            .is_some_and(|(path, Visitor { visitor_digest })| {
-                visitor_digest == Node::file(secret).digest() && disk::remove_file(&path).is_ok()
-            })
-    }
-
-    fn read<T: Record>(&self, name: &str) -> Option<(PathBuf, T)> {
-        let path = record::place::<T>(&self.folder.join(name)).ok()?;
-        record::own(&path).map(|record| (path, record))
-    }
-
-    fn write<T: Record>(&self, name: &str, record: &T) -> Result<(), Failure> {
-        let write = || {
-            let path = record::place::<T>(&self.folder.join(name))?;
-            match record::read::<T>(&path) {
-                Stored::Newer(_) => Ok(()),
-                _ => disk::write_private(&path, &record::encode(record)?),
-            }
-        };
-        write().map_err(|error| self.failure(&error))
-    }
-
-    fn add_record<T: Record>(&self, name: &str, found: &mut Inventory) {
-        let is_ours = |path: &Path| record::own::<T>(path).is_some();
-        found.add_file(&self.folder.join(name), is_ours, record::is_foreign::<T>);
+        let visitor = VISITOR.read(&self.folder);
+        visitor.is_some_and(|visitor| visitor.visitor_digest == sha256_hex(secret))
+            && VISITOR.remove(&self.folder).is_ok()
     }
 
     fn failure(&self, error: &io::Error) -> Failure {

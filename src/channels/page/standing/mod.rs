@@ -19,6 +19,7 @@ use std::time::{Duration, Instant};
 use tokio::sync::{Notify, watch};
 
 pub(super) use files::Files;
+pub use files::STORED;
 
 use super::handler::PageSetup;
 use super::view::inbox as view;
