@@ -1,17 +1,14 @@
 //! The names of a card's controls. A button in a form reports its name and nothing else, so the
-//! name says which question it belongs to, which drawing of the card, and what it does.
+//! name says which question it belongs to, which edition of the card, and what it does.
 
 use serde::{Deserialize, Serialize};
 
-/// One drawing of one card.
+/// One showing of one question of a request.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Turn {
+pub struct Edition {
     pub id: String,
-    /// Counts redrawings, so that a repeated tap cannot answer the next question of a batch.
+    /// Counts the steps through a batch, so that a repeated tap cannot answer the next question.
     pub number: u32,
-    /// The first release would draw the next question of a batch cut short, with a Yes. It does
-    /// nothing with a name that it does not know.
-    pub is_for_any_release: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,10 +42,9 @@ const NAMED: [(ButtonAction, &str); 10] = [
     (ButtonAction::DropPictures, "nopictures"),
 ];
 
-impl Turn {
+impl Edition {
     pub fn name(&self, control: impl std::fmt::Display) -> String {
-        let mark = if self.is_for_any_release { 'q' } else { 'r' };
-        format!("{mark}{}_{}_{control}", self.id, self.number)
+        format!("q{}_{}_{control}", self.id, self.number)
     }
 
     pub fn button(&self, action: ButtonAction) -> String {
@@ -76,17 +72,16 @@ impl Turn {
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Button {
-    pub turn: Turn,
+    pub edition: Edition,
     pub action: ButtonAction,
 }
 
 impl Button {
     pub fn named(name: &str) -> Option<Self> {
-        let mut parts = name.strip_prefix(['q', 'r'])?.splitn(3, '_');
-        let turn = Turn {
+        let mut parts = name.strip_prefix('q')?.splitn(3, '_');
+        let edition = Edition {
             id: parts.next()?.to_owned(),
             number: parts.next()?.parse().ok()?,
-            is_for_any_release: name.starts_with('q'),
         };
         let control = parts.next()?;
         let word = control.trim_end_matches(|it: char| it.is_ascii_digit());
@@ -96,7 +91,7 @@ impl Button {
             ("on" | "off", Ok(index)) => ButtonAction::Tick(index, word == "on"),
             _ => NAMED.iter().find(|it| it.1 == control)?.0,
         };
-        Some(Self { turn, action })
+        Some(Self { edition, action })
     }
 }
 

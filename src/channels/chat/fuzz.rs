@@ -33,7 +33,7 @@ fn check(input: &[u8]) {
         match event {
             Event::Tap(tap) => {
                 assert!(tap.filled.ticks.iter().all(|&it| it < limits::OPTIONS));
-                let renamed = |it: &Button| Button::named(&it.turn.button(it.action));
+                let renamed = |it: &Button| Button::named(&it.edition.button(it.action));
                 assert_eq!(tap.button.as_ref().and_then(renamed), tap.button);
             }
             Event::Message(message) | Event::Command(message) => {
@@ -72,8 +72,8 @@ fn seeds() -> Vec<Vec<u8>> {
         }}}),
         json!({"payload": {"type": "block_actions", "user": {"id": "U"},
             "container": {"channel_id": "D", "message_ts": "1.2"},
-            "actions": [{"type": "button", "action_id": "ra_0_page2"}],
-            "state": {"values": {"b": {"c": {"selected_options": [{"value": "ra_0_tick1"}]}}}},
+            "actions": [{"type": "button", "action_id": "qa_0_page2"}],
+            "state": {"values": {"b": {"c": {"selected_options": [{"value": "qa_0_tick1"}]}}}},
         }}),
         json!({"message": {"message_id": 1, "date": 2, "text": "/help", "from": {"id": 3},
             "chat": {"id": 3, "type": "private"}, "photo": [{"width": 1, "file_id": "f"}],

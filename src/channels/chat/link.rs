@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use tokio::sync::watch;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
-use super::ChatContext;
+use super::context::ChatContext;
 use super::error::{Error, Reason, retry};
 use super::platform::Connection;
 use super::responder;

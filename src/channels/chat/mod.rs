@@ -1,12 +1,19 @@
 //! Cards in a chat. A platform's folder holds its wire and its card, and the rest is here.
 //!
 //! A platform may hand an event to any of the bot's connections, so any process may get any tap.
-//! Its `Responder` finds the card in the `CardStore` and settles the question on the board. The
+//! Its `responder` finds the card in the `CardStore` and settles the question on the board. The
 //! asker's `CardUpdater` sends the card and rewrites it at the end.
+//!
+//! Imports run one way: the platforms, `channel`, `updater`, `link`, `responder`, `context`,
+//! `store`, `draw`, `record`, `state`, `card`.
 
+mod answering;
 mod button;
 mod card;
-mod check;
+mod channel;
+mod context;
+mod draw;
+mod ending;
 mod error;
 pub mod feishu;
 #[cfg(any(test, fuzzing))]
@@ -16,246 +23,16 @@ mod net;
 mod pairing;
 mod pictures;
 mod platform;
+mod record;
 mod responder;
 mod seat;
 pub mod slack;
+mod state;
 mod store;
 pub mod telegram;
 mod trial;
 mod updater;
-mod view;
 
-use std::path::Path;
-use std::sync::Arc;
-use std::time::Duration;
-
-use futures_util::FutureExt;
-
+pub use channel::{Chat, ONLY_WHEN_AWAY};
 pub use pairing::Pairing;
 pub use platform::Platform;
-
-use crate::ask::board::Board;
-use crate::ask::{AskContext, Channel, Checked, Occasion, Offer, Race, Ticket};
-use crate::away::{self, Presence};
-use crate::disk::Inventory;
-use crate::env::Env;
-use crate::error::Failure;
-use crate::settings::{Key, Loaded, MAX_TIMEOUT_MS, Settings};
-use crate::wording::{Text, chat as words};
-use error::{Error, Reason};
-use link::Link;
-use store::CardStore;
-use updater::CardUpdater;
-
-/// The `delay_ms` that no question outlasts.
-pub const ONLY_WHEN_AWAY: u64 = MAX_TIMEOUT_MS;
-
-/// One chat platform, as a channel.
-pub struct Chat {
-    /// Also its command, its table in the settings, and its folder in the data folder.
-    id: &'static str,
-    pub words: ChatWords,
-    pub codes: Codes,
-    /// The settings that it cannot do without, and that `off` removes.
-    pub keys: &'static [&'static str],
-    /// How long after a question its card is due, if the person stays at the desk.
-    delay_ms: fn(&Settings) -> u64,
-    /// `None` if one of the `keys` is missing.
-    account: fn(&Env, Settings) -> Option<Result<Account, Error>>,
-    explain: fn(Error) -> Failure,
-}
-
-pub struct ChatWords {
-    pub name: fn() -> Text,
-    label: fn() -> Text,
-    place: fn() -> Text,
-    /// Takes the bot's name.
-    accepts: fn(String) -> Text,
-    /// What to check when a tap does not arrive.
-    pub lost_tap: fn() -> Text,
-    pub is_off: fn() -> Text,
-}
-
-/// For `Failure::code`.
-pub struct Codes {
-    not_set_up: &'static str,
-    pub not_paired: &'static str,
-    pub no_tap: &'static str,
-}
-
-/// A bot, and the person whom it asks.
-struct Account {
-    platform: Arc<dyn Platform>,
-    receiver: String,
-}
-
-impl Channel for Chat {
-    fn id(&self) -> &'static str {
-        self.id
-    }
-
-    fn place(&self) -> Text {
-        (self.words.place)()
-    }
-
-    fn is_usable(&self, asking: &AskContext, _: Occasion) -> bool {
-        self.missing_keys(&asking.settings).is_empty()
-    }
-
-    fn offer(&'static self, race: Arc<Race>) -> Offer {
-        let offer = async move {
-            tokio::select! {
-                biased;
-                _ = race.ticket.settled() => return Ok(()),
-                () = self.card_is_due(&race) => {}
-            }
-            let delivered = self.deliver(&race.asking, &race.ticket, || race.send_notice());
-            let failure = delivered.await.map_err(self.explain);
-            failure.map_err(|it| words::dropped_out(self.place(), it.message, it.fix))
-        };
-        offer.boxed()
-    }
-
-    fn check(&self, env: &Env) -> Option<Checked> {
-        let result = check::check(self, env).map_err(self.explain).transpose()?;
-        let label = self.words.label;
-        Some(Checked { label, result })
-    }
-
-    fn take_stock(&self, data_dir: &Path, found: &mut Inventory) {
-        self.store(data_dir).take_stock(found);
-    }
-}
-
-impl Chat {
-    pub fn is_only_when_away(&self, settings: &Settings) -> bool {
-        (self.delay_ms)(settings) == ONLY_WHEN_AWAY
-    }
-
-    /// The only wait between a question and its card.
-    async fn card_is_due(&self, race: &Race) {
-        let AskContext { env, settings, .. } = &*race.asking;
-        let delay_ms = (self.delay_ms)(settings);
-        if delay_ms == 0 {
-            return;
-        }
-        race.send_notice();
-        let left = Duration::from_millis(delay_ms).saturating_sub(race.ticket.posting.age());
-        tokio::select! {
-            () = tokio::time::sleep(left), if delay_ms != ONLY_WHEN_AWAY => {}
-            () = away::until(env, settings, Presence::is_away) => {}
-        }
-    }
-
-    /// A bad address has no default here: the secret would go where the user did not mean it to.
-    pub fn read_settings(&self, env: &Env) -> Result<Settings, Failure> {
-        let loaded = Loaded::read(env);
-        let problem = loaded.problem_with(&format!("{}.base_url", self.id));
-        problem.cloned().map_or(Ok(loaded.settings), Err)
-    }
-
-    fn missing_keys(&self, settings: &Settings) -> Vec<&'static str> {
-        let is_unset =
-            |name: &&str| Key::named(name).is_none_or(|it| it.value_in(settings).is_null());
-        self.keys.iter().copied().filter(is_unset).collect()
-    }
-
-    fn account(&self, env: &Env) -> Result<Account, Error> {
-        (self.account)(env, self.read_settings(env)?).unwrap_or_else(|| {
-            let message = words::not_set_up((self.words.name)());
-            Err(Failure::new(self.codes.not_set_up, message, words::run_setup(self.id)).into())
-        })
-    }
-
-    /// Sends the card, calls `on_sent`, and returns once the ticket is settled.
-    async fn deliver(
-        &'static self,
-        asking: &Arc<AskContext>,
-        ticket: &Arc<Ticket>,
-        on_sent: impl FnOnce() + Send,
-    ) -> Result<(), Error> {
-        // Read afresh, so that turning it off, or a new secret, reaches a running server.
-        let Account { platform, receiver } = self.account(&asking.env)?;
-        let link = Link::shared(self.context(asking, platform)?);
-        tokio::select! {
-            _ = ticket.settled() => return Ok(()),
-            connected = link.up() => connected?,
-        }
-        asking.spawn(updater::close_orphans(link.chat.clone()));
-        let Some(updater) = CardUpdater::send(&link.chat, ticket, receiver).await? else {
-            return Ok(());
-        };
-        on_sent();
-        // It outlives an outage: while another channel keeps the question open, a tap may yet arrive.
-        asking.spawn(updater.keep(link.clone()));
-        tokio::select! {
-            _ = ticket.settled() => Ok(()),
-            error = link.down() => Err(error),
-        }
-    }
-
-    fn store(&self, data_dir: &Path) -> CardStore {
-        CardStore::in_folder(data_dir.join(self.id))
-    }
-
-    fn context(
-        &self,
-        asking: &Arc<AskContext>,
-        platform: Arc<dyn Platform>,
-    ) -> Result<Arc<ChatContext>, Failure> {
-        let data_dir = asking.env.data_dir()?;
-        Ok(Arc::new(ChatContext {
-            asking: asking.clone(),
-            via: self.via(),
-            explain: self.explain,
-            platform,
-            board: Board::in_data_dir(&data_dir),
-            store: self.store(&data_dir),
-        }))
-    }
-}
-
-/// What the parts of one chat share.
-struct ChatContext {
-    asking: Arc<AskContext>,
-    via: crate::question::Via,
-    explain: fn(Error) -> Failure,
-    platform: Arc<dyn Platform>,
-    board: Board,
-    store: CardStore,
-}
-
-impl ChatContext {
-    fn style(&self) -> &'static card::ChatStyle {
-        self.platform.style()
-    }
-
-    /// The cause and the cure, as sentences.
-    fn explained(&self, error: Error) -> Text {
-        let failure = (self.explain)(error);
-        words::cause_and_cure(failure.message, failure.fix)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_bad_address_is_refused_rather_than_replaced_by_the_default() {
-        let folder = tempfile::tempdir().unwrap();
-        let env = Env::new([(crate::env::DATA_DIR_VARIABLE, folder.path())], "/".into());
-        for chat in [&feishu::FEISHU, &telegram::TELEGRAM, &slack::SLACK] {
-            let key = Key::named(&format!("{}.base_url", chat.id)).unwrap();
-            let read = |address: &str| {
-                let config = format!("log = 'loud'\n{} = {address}", key.name);
-                std::fs::write(folder.path().join(crate::settings::FILE_NAME), config).unwrap();
-                chat.read_settings(&env)
-            };
-            assert!(read("'http://chat.test'").is_err());
-            assert!(read("'https://chat.test").is_err());
-            let settings = read("'https://chat.test'").unwrap();
-            assert_eq!(key.value_in(&settings), "https://chat.test");
-        }
-    }
-}

@@ -5,27 +5,16 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
+use super::channel::Chat;
+use super::context::tell;
 use super::link::Link;
-use super::{Chat, ChatContext, Platform, responder};
+use super::platform::Platform;
+use super::record::PairingRecord;
 use crate::ask::{AskContext, random_hex};
-use crate::disk::record::Record;
 use crate::error::Failure;
 use crate::wording::chat as words;
 
 const LOOK: Duration = Duration::from_millis(100);
-
-#[derive(Serialize, Deserialize)]
-pub struct PairingRecord {
-    app_id: String,
-    code: String,
-    sender: Option<String>,
-}
-
-impl Record for PairingRecord {
-    const VERSION: u32 = 1;
-}
 
 /// A connection that waits for someone to send the bot a code.
 pub struct Pairing {
@@ -56,7 +45,7 @@ impl Pairing {
         let chat = &self.link.chat;
         loop {
             if let Some(sender) = self.record().and_then(|record| record.sender) {
-                responder::tell(chat, &sender, &words::paired().shown(), &self.code).await;
+                tell(chat, &sender, &words::paired().shown(), &self.code).await;
                 return Ok(sender);
             }
             if let Ok(error) = tokio::time::timeout(LOOK, self.link.down()).await {
@@ -76,23 +65,4 @@ impl Drop for Pairing {
             let _ = self.link.chat.store.set_pairing(None);
         }
     }
-}
-
-/// Whether these words are the code that a set-up is waiting for.
-pub(super) fn hear(chat: &ChatContext, sender: &str, words: &str) -> bool {
-    // A code that is copied from the terminal may come in bold, or as code.
-    let code = words.trim_matches(|it: char| !it.is_alphanumeric());
-    let is_it = |it: &PairingRecord| {
-        it.app_id == chat.platform.app_id() && it.code.eq_ignore_ascii_case(code)
-    };
-    let Some(mut record) = chat.store.pairing().filter(is_it) else {
-        return false;
-    };
-    if record.sender.is_none() {
-        record.sender = Some(sender.to_owned());
-        if let Err(failure) = chat.store.set_pairing(Some(&record)) {
-            log::warn!("The code from the chat was not saved: {failure}");
-        }
-    }
-    true
 }

@@ -4,12 +4,10 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
 use super::card::line;
+use super::context::{ChatContext, not_saved, tell};
 use super::error::{Error, retry};
-use super::store::{CardRecord, OpenCard};
-use super::{ChatContext, responder};
+use super::record::{Arrival, CardRecord, OpenCard, ShownPicture};
 use crate::ask::board::Posting;
 use crate::disk;
 use crate::picture::{self, Attachments, Picture};
@@ -18,25 +16,6 @@ use crate::wording::{Part, Text, chat as words, common};
 
 /// Pictures that are sent together arrive one by one.
 const GATHERING: Duration = Duration::from_secs(2);
-
-/// One of a request's pictures, as the chat has it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct ShownPicture {
-    pub question: usize,
-    /// The options whose previews hold it.
-    pub options: Vec<usize>,
-    pub name: String,
-    pub key: Option<String>,
-    /// Why the person cannot see it, in their language.
-    pub problem: Option<String>,
-}
-
-/// What the person has sent, and the asker has yet to fetch.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Arrival {
-    pub words: String,
-    pub pictures: Vec<String>,
-}
 
 /// Comes before the card, which names those that failed.
 pub async fn show(chat: &ChatContext, receiver: &str, posting: &Posting) -> Vec<ShownPicture> {
@@ -126,7 +105,7 @@ pub async fn fetch(chat: &ChatContext, id: &str) {
             Ok(Some(Some(why))) => {
                 let why = words::picture_not_taken(why).to(card.language());
                 let key = format!("{id}-picture-{}", card.heard.len());
-                responder::tell(chat, &card.receiver, &why, &key).await;
+                tell(chat, &card.receiver, &why, &key).await;
             }
             Ok(_) => {}
             Err(failure) => log::warn!("A picture from the chat must wait: {failure}"),
@@ -140,7 +119,7 @@ async fn keep(chat: &ChatContext, picture: &str) -> Result<PathBuf, Text> {
     let picture = picture.map_err(|refusal| refusal.explain(words::the_file()))?;
     let kept =
         (chat.asking.env.data_dir()).and_then(|it| Attachments::in_data_dir(&it).keep(&picture));
-    kept.map_err(|failure| responder::not_saved(&failure))
+    kept.map_err(|failure| not_saved(&failure))
 }
 
 fn attach(
@@ -149,12 +128,12 @@ fn attach(
     paths: Vec<PathBuf>,
     chat: &ChatContext,
 ) -> Result<(), Text> {
-    let (question, before) = (content.question().clone(), content.view.clone());
-    let step = content.view.attach(&question, chat.style(), words, paths);
-    let taken = content.take(step, chat);
+    let (question, before) = (content.question().clone(), content.state.clone());
+    let effect = content.state.attach(&question, chat.style(), words, paths);
+    let taken = content.take(effect, chat);
     match taken {
         Ok(()) => content.changes += 1,
-        Err(_) => content.view = before,
+        Err(_) => content.state = before,
     }
     taken
 }

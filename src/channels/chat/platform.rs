@@ -5,9 +5,9 @@ use std::time::Duration;
 use futures_util::future::BoxFuture;
 use serde_json::Value;
 
-use super::Error;
 use super::button::{Button, Filled};
 use super::card::ChatStyle;
+use super::error::Error;
 use crate::picture::Picture;
 
 pub type Attempt<'a, T> = BoxFuture<'a, Result<T, Error>>;

@@ -6,7 +6,8 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant, SystemTime};
 
-use super::{ChatContext, Error};
+use super::context::ChatContext;
+use super::error::Error;
 use crate::disk::{self, Lock};
 use crate::wording::chat as words;
 

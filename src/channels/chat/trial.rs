@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 
-use super::{Chat, Error, Platform};
+use super::channel::Chat;
+use super::error::Error;
+use super::platform::Platform;
 use crate::ask::board::{Board, Posting};
 use crate::ask::{AskContext, Ticket, random_hex};
 use crate::disk;

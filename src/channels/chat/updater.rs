@@ -2,25 +2,18 @@
 
 use std::sync::Arc;
 
-use jiff::Timestamp;
-use serde_json::Value;
 use tokio::sync::Notify;
 
-use super::error::{Error, Reason, retry, retry_while};
+use super::context::ChatContext;
+use super::ending::{replace_card, write_ending};
+use super::error::{Error, Reason, retry_while};
 use super::link::Link;
 use super::platform::Outgoing;
-use super::store::{CardLock, CardRecord, CardStore, OpenCard, Refusal};
-use super::{ChatContext, card, pictures};
+use super::record::{CardRecord, LastRefusal, OpenCard};
+use super::store::{CardLock, CardStore};
+use super::{draw, pictures};
 use crate::ask::Ticket;
-use crate::ask::board::Posting;
-use crate::disk::record::Stored;
 use crate::question::Outcome;
-
-/// A closed card is remembered for longer than a question can last, because a message that is
-/// delivered late must be judged by the cards that were on show when it was written.
-const MEMORY_MS: i64 = 25 * 3_600_000;
-/// The platform remembers the key of a message for an hour.
-const KEY_LIFE_MS: i64 = 50 * 60_000;
 
 pub struct CardUpdater {
     chat: Arc<ChatContext>,
@@ -59,7 +52,7 @@ impl CardUpdater {
             content.pictures = pictures;
             store.write(&card).await?;
         }
-        let drawn = (card.content.as_ref()).map(|content| card::open(chat.style(), content));
+        let drawn = (card.content.as_ref()).map(|content| draw::open(chat.style(), content));
         let (drawn, key) = (drawn.unwrap_or_default(), card.send_key());
         let send = || platform.send(&card.receiver, Outgoing::Card(&drawn), &key);
         let sent = match retry_while(is_open, send).await {
@@ -120,20 +113,20 @@ impl CardUpdater {
         }
     }
 
-    /// `drawn` is the turn and the count of changes that were last dealt with.
+    /// `drawn` is the edition and the count of changes that were last dealt with.
     async fn draw_changes(&self, drawn: &mut (u32, u32)) {
         let (store, id) = (&self.chat.store, &self.ticket.posting.id);
         let is_due = |it: &OpenCard| {
-            let is_new_turn = it.shown_at.is_none() && it.turn != drawn.0;
-            it.outcome.is_none() && (is_new_turn || it.changes != drawn.1)
+            let is_new_edition = it.shown_at.is_none() && it.edition != drawn.0;
+            it.outcome.is_none() && (is_new_edition || it.changes != drawn.1)
         };
         let Some(content) = store.read(id).and_then(|card| card.content.filter(is_due)) else {
             return;
         };
-        let card = card::open(self.chat.style(), &content);
+        let card = draw::open(self.chat.style(), &content);
         match replace_card(&self.chat, &self.message_id, &card).await {
             Ok(time) => {
-                let mark = |card: &mut CardRecord| card.mark_shown(content.turn, time);
+                let mark = |card: &mut CardRecord| card.mark_shown(content.edition, time);
                 let _ = store.update(id, mark).await;
             }
             Err(error) => {
@@ -144,7 +137,7 @@ impl CardUpdater {
                 }
             }
         }
-        *drawn = (content.turn, content.changes);
+        *drawn = (content.edition, content.changes);
     }
 }
 
@@ -155,89 +148,11 @@ async fn note_failure(store: &CardStore, card: &CardRecord, error: &Error) {
     };
     store.remove(&card.id);
     if error.reason() == Reason::SetUp {
-        store.set_refusal(Some(&Refusal {
+        store.set_refusal(Some(&LastRefusal {
             app_id: card.app_id.clone(),
             receiver: card.receiver.clone(),
             code: *code,
             message: message.clone(),
         }));
-    }
-}
-
-/// Writes the endings that dead or hurried askers left unwritten, and forgets old cards.
-pub async fn close_orphans(chat: Arc<ChatContext>) {
-    let store = &chat.store;
-    store.sweep_temporary();
-    for card in store.cards().into_iter().filter_map(Stored::found) {
-        match card.closed_at {
-            Some(time) if card.now().saturating_sub(time) > MEMORY_MS => store.remove(&card.id),
-            Some(_) => {}
-            None => _ = close_if_orphaned(&chat, &card.id).await,
-        }
-    }
-}
-
-async fn close_if_orphaned(chat: &ChatContext, id: &str) -> Option<()> {
-    let _claim = chat.store.claim(id).ok()?;
-    // Read again, because its updater may have finished just before the claim.
-    let card = chat.store.read(id)?;
-    let content = card.content.as_ref()?;
-    let outcome = content.ending(&chat.board)?;
-    let is_ours = card.app_id == chat.platform.app_id();
-    let message_id = match card.message_id.clone() {
-        Some(message_id) if is_ours => message_id,
-        None if is_ours && !chat.platform.knows_keys() => {
-            return chat
-                .store
-                .update(id, CardRecord::mark_unconfirmed)
-                .await
-                .ok()?;
-        }
-        // Its asker died while sending it. The same key gives back the message that it made.
-        None if is_ours && card.now().saturating_sub(card.sent_at) < KEY_LIFE_MS => {
-            let drawn = card::closed(chat.style(), &content.posting, &outcome);
-            let key = card.send_key();
-            let sent = retry(|| {
-                chat.platform
-                    .send(&card.receiver, Outgoing::Card(&drawn), &key)
-            });
-            let sent = sent.await.ok()?;
-            let mark = |card: &mut CardRecord| card.message_id = Some(sent.message_id.clone());
-            chat.store.update(id, mark).await.ok()?;
-            sent.message_id
-        }
-        _ => {
-            chat.store.remove(id);
-            return None;
-        }
-    };
-    write_ending(chat, &message_id, &content.posting, &outcome).await;
-    Some(())
-}
-
-/// Returns the earliest time at which the person can have seen the new card.
-async fn replace_card(chat: &ChatContext, id: &str, card: &Value) -> Result<Timestamp, Error> {
-    let attempt = || async {
-        let began = Timestamp::now();
-        chat.platform.replace_card(id, card).await.map(|()| began)
-    };
-    retry(attempt).await
-}
-
-async fn write_ending(chat: &ChatContext, message_id: &str, posting: &Posting, outcome: &Outcome) {
-    let write = async |outcome: &Outcome| {
-        let drawn = card::closed(chat.style(), posting, outcome);
-        replace_card(chat, message_id, &drawn).await
-    };
-    let written = match write(outcome).await {
-        // The question passed the content review once, so it is the answer that does not.
-        Err(error) if error.reason() == Reason::Content => write(&outcome.without_words()).await,
-        other => other,
-    };
-    if let Err(error) = &written {
-        log::warn!("The chat card does not show how its question ended: {error}");
-    }
-    if !written.is_err_and(|error| error.is_transient()) {
-        let _ = chat.store.update(&posting.id, CardRecord::close).await;
     }
 }

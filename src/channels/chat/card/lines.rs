@@ -1,6 +1,6 @@
 //! A card's words as one text, for a platform that puts all of its controls below that.
 
-use super::{Card, Piece};
+use super::{ChatCard, Piece};
 
 /// A stretch of the text. It holds the line breaks that come before it.
 pub enum Line {
@@ -10,7 +10,7 @@ pub enum Line {
     Code(String),
 }
 
-impl Card {
+impl ChatCard {
     /// All but the footer.
     pub fn lines(&self) -> Vec<Line> {
         let paragraph = |text: &str| Line::Plain(format!("\n\n{text}"));
@@ -20,10 +20,10 @@ impl Card {
             Piece::Text(text) | Piece::SmallPrint(text) => Some(paragraph(text)),
             Piece::Picture { .. } => None,
         }));
-        let Some(form) = &self.form else {
+        let Some(controls) = &self.controls else {
             return lines;
         };
-        for option in &form.options {
+        for option in &controls.options {
             if !option.is_label_short || option.description.is_some() || option.preview.is_some() {
                 lines.push(paragraph(&option.label));
             }
@@ -32,7 +32,7 @@ impl Card {
                 lines.extend([Line::Plain("\n".into()), Line::Code(preview.text.clone())]);
             }
         }
-        lines.extend((!form.hints.is_empty()).then(|| paragraph(&form.hints.join("\n"))));
+        lines.extend((!controls.hints.is_empty()).then(|| paragraph(&controls.hints.join("\n"))));
         lines
     }
 }

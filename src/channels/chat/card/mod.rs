@@ -1,19 +1,13 @@
 //! What a card holds, on any platform. A platform turns that into its own JSON. No I/O.
 
-mod closed;
-mod layout;
 mod lines;
-mod open;
 mod pages;
-#[cfg(test)]
-mod tests;
 
 use serde_json::Value;
 
-pub use closed::closed;
-pub use layout::line;
+use crate::text;
+
 pub use lines::Line;
-pub use open::open;
 pub use pages::Pages;
 
 /// How one platform draws.
@@ -26,7 +20,7 @@ pub struct ChatStyle {
     pub whole: usize,
     /// In UTF-16 units. `None` if cards have no boxes to type in or to tick.
     pub longest_input: Option<usize>,
-    pub render: fn(&Card) -> Value,
+    pub render: fn(&ChatCard) -> Value,
     pub fits: fn(&Value) -> bool,
 }
 
@@ -35,13 +29,13 @@ impl ChatStyle {
         self.longest_input.is_some()
     }
 
-    fn cost_of(&self, text: &str) -> usize {
+    pub fn cost_of(&self, text: &str) -> usize {
         text.chars().map(self.cost).sum()
     }
 }
 
 /// All of it is plain text, and must stay so.
-pub struct Card {
+pub struct ChatCard {
     pub title: String,
     /// The project and the agent.
     pub origin: String,
@@ -50,7 +44,7 @@ pub struct Card {
     pub stage: Stage,
     pub body: Vec<Piece>,
     /// Only an open card has these two.
-    pub form: Option<Form>,
+    pub controls: Option<Controls>,
     pub footer: Option<String>,
 }
 
@@ -72,7 +66,7 @@ pub enum Piece {
 }
 
 /// In reading order.
-pub struct Form {
+pub struct Controls {
     pub name: String,
     pub paging: Vec<CardButton>,
     pub word_box: Option<TextBox>,
@@ -124,4 +118,11 @@ pub struct TextBox {
     pub name: String,
     pub hint: String,
     pub value: Option<String>,
+}
+
+/// Outside text as one line of at most this width.
+pub fn line(outside: &str, columns: usize) -> String {
+    // Marks and joiners take no columns, and limits count characters.
+    let start: String = text::one_line(outside).chars().take(columns + 1).collect();
+    text::shorten(&start, columns)
 }

@@ -6,7 +6,8 @@
 use serde_json::{Value, json};
 
 use crate::channels::chat::card::{
-    Card, CardButton, ChatStyle, Control, Form, Look, OptionRow, Piece, Preview, Stage, TextBox,
+    CardButton, ChatCard, ChatStyle, Control, Controls, Look, OptionRow, Piece, Preview, Stage,
+    TextBox,
 };
 
 /// The platform allows 30 KB, measured after it has added styles of its own.
@@ -21,7 +22,6 @@ pub static STYLE: ChatStyle = ChatStyle {
         '\n' => 3,
         _ => character.len_utf8(),
     },
-    // Any question of the first release fits, so its cards count as seen whole.
     page: 8_000,
     whole: 18_000,
     longest_input: Some(LONGEST_INPUT),
@@ -50,9 +50,9 @@ fn count_elements(value: &Value) -> usize {
     }
 }
 
-fn render(card: &Card, folds_previews: bool) -> Value {
+fn render(card: &ChatCard, folds_previews: bool) -> Value {
     let mut elements = Vec::from_iter(card.body.iter().map(piece));
-    elements.extend(card.form.iter().map(|it| form(it, folds_previews)));
+    elements.extend(card.controls.iter().map(|it| form(it, folds_previews)));
     elements.extend(card.footer.as_deref().map(small_print));
     let colour = match card.stage {
         Stage::Open => "blue",
@@ -82,22 +82,23 @@ fn piece(piece: &Piece) -> Value {
     }
 }
 
-fn form(form: &Form, folds_previews: bool) -> Value {
-    let mut elements = Vec::from_iter(row(&form.paging));
-    if let Some(TextBox { name, hint, .. }) = &form.word_box {
+fn form(controls: &Controls, folds_previews: bool) -> Value {
+    let mut elements = Vec::from_iter(row(&controls.paging));
+    if let Some(TextBox { name, hint, .. }) = &controls.word_box {
         let input = json!({"tag": "input", "name": name, "width": "fill"});
         elements.extend([paragraph(hint), input]);
     }
     elements.extend(
-        form.options
+        controls
+            .options
             .iter()
             .flat_map(|it| option(it, folds_previews)),
     );
-    elements.extend(form.hints.iter().map(|it| small_print(it)));
-    elements.extend(form.text_box.iter().map(text_box));
-    elements.extend(form.actions.iter().map(wide_button));
-    elements.extend(row(&form.ways_out));
-    json!({"tag": "form", "name": form.name, "elements": elements})
+    elements.extend(controls.hints.iter().map(|it| small_print(it)));
+    elements.extend(controls.text_box.iter().map(text_box));
+    elements.extend(controls.actions.iter().map(wide_button));
+    elements.extend(row(&controls.ways_out));
+    json!({"tag": "form", "name": controls.name, "elements": elements})
 }
 
 fn option(option: &OptionRow, folds_previews: bool) -> Vec<Value> {

@@ -12,9 +12,9 @@ pub(super) use card::STYLE;
 pub use wire::{Api, App, explain, register};
 
 use super::card::ChatStyle;
-use super::error::retry;
+use super::channel::{Account, Chat, ChatWords, Codes};
+use super::error::{Error, retry};
 use super::platform::{Attempt, Connection, Outgoing, Platform, Sent};
-use super::{Account, Chat, ChatWords, Codes, Error};
 use crate::error::Failure;
 use crate::picture::Picture;
 use crate::wording::feishu as words;

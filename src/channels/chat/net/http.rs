@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use serde_json::Value;
 use ureq::http::{HeaderMap, Request};
+use ureq::unversioned::multipart;
 use url::Url;
 
 use super::proxy;
-use crate::channels::chat::Error;
+use crate::channels::chat::error::Error;
 use crate::env::Env;
 use crate::picture::{self, Picture};
 use crate::text;
@@ -80,19 +81,19 @@ impl Call {
         name: &str,
         picture: &Picture,
     ) -> Result<Self, Error> {
-        let boundary = crate::ask::random_hex(16).map_err(Error::unreachable)?;
-        let start = format!("--{boundary}\r\nContent-Disposition: form-data; name=");
-        let texts =
-            (fields.iter()).map(|(key, value)| format!("{start}\"{key}\"\r\n\r\n{value}\r\n"));
-        let head = format!(
-            "{}{start}\"{name}\"; filename=\"picture.{}\"\r\nContent-Type: {}\r\n\r\n",
-            String::from_iter(texts),
-            picture.format().extension(),
-            picture.format().media_type(),
-        );
-        let tail = format!("\r\n--{boundary}--\r\n");
-        let body = [head.as_bytes(), picture.bytes(), tail.as_bytes()].concat();
-        let media_type = format!("multipart/form-data; boundary={boundary}");
+        let format = picture.format();
+        let file = multipart::Part::bytes(picture.bytes())
+            .file_name(&format!("picture.{}", format.extension()))
+            .mime_str(format.media_type())
+            .map_err(Error::unreachable)?;
+        let mut form = multipart::Form::new();
+        for (key, value) in fields {
+            form = form.text(key, value);
+        }
+        // Read out at once, because a call may be sent twice and a form only once.
+        let (mut form, mut body) = (form.part(name, file), Vec::new());
+        form.read_to_end(&mut body).map_err(Error::unreachable)?;
+        let media_type = format!("multipart/form-data; boundary={}", form.boundary());
         Ok(Self::post(path, &media_type, body).within(TRANSFER_TIMEOUT))
     }
 

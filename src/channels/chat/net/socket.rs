@@ -10,7 +10,7 @@ use url::Url;
 
 use super::http::TIMEOUT;
 use super::proxy;
-use crate::channels::chat::Error;
+use crate::channels::chat::error::Error;
 use crate::env::Env;
 use crate::loopback::is_loopback;
 use crate::wording::chat as words;

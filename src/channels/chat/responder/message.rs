@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::{not_saved, tell, update};
-use crate::channels::chat::ChatContext;
+use super::update;
+use crate::channels::chat::context::{ChatContext, not_saved, tell};
 use crate::channels::chat::platform::Message;
-use crate::channels::chat::store::{CardRecord, OpenCard};
+use crate::channels::chat::record::{CardRecord, OpenCard};
 use crate::disk::record::Stored;
 use crate::question::{Invalid, limits};
 use crate::wording::{Part, Text, chat as words};
@@ -97,9 +97,9 @@ fn card_meant<'a>(
 /// Whether the message would fill in a note or the confirm word, which still leaves the answer to
 /// a tap. Beside another open card, a note that has been typed is not waiting for more.
 fn waits_for(content: &OpenCard, message: &Message, has_rival: bool, chat: &ChatContext) -> bool {
-    let (question, view) = (content.question(), &content.view);
-    let has_note = view.filled.as_ref().is_some_and(|it| !it.text.is_empty());
-    let is_note = view.is_noting(question) && !(has_rival && has_note);
+    let (question, state) = (content.question(), &content.state);
+    let has_note = state.filled.as_ref().is_some_and(|it| !it.text.is_empty());
+    let is_note = state.is_noting(question) && !(has_rival && has_note);
     let typed = message.words.as_deref().unwrap_or_default().trim();
     let is_word = (question.confirm_word()).is_some_and(|word| word.eq_ignore_ascii_case(typed));
     let is_alone = message.pictures.is_empty() && !content.awaits_pictures();
@@ -143,8 +143,8 @@ fn on_card(card: &mut CardRecord, message: &Message, chat: &ChatContext) -> Resu
         return leave_to_asker(content, words, &message.pictures);
     }
     let question = content.question().clone();
-    let step = content.view.hear(&question, chat.style(), words);
-    content.take(step.map_err(|invalid| invalid.explain())?, chat)?;
+    let effect = content.state.hear(&question, chat.style(), words);
+    content.take(effect.map_err(|invalid| invalid.explain())?, chat)?;
     content.changes += 1;
     Ok(())
 }
@@ -155,7 +155,8 @@ fn leave_to_asker(content: &mut OpenCard, words: &str, pictures: &[String]) -> R
         return Err(Invalid::NoPictures.explain());
     }
     let arrival = content.arrival.as_mut().ok_or_else(words::only_text)?;
-    if content.view.attachments.len() + arrival.pictures.len() + pictures.len() > limits::PICTURES {
+    if content.state.attachments.len() + arrival.pictures.len() + pictures.len() > limits::PICTURES
+    {
         return Err(Invalid::TooManyPictures.explain());
     }
     arrival.pictures.extend_from_slice(pictures);

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{not_saved, update};
+use super::update;
 use crate::channels::chat::button::{Button, ButtonAction};
+use crate::channels::chat::context::{ChatContext, not_saved};
 use crate::channels::chat::platform::{Tap, TapResponse, Tone};
-use crate::channels::chat::store::{CardRecord, OpenCard};
-use crate::channels::chat::{ChatContext, card, updater};
+use crate::channels::chat::record::{CardRecord, OpenCard};
+use crate::channels::chat::{draw, ending};
 use crate::question::Verdict;
 use crate::wording::{Language, Part, Text, chat as words};
 
@@ -17,15 +18,15 @@ pub async fn respond(chat: &Arc<ChatContext>, tap: &Tap) -> TapResponse {
         return unknown();
     };
     let on_card = |card: &mut CardRecord| on_card(card, button, tap, chat);
-    match update(chat, &button.turn.id, on_card).await {
+    match update(chat, &button.edition.id, on_card).await {
         Ok(Some(response)) if response.card.is_some() && !chat.platform.redraws_on_tap() => {
             // Only an ending is drawn here, and its asker may be dead.
-            chat.asking.spawn(updater::close_orphans(chat.clone()));
+            chat.asking.spawn(ending::close_orphans(chat.clone()));
             response
         }
         Ok(response) => response.unwrap_or_else(unknown),
         Err(failure) => {
-            let card = chat.store.read(&button.turn.id);
+            let card = chat.store.read(&button.edition.id);
             let language = card.map_or(Language::of_person(), |card| card.language());
             toast(Tone::Error, not_saved(&failure).to(language), None)
         }
@@ -64,24 +65,24 @@ fn on_card(card: &mut CardRecord, button: &Button, tap: &Tap, chat: &ChatContext
             return None;
         }
         content.shown_at.get_or_insert(now);
-        Some(card::open(chat.style(), content))
+        Some(draw::open(chat.style(), content))
     };
     let acted = if content.ending(&chat.board).is_some() {
         Err(words::no_longer_open())
-    } else if button.turn.number != content.turn {
+    } else if button.edition.number != content.edition {
         return say(Tone::Info, words::moved_on(), redraw(content));
     } else if content.awaits_pictures() {
         return say(Tone::Info, words::pictures_on_their_way(), None);
     } else if is_yes_to_unseen_text(content, button, chat) {
-        // The first release drew this card, or has dropped the record of the reading.
+        // The validator would refuse it too, but leave the person on a page with no way on.
         return say(Tone::Error, words::read_to_the_end(), redraw(content));
     } else {
         let question = content.question().clone();
-        let step = (content.view).tap(&question, chat.style(), button.action, &tap.filled);
-        content.take(step, chat)
+        let effect = (content.state).tap(&question, chat.style(), button.action, &tap.filled);
+        content.take(effect, chat)
     };
     let ending = content.ending(&chat.board);
-    let ending = ending.map(|outcome| card::closed(chat.style(), &content.posting, &outcome));
+    let ending = ending.map(|outcome| draw::closed(chat.style(), &content.posting, &outcome));
     match (acted, ending) {
         (Ok(()), Some(drawn)) => say(Tone::Success, words::sent(), Some(drawn)),
         (Ok(()), None) => TapResponse {
@@ -97,5 +98,5 @@ fn on_card(card: &mut CardRecord, button: &Button, tap: &Tap, chat: &ChatContext
 fn is_yes_to_unseen_text(content: &OpenCard, button: &Button, chat: &ChatContext) -> bool {
     let question = content.question();
     question.option_saying(Verdict::Yes).map(ButtonAction::Pick) == Some(button.action)
-        && !content.view.has_shown_all(question, chat.style())
+        && !content.state.has_shown_all(question, chat.style())
 }

@@ -8,7 +8,7 @@ use url::{Position, Url};
 
 use super::error::{self, refused};
 use super::{card, envelope};
-use crate::channels::chat::Error;
+use crate::channels::chat::error::Error;
 use crate::channels::chat::net::http::{Call, Http, TRANSFER_TIMEOUT, masked};
 use crate::channels::chat::net::socket;
 use crate::channels::chat::platform::Sent;

@@ -6,7 +6,7 @@
 use serde_json::{Value, json};
 
 use crate::channels::chat::card::{
-    Card, CardButton, ChatStyle, Control, Form, Line, Look, TextBox,
+    CardButton, ChatCard, ChatStyle, Control, Controls, Line, Look, TextBox,
 };
 
 /// The limit is not documented. Blocks of about 13,200 characters have been refused.
@@ -49,9 +49,9 @@ pub fn label(words: &str) -> String {
     words.replace('&', "＆").replace('<', "‹").replace('>', "›")
 }
 
-fn render(card: &Card) -> Value {
+fn render(card: &ChatCard) -> Value {
     let mut blocks = vec![rich_text(card.lines())];
-    blocks.extend(card.form.iter().flat_map(form));
+    blocks.extend(card.controls.iter().flat_map(controls));
     for line in card.footer.iter().flat_map(|footer| footer.lines()) {
         blocks.push(json!({"type": "context", "elements": [plain(line)]}));
     }
@@ -87,9 +87,9 @@ fn rich_text(lines: Vec<Line>) -> Value {
     json!({"type": "rich_text", "elements": Vec::from_iter(parts)})
 }
 
-fn form(form: &Form) -> Vec<Value> {
+fn controls(controls: &Controls) -> Vec<Value> {
     let (mut picks, mut ticks) = (Vec::new(), Vec::new());
-    for option in &form.options {
+    for option in &controls.options {
         match &option.control {
             Control::Button(pick) => picks.push(button(pick)),
             Control::TickBox {
@@ -105,12 +105,16 @@ fn form(form: &Form) -> Vec<Value> {
         }
     }
     let row = |buttons: &[CardButton]| actions(buttons.iter().map(button).collect());
-    let mut blocks = Vec::from_iter(row(&form.paging));
-    blocks.extend(form.word_box.iter().map(|it| input(it, false)));
+    let mut blocks = Vec::from_iter(row(&controls.paging));
+    blocks.extend(controls.word_box.iter().map(|it| input(it, false)));
     blocks.extend(actions(picks));
     blocks.extend(ticks.chunks(TICK_BOXES_IN_A_GROUP).filter_map(tick_boxes));
-    blocks.extend(form.text_box.iter().map(|it| input(it, true)));
-    blocks.extend(row(&form.actions).into_iter().chain(row(&form.ways_out)));
+    blocks.extend(controls.text_box.iter().map(|it| input(it, true)));
+    blocks.extend(
+        row(&controls.actions)
+            .into_iter()
+            .chain(row(&controls.ways_out)),
+    );
     blocks
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::channels::chat::button::{Button, Filled, Turn};
+use crate::channels::chat::button::{Button, Edition, Filled};
 use crate::channels::chat::platform::{Event, Message, Tap};
 use crate::question::limits;
 
@@ -22,7 +22,7 @@ fn tap(payload: &Value) -> Option<Tap> {
         return None;
     }
     let button = Button::named(action["action_id"].as_str()?);
-    let filled = (button.as_ref()).map(|it| filled(&payload["state"]["values"], &it.turn));
+    let filled = (button.as_ref()).map(|it| filled(&payload["state"]["values"], &it.edition));
     Some(Tap {
         sender: payload["user"]["id"].as_str()?.to_owned(),
         message_id: message_id(place["channel_id"].as_str()?, place["message_ts"].as_str()?),
@@ -31,7 +31,7 @@ fn tap(payload: &Value) -> Option<Tap> {
     })
 }
 
-fn filled(blocks: &Value, turn: &Turn) -> Filled {
+fn filled(blocks: &Value, edition: &Edition) -> Filled {
     let blocks = blocks.as_object().into_iter().flat_map(|it| it.values());
     let controls = Vec::from_iter(blocks.filter_map(Value::as_object).flatten());
     let typed = |name: String| {
@@ -45,10 +45,10 @@ fn filled(blocks: &Value, turn: &Turn) -> Filled {
         .iter()
         .filter_map(|it| it.1["selected_options"].as_array());
     let ticked = Vec::from_iter(ticked.flatten().filter_map(|it| it["value"].as_str()));
-    let is_ticked = |at: &usize| ticked.contains(&turn.tick_box(*at).as_str());
+    let is_ticked = |at: &usize| ticked.contains(&edition.tick_box(*at).as_str());
     Filled {
-        text: typed(turn.text_box()),
-        word: typed(turn.word_box()),
+        text: typed(edition.text_box()),
+        word: typed(edition.word_box()),
         ticks: (0..limits::OPTIONS).filter(is_ticked).collect(),
     }
 }

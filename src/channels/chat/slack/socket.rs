@@ -11,7 +11,7 @@ use tokio_tungstenite::tungstenite::Message;
 
 use super::error::refused;
 use super::{Api, envelope};
-use crate::channels::chat::Error;
+use crate::channels::chat::error::Error;
 use crate::channels::chat::net::heartbeat::{Beat, Heartbeat, TICK};
 use crate::channels::chat::net::http::TIMEOUT;
 use crate::channels::chat::net::socket::{self, Stream};

@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 
 use super::error::{self, refused};
 use super::update;
+use crate::channels::chat::error::{Error, Reason};
 use crate::channels::chat::net::http::{Call, Http, Response, TIMEOUT, TRANSFER_TIMEOUT, masked};
 use crate::channels::chat::platform::Sent;
-use crate::channels::chat::{Error, Reason};
 use crate::env::Env;
 use crate::picture::Picture;
 use crate::settings::Secret;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::channels::chat::card::{Card, CardButton, ChatStyle, Control, Form, Line};
+use crate::channels::chat::card::{CardButton, ChatCard, ChatStyle, Control, Controls, Line};
 
 /// In UTF-16 units, as all lengths here.
 const LONGEST_TEXT: usize = 4_096;
@@ -20,7 +20,7 @@ fn length(text: &str) -> usize {
     text.encode_utf16().count()
 }
 
-fn render(card: &Card) -> Value {
+fn render(card: &ChatCard) -> Value {
     let footer = (card.footer.iter()).map(|footer| Line::Plain(format!("\n\n{footer}")));
     let (mut text, mut offset, mut entities) = (String::new(), 0, Vec::new());
     for line in card.lines().into_iter().chain(footer) {
@@ -34,7 +34,7 @@ fn render(card: &Card) -> Value {
         offset += length(&words);
         text += &words;
     }
-    let keyboard = card.form.as_ref().map(keyboard).unwrap_or_default();
+    let keyboard = card.controls.as_ref().map(keyboard).unwrap_or_default();
     let markup = json!({"inline_keyboard": keyboard});
     without_previews(json!({"text": text, "entities": entities, "reply_markup": markup}))
 }
@@ -45,18 +45,22 @@ pub fn without_previews(mut message: Value) -> Value {
     message
 }
 
-fn keyboard(form: &Form) -> Vec<Vec<Value>> {
+fn keyboard(controls: &Controls) -> Vec<Vec<Value>> {
     let key = |button: &CardButton| json!({"text": button.label, "callback_data": button.name});
-    let options = form
+    let options = controls
         .options
         .iter()
         .filter_map(|option| match &option.control {
             Control::Button(button) => Some(button),
             Control::TickBox { .. } => None,
         });
-    let mut rows = vec![Vec::from_iter(form.paging.iter().map(key))];
-    rows.extend(options.chain(&form.actions).map(|button| vec![key(button)]));
-    rows.push(form.ways_out.iter().map(key).collect());
+    let mut rows = vec![Vec::from_iter(controls.paging.iter().map(key))];
+    rows.extend(
+        options
+            .chain(&controls.actions)
+            .map(|button| vec![key(button)]),
+    );
+    rows.push(controls.ways_out.iter().map(key).collect());
     rows.retain(|row| !row.is_empty());
     rows
 }

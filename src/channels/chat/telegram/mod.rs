@@ -16,9 +16,9 @@ pub(super) use card::STYLE;
 pub use error::explain;
 
 use super::card::ChatStyle;
+use super::channel::{Account, Chat, ChatWords, Codes};
 use super::error::retry;
 use super::platform::{Attempt, Connection, Outgoing, Platform, Sent};
-use super::{Account, Chat, ChatWords, Codes};
 use crate::picture::Picture;
 use crate::wording::telegram as words;
 

@@ -9,8 +9,8 @@ use futures_util::future::BoxFuture;
 use serde_json::Value;
 
 use super::{Api, update};
-use crate::channels::chat::Error;
 use crate::channels::chat::card::line;
+use crate::channels::chat::error::Error;
 use crate::channels::chat::platform::{Attempt, Connection, Event, TapResponse};
 
 /// Short, because a poll cannot be called back when the last question ends.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::channels::chat::{Error, Reason};
+use crate::channels::chat::error::{Error, Reason};
 use crate::error::Failure;
 use crate::wording::{Text, chat, feishu as words};
 

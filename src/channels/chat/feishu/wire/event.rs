@@ -18,13 +18,13 @@ pub fn parse(payload: &[u8]) -> Option<Event> {
 fn tap(event: &Value) -> Option<Tap> {
     let button = Button::named(&string(&event["action"]["name"])?);
     let form = &event["action"]["form_value"];
-    let filled = button.as_ref().map(|Button { turn, .. }| {
+    let filled = button.as_ref().map(|Button { edition, .. }| {
         let typed = |name: String| string(&form[name]).unwrap_or_default();
         let is_ticked =
-            |at: &usize| [true.into(), Value::from("true")].contains(&form[turn.tick_box(*at)]);
+            |at: &usize| [true.into(), Value::from("true")].contains(&form[edition.tick_box(*at)]);
         Filled {
-            text: typed(turn.text_box()),
-            word: typed(turn.word_box()),
+            text: typed(edition.text_box()),
+            word: typed(edition.word_box()),
             ticks: (0..limits::OPTIONS).filter(is_ticked).collect(),
         }
     });

@@ -11,4 +11,4 @@ pub use api::{Api, App};
 pub use error::{explain, is_missing_bot, refused};
 pub use socket::Socket;
 
-use crate::channels::chat::Error;
+use crate::channels::chat::error::Error;

@@ -5,8 +5,8 @@ use std::cell::Cell;
 use serde_json::Value;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::{Card, ChatStyle, Piece, Stage};
 use crate::ask::board::Posting;
+use crate::channels::chat::card::{ChatCard, ChatStyle, Piece, Stage, line};
 use crate::question::Question;
 use crate::text;
 use crate::wording::{Language, Part, chat as words, common};
@@ -27,28 +27,28 @@ pub enum Rank {
 }
 
 /// One attempt at drawing a card within the limits.
-pub struct Layout {
+pub struct Fitting {
     pub language: Language,
     /// The bytes allowed to a text of the lowest rank.
     room: usize,
     was_cut: Cell<bool>,
 }
 
-impl Layout {
+impl Fitting {
     /// Draws with less and less room until the card fits.
-    pub fn fit(language: Language, style: &ChatStyle, draw: impl Fn(&Self) -> Card) -> Value {
-        let mut layout = Self {
+    pub fn fit(language: Language, style: &ChatStyle, draw: impl Fn(&Self) -> ChatCard) -> Value {
+        let mut fitting = Self {
             language,
             room: FIRST_ROOM,
             was_cut: Cell::new(false),
         };
         loop {
-            layout.was_cut.set(false);
-            let card = (style.render)(&draw(&layout));
-            if (style.fits)(&card) || layout.room == 1 {
+            fitting.was_cut.set(false);
+            let card = (style.render)(&draw(&fitting));
+            if (style.fits)(&card) || fitting.room == 1 {
                 return card;
             }
-            layout.room = layout.room * 3 / 4;
+            fitting.room = fitting.room * 3 / 4;
         }
     }
 
@@ -81,16 +81,16 @@ impl Layout {
 }
 
 /// A card with no form.
-pub fn frame(posting: &Posting, title: String, stage: Stage, body: Vec<Piece>) -> Card {
+pub fn frame(posting: &Posting, title: String, stage: Stage, body: Vec<Piece>) -> ChatCard {
     let (project, agent) = (line(&posting.project(), 60), line(&posting.agent, 30));
     let summary = common::labelled(&title, line(posting.request.first().gist(), 100));
-    Card {
+    ChatCard {
         title,
         origin: format!("{project} · {agent}"),
         summary: summary.to(posting.request.language()),
         stage,
         body,
-        form: None,
+        controls: None,
         footer: None,
     }
 }
@@ -104,10 +104,4 @@ pub fn gist(question: &Question) -> String {
     let half = GIST_CHARACTERS / 2;
     let (start, end) = (&characters[..half], &characters[characters.len() - half..]);
     String::from_iter(start.iter().chain(&['…']).chain(end))
-}
-
-pub fn line(outside: &str, columns: usize) -> String {
-    // Marks and joiners take no columns, and limits count characters.
-    let start: String = text::one_line(outside).chars().take(columns + 1).collect();
-    text::shorten(&start, columns)
 }

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use super::layout::{self, Layout, Rank};
-use super::{ChatStyle, Piece, Stage};
+use super::fit::{self, Fitting, Rank};
 use crate::ask::board::Posting;
+use crate::channels::chat::card::{ChatStyle, Piece, Stage};
 use crate::question::{Answer, Outcome, Question, Status};
 use crate::wording::{Language, Part, chat as words, common, picture};
 
@@ -18,21 +18,21 @@ pub fn closed(style: &ChatStyle, posting: &Posting, outcome: &Outcome) -> Value 
     let questions = posting.request.questions();
     let asked = Vec::from_iter(questions.iter().map(|question| {
         if style.cost_of(&question.text) > style.page {
-            layout::gist(question)
+            fit::gist(question)
         } else {
             question.text.clone()
         }
     }));
-    Layout::fit(language, style, |layout| {
+    Fitting::fit(language, style, |fitting| {
         let mut body = Vec::new();
         for ((question, asked), answer) in questions.iter().zip(&asked).zip(&outcome.answers) {
-            body.push(Piece::Text(layout.cut(asked, Rank::Question)));
+            body.push(Piece::Text(fitting.cut(asked, Rank::Question)));
             if let Some(said) = said(language, question, answer) {
-                let said = layout.cut(&said, Rank::Question);
+                let said = fitting.cut(&said, Rank::Question);
                 body.push(Piece::Text(format!("→ {said}")));
             }
             if let Some(note) = answer.note() {
-                let note = words::note(layout.cut(note, Rank::Label));
+                let note = words::note(fitting.cut(note, Rank::Label));
                 body.push(Piece::SmallPrint(note.to(language)));
             }
             if !answer.attachments.is_empty() && !answer.is_pictures_alone(question) {
@@ -40,7 +40,7 @@ pub fn closed(style: &ChatStyle, posting: &Posting, outcome: &Outcome) -> Value 
                 body.push(Piece::SmallPrint(count.to(language)));
             }
         }
-        layout::frame(posting, title.clone(), stage, body)
+        fit::frame(posting, title.clone(), stage, body)
     })
 }
 

@@ -6,9 +6,10 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::ask::board::Posting;
-use crate::channels::chat::button::{Button, ButtonAction, Filled, Turn};
-use crate::channels::chat::store::OpenCard;
-use crate::channels::chat::view::Step;
+use crate::channels::chat::button::{Button, ButtonAction, Edition, Filled};
+use crate::channels::chat::card::ChatStyle;
+use crate::channels::chat::record::OpenCard;
+use crate::channels::chat::state::Effect;
 use crate::channels::chat::{feishu, slack, telegram};
 use crate::question::{Outcome, Question, Reply, Request, Tool, Via, limits};
 
@@ -59,7 +60,7 @@ fn read_through(style: &ChatStyle, content: &mut OpenCard) -> Vec<Value> {
     let (question, mut cards) = (content.question().clone(), vec![open(style, content)]);
     while offers(&cards[cards.len() - 1], ButtonAction::Page(cards.len())) {
         let next = ButtonAction::Page(cards.len());
-        (content.view).tap(&question, style, next, &Filled::default());
+        (content.state).tap(&question, style, next, &Filled::default());
         cards.push(open(style, content));
     }
     cards
@@ -68,21 +69,20 @@ fn read_through(style: &ChatStyle, content: &mut OpenCard) -> Vec<Value> {
 #[test]
 fn a_button_is_read_back_from_its_name() {
     use ButtonAction::*;
-    for (action, is_for_any_release) in [
-        (Pick(12), true),
-        (PickTicked, true),
-        (Back, false),
-        (Page(40), false),
-        (Tick(3, true), true),
-        (Tick(3, false), true),
+    for action in [
+        Pick(12),
+        PickTicked,
+        Back,
+        Page(40),
+        Tick(3, true),
+        Tick(3, false),
     ] {
-        let turn = Turn {
+        let edition = Edition {
             id: "ab12".into(),
             number: 3,
-            is_for_any_release,
         };
-        let name = turn.button(action);
-        assert_eq!(Button::named(&name), Some(Button { turn, action }));
+        let name = edition.button(action);
+        assert_eq!(Button::named(&name), Some(Button { edition, action }));
     }
     for name in [
         "",
@@ -116,9 +116,9 @@ fn a_batch_that_overflows_everywhere_fits_and_keeps_every_option() {
         let reply = Reply::pick([0]).with_note(filler.repeat(1_000));
         let answers = vec![content.question().check(&reply).unwrap(); limits::QUESTIONS];
         content.answered = answers[1..].to_vec();
-        content.view.page = 1;
+        content.state.page = 1;
         let text = filler.repeat(1_000);
-        content.view.filled = Some(Filled {
+        content.state.filled = Some(Filled {
             text,
             ..Filled::default()
         });
@@ -139,7 +139,7 @@ fn previews_give_way_to_the_question_and_can_be_read_on() {
         let option = |label| json!({"label": label, "preview": preview(label)});
         let arguments = json!({"question": question, "options": (["a", "b", "c"].map(option))});
         let mut content = asking(Tool::AskChoice, arguments);
-        assert!(content.view.has_shown_all(content.question(), style));
+        assert!(content.state.has_shown_all(content.question(), style));
         let cards = read_through(style, &mut content);
         assert!(shows(&cards[0], &question) && shows(&cards[0], "… [cut]"));
         assert!(!shows(&cards[0], "c ends") && shows(&cards[cards.len() - 1], "c ends"));
@@ -171,8 +171,8 @@ fn a_suggestion_that_the_box_would_alter_gets_a_button() {
         let (card, question) = (open(style, &content), content.question().clone());
         assert!(!shows(&card, default) && offers(&card, ButtonAction::UseDefault));
         let nothing = Filled::default();
-        let step = (content.view).tap(&question, style, ButtonAction::UseDefault, &nothing);
-        let Step::Reply(reply) = step else {
+        let effect = (content.state).tap(&question, style, ButtonAction::UseDefault, &nothing);
+        let Effect::Reply(reply) = effect else {
             panic!("no reply");
         };
         assert_eq!(question.check(&reply).unwrap().answer.unwrap(), default);
@@ -199,20 +199,6 @@ fn a_suggestion_has_a_button_only_if_all_of_it_is_shown() {
     }
 }
 
-#[test]
-fn the_first_release_gets_no_button_of_a_batch_that_it_would_cut() {
-    let is_for_any_release = |tool, arguments| {
-        let card = open(&feishu::STYLE, &asking(tool, arguments));
-        (buttons(&card).iter()).all(|button| button.turn.is_for_any_release)
-    };
-    let short = json!({"question": "\\".repeat(2_000)});
-    let long = json!({"question": "a".repeat(30_000)});
-    let batch = |second| json!({"questions": [{"question": "Name?"}, second]});
-    assert!(is_for_any_release(Tool::AskQuestions, batch(&short)));
-    assert!(!is_for_any_release(Tool::AskQuestions, batch(&long)));
-    assert!(is_for_any_release(Tool::AskConfirm, long.clone()));
-}
-
 #[derive(Clone, Debug)]
 enum Move {
     /// The last of Read on and Yes, on the card on show.
@@ -222,7 +208,7 @@ enum Move {
     /// A button that no card need have had.
     Forge(ButtonAction),
     Type(&'static str),
-    /// The first release rewrites the record.
+    /// An older record is written back, as can happen without the lock.
     Forget,
 }
 
@@ -267,8 +253,8 @@ fn follow(style: &ChatStyle, question: &Question, path: Vec<(Move, bool)>) -> Op
     // Either, as nothing can tell a forged tap on a lost page from a real one.
     let forges = path[0].1;
     for (next, arrives) in path {
-        let mut tap = |action| (content.view).tap(question, style, action, &Filled::default());
-        let step = match next {
+        let mut tap = |action| (content.state).tap(question, style, action, &Filled::default());
+        let effect = match next {
             Move::Onward => {
                 let mut actions = buttons(&shown[shown.len() - 1])
                     .into_iter()
@@ -280,9 +266,9 @@ fn follow(style: &ChatStyle, question: &Question, path: Vec<(Move, bool)>) -> Op
             Move::Tap(card, button) => tap(button.get(&buttons(card.get(&shown))).action),
             Move::Forge(action) if forges => tap(action),
             Move::Forge(_) => continue,
-            Move::Type(words) => content.view.hear(question, style, words).unwrap(),
+            Move::Type(words) => content.state.hear(question, style, words).unwrap(),
             Move::Forget => {
-                content.view = Default::default();
+                content.state = Default::default();
                 continue;
             }
         };
@@ -291,8 +277,8 @@ fn follow(style: &ChatStyle, question: &Question, path: Vec<(Move, bool)>) -> Op
                 .check(reply)
                 .is_ok_and(|it| it.confirmed == Some(true))
         };
-        match &step {
-            Step::Reply(reply) if is_yes(reply) => return Some(shown),
+        match &effect {
+            Effect::Reply(reply) if is_yes(reply) => return Some(shown),
             _ if arrives || forges => shown.push(open(style, &content)),
             _ => {}
         }

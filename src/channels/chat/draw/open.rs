@@ -3,14 +3,14 @@
 use jiff::tz::TimeZone;
 use serde_json::Value;
 
-use super::layout::{self, Layout, Rank, line};
-use super::{
-    Card, CardButton, ChatStyle, Control, Form, Look, OptionRow, Pages, Piece, Preview, Stage,
-    TextBox, closed,
+use super::closed;
+use super::fit::{self, Fitting, Rank};
+use crate::channels::chat::button::{ButtonAction, Edition, Filled};
+use crate::channels::chat::card::{
+    CardButton, ChatCard, ChatStyle, Control, Controls, Look, OptionRow, Pages, Piece, Preview,
+    Stage, TextBox, line,
 };
-use crate::channels::chat::button::{ButtonAction, Filled, Turn};
-use crate::channels::chat::pictures::ShownPicture;
-use crate::channels::chat::store::OpenCard;
+use crate::channels::chat::record::{OpenCard, ShownPicture};
 use crate::question::{Choice, Kind, Question, Row, TextField, Verdict};
 use crate::text;
 use crate::wording::{Part, Text, chat as words, common};
@@ -20,26 +20,26 @@ const BUTTON_COLUMNS: usize = 36;
 
 pub fn open(style: &ChatStyle, content: &OpenCard) -> Value {
     let question = content.question();
-    let (pages, turn) = (&Pages::of(question, style), &turn(style, content));
-    let filled = &content.view.filled.clone().unwrap_or_default();
-    Layout::fit(question.language(), style, |layout| {
+    let (pages, edition) = (&Pages::of(question, style), &content.current());
+    let filled = &content.state.filled.clone().unwrap_or_default();
+    Fitting::fit(question.language(), style, |fitting| {
         let drawing = Drawing {
             style,
-            layout,
+            fitting,
             content,
             question,
             pages,
-            turn,
+            edition,
             filled,
         };
-        let card = layout::frame(
+        let card = fit::frame(
             &content.posting,
             drawing.title(),
             Stage::Open,
             drawing.body(),
         );
-        Card {
-            form: Some(drawing.form()),
+        ChatCard {
+            controls: Some(drawing.controls()),
             // Last, as it says whether anything was cut.
             footer: Some(drawing.footer()),
             ..card
@@ -47,29 +47,19 @@ pub fn open(style: &ChatStyle, content: &OpenCard) -> Value {
     })
 }
 
-fn turn(style: &ChatStyle, content: &OpenCard) -> Turn {
-    let questions = content.posting.request.questions();
-    let is_long = |it: &Question| !it.images.is_empty() || Pages::of(it, style).count() > 1;
-    Turn {
-        id: content.posting.id.clone(),
-        number: content.turn,
-        is_for_any_release: questions.len() == 1 || !questions.iter().any(is_long),
-    }
-}
-
 struct Drawing<'a> {
     style: &'a ChatStyle,
-    layout: &'a Layout,
+    fitting: &'a Fitting,
     content: &'a OpenCard,
     question: &'a Question,
     pages: &'a Pages,
-    turn: &'a Turn,
+    edition: &'a Edition,
     filled: &'a Filled,
 }
 
 impl Drawing<'_> {
     fn say(&self, words: Text) -> String {
-        words.to(self.layout.language)
+        words.to(self.fitting.language)
     }
 
     fn question_count(&self) -> usize {
@@ -77,7 +67,7 @@ impl Drawing<'_> {
     }
 
     fn page(&self) -> usize {
-        self.content.view.page.min(self.pages.count() - 1)
+        self.content.state.page.min(self.pages.count() - 1)
     }
 
     /// Pages are read in order, so the last one is proof of the others.
@@ -110,7 +100,7 @@ impl Drawing<'_> {
         if self.pages.count() > 1 {
             let part = words::part(self.page() + 1, self.pages.count());
             body.push(Piece::SmallPrint(self.say(part)));
-            let gist = layout::gist(self.question);
+            let gist = fit::gist(self.question);
             body.extend((!page.contains(&gist)).then_some(Piece::Text(gist)));
         }
         let is_yes_withheld = self.question.is_confirmation() && !self.offers_yes();
@@ -147,9 +137,9 @@ impl Drawing<'_> {
         let earlier = questions.iter().zip(&self.content.answered);
         let recaps = earlier.filter_map(|(question, answer)| {
             let asked = line(question.header.as_deref().unwrap_or(question.gist()), 40);
-            let said = closed::said(self.layout.language, question, answer).unwrap_or_default();
+            let said = closed::said(self.fitting.language, question, answer).unwrap_or_default();
             let recap = format!("{asked} → {}", line(&said, 60));
-            self.layout.cut_or_drop(&recap, Rank::Label)
+            self.fitting.cut_or_drop(&recap, Rank::Label)
         });
         recaps.map(Piece::SmallPrint).collect()
     }
@@ -158,18 +148,18 @@ impl Drawing<'_> {
         let format = self.say(words::expiry_format());
         let expiry = (self.content.posting.expires_at).to_zoned_datetime(TimeZone::system());
         let expiry = expiry.strftime(&format).to_string();
-        if self.layout.was_cut() && self.pages.count() == 1 {
+        if self.fitting.was_cut() && self.pages.count() == 1 {
             return format!("{}\n{expiry}", self.say(words::shortened()));
         }
         expiry
     }
 
-    fn form(&self) -> Form {
+    fn controls(&self) -> Controls {
         let yes = self.question.option_saying(Verdict::Yes);
         let options = self.question.options.iter().enumerate();
         let options = options.filter(|(index, _)| Some(*index) != yes || self.offers_yes());
-        let mut form = Form {
-            name: self.turn.name("form"),
+        let mut controls = Controls {
+            name: self.edition.name("form"),
             paging: self.paging(),
             word_box: None,
             options: Vec::from_iter(options.map(|(index, it)| self.option(index, it))),
@@ -179,24 +169,26 @@ impl Drawing<'_> {
             ways_out: self.ways_out(),
         };
         if let Some(word) = self.question.confirm_word().filter(|_| self.offers_yes()) {
-            self.ask_for_word(word, &mut form);
+            self.ask_for_word(word, &mut controls);
         }
         if matches!(self.question.kind, Kind::Multi { .. }) {
             let confirm = self.button(words::confirm(), ButtonAction::PickTicked, Look::Primary);
-            form.actions.push(confirm);
+            controls.actions.push(confirm);
         }
         match &self.question.kind {
-            Kind::Text(field) => self.ask_for_answer(field, &mut form),
-            _ if self.style.has_boxes() => self.offer_box(&mut form),
-            _ => self.offer_typing(&mut form),
+            Kind::Text(field) => self.ask_for_answer(field, &mut controls),
+            _ if self.style.has_boxes() => self.offer_box(&mut controls),
+            _ => self.offer_typing(&mut controls),
         }
-        let attached = self.content.view.attachments.len();
+        let attached = self.content.state.attachments.len();
         if attached > 0 {
-            form.hints.push(self.say(words::pictures_held(attached)));
+            controls
+                .hints
+                .push(self.say(words::pictures_held(attached)));
             let label = words::drop_the_pictures();
-            (form.actions).push(self.button(label, ButtonAction::DropPictures, Look::Usual));
+            (controls.actions).push(self.button(label, ButtonAction::DropPictures, Look::Usual));
         }
-        form
+        controls
     }
 
     fn paging(&self) -> Vec<CardButton> {
@@ -208,20 +200,20 @@ impl Drawing<'_> {
         before.into_iter().chain(after).collect()
     }
 
-    fn ask_for_word(&self, word: &str, form: &mut Form) {
+    fn ask_for_word(&self, word: &str, controls: &mut Controls) {
         let hint = self.say(words::first_type(text::printable(word)));
         if self.style.has_boxes() {
-            let (name, value) = (self.turn.word_box(), None);
-            form.word_box = Some(TextBox { name, hint, value });
+            let (name, value) = (self.edition.word_box(), None);
+            controls.word_box = Some(TextBox { name, hint, value });
         } else if self.filled.word == word {
-            form.hints.push(self.say(words::word_taken()));
+            controls.hints.push(self.say(words::word_taken()));
         } else {
-            form.hints.push(hint);
+            controls.hints.push(hint);
         }
     }
 
     fn option(&self, index: usize, option: &Choice) -> OptionRow {
-        let (layout, question) = (self.layout, self.question);
+        let (fitting, question) = (self.fitting, self.question);
         let marked = self.say(question.marked_label(option));
         let label = match question.kind {
             Kind::Confirm { .. } => marked,
@@ -234,7 +226,7 @@ impl Drawing<'_> {
         };
         let control = match question.kind {
             Kind::Multi { .. } if self.style.has_boxes() => {
-                let (name, short_label) = (self.turn.tick_box(index), short.clone());
+                let (name, short_label) = (self.edition.tick_box(index), short.clone());
                 Control::TickBox {
                     name,
                     short_label,
@@ -247,8 +239,8 @@ impl Drawing<'_> {
             }
             _ => button(&short, ButtonAction::Pick(index), self.look(index, option)),
         };
-        let cut = |text: &Option<String>, rank| layout.cut_or_drop(text.as_ref()?, rank);
-        let label = layout.cut(&label, Rank::Label);
+        let cut = |text: &Option<String>, rank| fitting.cut_or_drop(text.as_ref()?, rank);
+        let label = fitting.cut(&label, Rank::Label);
         OptionRow {
             control,
             is_label_short: label.len() <= short.len(),
@@ -270,17 +262,17 @@ impl Drawing<'_> {
         }
     }
 
-    fn ask_for_answer(&self, field: &TextField, form: &mut Form) {
+    fn ask_for_answer(&self, field: &TextField, controls: &mut Controls) {
         let last_time = self.question.last_time.first();
         let mut hints = Vec::from_iter(last_time.map(|it| words::last_time(line(it, 200))));
         hints.extend(field.number.iter().map(|it| it.explain()));
         let default = field.default.as_ref();
         let in_box = default.filter(|it| self.fits_in_a_box(it));
         if let Some(default) = default.filter(|_| in_box.is_none()) {
-            hints.push(words::suggested(self.layout.cut(default, Rank::Question)));
-            if self.layout.shows_whole(default, Rank::Question) {
+            hints.push(words::suggested(self.fitting.cut(default, Rank::Question)));
+            if self.fitting.shows_whole(default, Rank::Question) {
                 let label = words::use_suggestion();
-                (form.actions).push(self.button(label, ButtonAction::UseDefault, Look::Usual));
+                (controls.actions).push(self.button(label, ButtonAction::UseDefault, Look::Usual));
             } else {
                 hints.push(words::suggestion_too_long());
             }
@@ -288,8 +280,12 @@ impl Drawing<'_> {
         if self.style.has_boxes() {
             let placeholder = field.placeholder.as_deref().map(Text::verbatim);
             let hint = placeholder.unwrap_or_else(words::your_answer);
-            form.text_box = Some(self.text_box(hint, in_box));
-            (form.actions).push(self.button(words::send(), ButtonAction::SendText, Look::Primary));
+            controls.text_box = Some(self.text_box(hint, in_box));
+            (controls.actions).push(self.button(
+                words::send(),
+                ButtonAction::SendText,
+                Look::Primary,
+            ));
         } else {
             hints.extend(
                 field
@@ -299,11 +295,11 @@ impl Drawing<'_> {
             );
             hints.push(words::type_the_answer());
         }
-        (form.hints).extend(hints.into_iter().map(|it| self.say(it)));
+        (controls.hints).extend(hints.into_iter().map(|it| self.say(it)));
     }
 
     /// One box serves as the note beside a pick and as the reply in place of one.
-    fn offer_box(&self, form: &mut Form) {
+    fn offer_box(&self, controls: &mut Controls) {
         let question = self.question;
         let (hint, send) = match (question.takes_note, question.custom_reply) {
             _ if question.has(Row::End) => (
@@ -315,29 +311,32 @@ impl Drawing<'_> {
             (false, true) => (words::custom_reply(), Some(words::send_custom_reply())),
             (false, false) => return,
         };
-        form.text_box = Some(self.text_box(hint, None));
-        (form.actions).extend(send.map(|it| self.button(it, ButtonAction::SendText, Look::Usual)));
+        controls.text_box = Some(self.text_box(hint, None));
+        (controls.actions)
+            .extend(send.map(|it| self.button(it, ButtonAction::SendText, Look::Usual)));
     }
 
     /// With no box, a message is the reply, or the note once a button has asked for that.
-    fn offer_typing(&self, form: &mut Form) {
+    fn offer_typing(&self, controls: &mut Controls) {
         let (question, note) = (self.question, &self.filled.text);
-        let is_noting = self.content.view.is_noting(question);
+        let is_noting = self.content.state.is_noting(question);
         let hint = match question.kind {
-            _ if !note.is_empty() => Some(words::note(self.layout.cut(note, Rank::Label))),
+            _ if !note.is_empty() => Some(words::note(self.fitting.cut(note, Rank::Label))),
             _ if is_noting => Some(words::type_the_note()),
             Kind::CheckIn { .. } => Some(words::or_type_an_instruction()),
             Kind::Confirm { .. } => question.custom_reply.then(words::or_say_what_instead),
             _ => question.custom_reply.then(words::or_type_a_reply),
         };
-        form.hints.extend(hint.map(|it| self.say(it)));
-        let (label, action) = if self.content.view.wants_note || !note.is_empty() {
+        controls.hints.extend(hint.map(|it| self.say(it)));
+        let (label, action) = if self.content.state.wants_note || !note.is_empty() {
             (words::drop_the_note(), ButtonAction::DropNote)
         } else {
             (words::add_a_note(), ButtonAction::AddNote)
         };
         let button = self.button(label, action, Look::Usual);
-        form.actions.extend(question.takes_note.then_some(button));
+        controls
+            .actions
+            .extend(question.takes_note.then_some(button));
     }
 
     fn ways_out(&self) -> Vec<CardButton> {
@@ -356,13 +355,13 @@ impl Drawing<'_> {
 
     /// It holds what it held when the page was turned.
     fn text_box(&self, hint: Text, default: Option<&String>) -> TextBox {
-        let typed = self.content.view.filled.as_ref().map(|it| &it.text);
+        let typed = self.content.state.filled.as_ref().map(|it| &it.text);
         let longest = self.style.longest_input.unwrap_or_default();
         let value = typed
             .or(default)
             .filter(|it| (1..=longest).contains(&it.chars().count()));
         TextBox {
-            name: self.turn.text_box(),
+            name: self.edition.text_box(),
             hint: line(&self.say(hint), 98),
             value: value.cloned(),
         }
@@ -376,7 +375,7 @@ impl Drawing<'_> {
     }
 
     fn button(&self, label: Text, action: ButtonAction, look: Look) -> CardButton {
-        let (name, label) = (self.turn.button(action), self.say(label));
+        let (name, label) = (self.edition.button(action), self.say(label));
         CardButton { name, label, look }
     }
 }

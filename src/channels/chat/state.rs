@@ -8,10 +8,9 @@ use super::button::{ButtonAction, Filled};
 use super::card::{ChatStyle, Pages};
 use crate::question::{Invalid, Kind, Question, Reply, Row};
 
-/// The first release drops this when it rewrites a record, so the default must be the safe side.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct View {
+pub struct CardState {
     pub page: usize,
     /// The last page that the person has read on to.
     furthest: usize,
@@ -23,14 +22,14 @@ pub struct View {
 }
 
 /// What a tap or a message comes to.
-pub enum Step {
+pub enum Effect {
     Redraw,
     Reply(Reply),
     Back,
     Cancel,
 }
 
-impl View {
+impl CardState {
     pub fn is_untouched(&self) -> bool {
         *self == Self::default()
     }
@@ -52,14 +51,14 @@ impl View {
         style: &ChatStyle,
         action: ButtonAction,
         boxes: &Filled,
-    ) -> Step {
+    ) -> Effect {
         let mut filled = match style.has_boxes() {
             true => boxes.clone(),
             false => self.filled.clone().unwrap_or_default(),
         };
         match action {
-            ButtonAction::Back => return Step::Back,
-            ButtonAction::Cancel => return Step::Cancel,
+            ButtonAction::Back => return Effect::Back,
+            ButtonAction::Cancel => return Effect::Cancel,
             ButtonAction::Page(page) => {
                 self.page = page.min(self.furthest + 1);
                 self.furthest = self.furthest.max(self.page);
@@ -73,12 +72,14 @@ impl View {
             ButtonAction::DropPictures => self.attachments.clear(),
             _ => {
                 if let Some(reply) = reply(question, action, &filled) {
-                    return Step::Reply(reply.having_seen_all(self.has_shown_all(question, style)));
+                    return Effect::Reply(
+                        reply.having_seen_all(self.has_shown_all(question, style)),
+                    );
                 }
             }
         }
         self.filled = Some(filled);
-        Step::Redraw
+        Effect::Redraw
     }
 
     /// A message. On a card with no boxes it may stand for one, but a yes still takes the button.
@@ -87,7 +88,7 @@ impl View {
         question: &Question,
         style: &ChatStyle,
         words: &str,
-    ) -> Result<Step, Invalid> {
+    ) -> Result<Effect, Invalid> {
         let word = question.confirm_word().filter(|_| !style.has_boxes());
         match word.filter(|word| word.eq_ignore_ascii_case(words.trim())) {
             Some(word) if word != words.trim() => return Err(Invalid::WrongWord(word.into())),
@@ -95,7 +96,7 @@ impl View {
             None if !style.has_boxes() && self.is_noting(question) => self.add_to_note(words),
             None => return Ok(self.typed(question, style, words)),
         }
-        Ok(Step::Redraw)
+        Ok(Effect::Redraw)
     }
 
     /// Pictures and their caption. Where they cannot be the reply, they wait for a pick.
@@ -105,7 +106,7 @@ impl View {
         style: &ChatStyle,
         words: &str,
         pictures: Vec<PathBuf>,
-    ) -> Step {
+    ) -> Effect {
         let takes_words = matches!(question.kind, Kind::Text(_)) || question.has(Row::Custom);
         let is_reply = takes_words && (style.has_boxes() || !self.is_noting(question));
         self.attachments.extend(pictures);
@@ -113,11 +114,11 @@ impl View {
             return self.typed(question, style, words);
         }
         self.add_to_note(words);
-        Step::Redraw
+        Effect::Redraw
     }
 
-    fn typed(&self, question: &Question, style: &ChatStyle, words: &str) -> Step {
-        Step::Reply(Reply::text(words).having_seen_all(self.has_shown_all(question, style)))
+    fn typed(&self, question: &Question, style: &ChatStyle, words: &str) -> Effect {
+        Effect::Reply(Reply::text(words).having_seen_all(self.has_shown_all(question, style)))
     }
 
     fn add_to_note(&mut self, words: &str) {
