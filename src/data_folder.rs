@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::ask::{board, history, rejections};
+use crate::disk::record::{self, Record};
 use crate::disk::{Inventory, Item};
 use crate::{away, channels, picture, settings, setup};
 
@@ -14,7 +15,7 @@ const CONTENTS: &[&[Item]] = &[
     picture::STORED,
     rejections::STORED,
     away::STORED,
-    crate::hooks::confirmed::STORED,
+    &[Item::Folder("confirmed", &[Item::Each(is_confirmation)])],
     channels::page::STORED,
 ];
 
@@ -25,4 +26,18 @@ pub fn inventory(data_dir: &Path) -> Inventory {
     }
     found.ours.sort();
     found
+}
+
+/// Enough of a file that 0.2.0 left in `confirmed/` to tell that a purge may delete it.
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Confirmation {
+    is_from_page: bool,
+}
+
+impl Record for Confirmation {
+    const VERSION: u32 = 1;
+}
+
+fn is_confirmation(path: &Path) -> bool {
+    record::own::<Confirmation>(path).is_some()
 }

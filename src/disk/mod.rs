@@ -52,11 +52,6 @@ pub fn remove_soon(path: PathBuf) {
     let _ = now_or_soon(move || remove_file(&path));
 }
 
-/// Removes a file. Of many callers, at most one gets `true`.
-pub fn claim_file(path: &Path) -> bool {
-    briefly(|| std::fs::remove_file(path)).is_ok()
-}
-
 /// Sets the access time to `ago` before now, without opening the file.
 #[cfg(target_os = "linux")]
 pub fn set_accessed(path: &Path, ago: std::time::Duration) -> io::Result<()> {

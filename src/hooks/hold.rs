@@ -9,7 +9,7 @@ use super::guard::{self, Judgement, Prefixes, Shell};
 use super::permission::{self, Decision};
 use super::turn::{StartedBy, Turn};
 use super::wait::{self, Reach};
-use super::{HookCall, HookHost, HookReply, confirmed, record};
+use super::{HookCall, HookHost, HookReply, record};
 use crate::ask::AskContext;
 use crate::hook::Hook;
 use crate::settings::Settings;
@@ -24,7 +24,7 @@ pub fn reason(call: &HookCall, settings: &Settings) -> Option<Text> {
     }
 }
 
-pub fn judge(command: &str, shell: Shell, settings: &Settings) -> Judgement {
+fn judge(command: &str, shell: Shell, settings: &Settings) -> Judgement {
     let (ask, allow) = (&settings.guard.ask, &settings.guard.allow);
     guard::judge(command, shell, &Prefixes { ask, allow })
 }
@@ -41,11 +41,6 @@ fn shell(call: &HookCall) -> Shell {
 pub async fn reply(call: &HookCall, asking: &Arc<AskContext>) -> HookReply {
     let reason = reason(call, &asking.settings)?;
     let (folder, turn) = (call.folder(&asking.env), Turn::of(call, asking));
-    if let (Some(command), Some(data_dir)) = (call.command(), asking.data_dir())
-        && confirmed::take(&data_dir, command, &folder, turn.has_full_access)
-    {
-        return None;
-    }
     // Codex takes `ask` for a fault, and runs the command.
     let can_prompt =
         call.host == HookHost::Claude && turn.has_prompts && turn.started_by == StartedBy::Person;
@@ -69,19 +64,17 @@ pub async fn reply(call: &HookCall, asking: &Arc<AskContext>) -> HookReply {
     }
     Some(match can_prompt {
         true => verdict("ask", &reason.shown()),
-        false => verdict("deny", &unanswered(&reason, &folder.to_string_lossy())),
+        false => verdict("deny", &unanswered(&reason)),
     })
 }
 
-fn unanswered(reason: &Text, folder: &str) -> String {
+fn unanswered(reason: &Text) -> String {
     let cure = runnable("keep `justaskme inbox` open");
     format!(
         "Not run: the user's guard holds this command, and no answer came. {} Do not do the same \
          in another way. Ask the user in chat, then end your turn. If they want it, they can run \
-         it, or {cure} for your next try, or say Yes to an ask_confirm that shows the exact command \
-         in a code block and the folder {}.",
+         it, or {cure} for your next try.",
         reason.english(),
-        permission::span(folder),
     )
 }
 

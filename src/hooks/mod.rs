@@ -5,13 +5,11 @@
 mod approvals;
 mod call;
 mod check_in;
-pub mod confirmed;
 mod desk;
 pub mod guard;
 mod hold;
 mod permission;
 mod record;
-mod shown;
 mod turn;
 mod wait;
 pub mod worker;

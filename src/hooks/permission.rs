@@ -96,7 +96,7 @@ fn is_inline(value: &str) -> bool {
     !value.is_empty() && text::one_line(value) == value && text::width(value) <= INLINE_COLUMNS
 }
 
-pub fn span(value: &str) -> String {
+fn span(value: &str) -> String {
     let (value, ticks) = (visible(value).replace('\n', " "), ticks_around(value, 1));
     let pad = if ticks.len() > 1 { " " } else { "" };
     format!("{ticks}{pad}{value}{pad}{ticks}")

@@ -18,7 +18,6 @@ use super::cards::{Card, Flow};
 use super::open_calls::OpenCalls;
 use super::{classic, results, status, tools};
 use crate::ask::{AskContext, Asker, Race, Report, Ticket, random_hex};
-use crate::hooks;
 use crate::process::lock;
 use crate::question::{Request, Tool, Understood, read_switch, understand};
 use crate::settings::Loaded;
@@ -207,7 +206,6 @@ impl Server {
 
     async fn wait(&self, call: Arc<Call>, context: &Context) -> CallToolResponse {
         if let Some(outcome) = call.wait(context).await {
-            hooks::confirmed::note(&call.race, &outcome);
             return call.result(&outcome).into();
         }
         let result = call.pending();

@@ -26,7 +26,6 @@ pub fn turn(call: &HookCall, env: &Env) -> Turn {
     Turn {
         started_by,
         has_prompts: !call.is_in_mode("dontAsk"),
-        has_full_access: call.is_in_mode("bypassPermissions"),
         is_over: Box::new(move || {
             replies.as_mut().is_some_and(Replies::are_used_up)
                 || prompt.as_mut().is_some_and(Prompt::is_answered)

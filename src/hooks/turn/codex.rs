@@ -31,7 +31,6 @@ pub fn turn(call: &HookCall, asking: &AskContext) -> Turn {
         // Its mode has this name under `approval_policy = "never"` too.
         has_prompts: !call.is_in_mode("bypassPermissions")
             && reviewer.is_none_or(|it| it == "user"),
-        has_full_access: context["sandbox_policy"]["type"] == "danger-full-access",
         is_over: Box::new(move || {
             while let Some(entry) = next_of_turn(&mut rollout, &id) {
                 has_ended |= is_end(&entry);

@@ -17,8 +17,6 @@ pub struct Turn {
     pub started_by: StartedBy,
     /// A permission that no hook decides is put to a person, and not to a policy or a model.
     pub has_prompts: bool,
-    /// No sandbox keeps the agent from the page.
-    pub has_full_access: bool,
     /// Whether a reply now would come too late. The hosts do not tell a hook so.
     pub is_over: Box<dyn FnMut() -> bool>,
 }

@@ -197,7 +197,7 @@ fn closing_the_terminal_closes_the_card() {
 
 #[test]
 #[ignore = "needs Codex; run scripts/test"]
-fn a_command_that_was_confirmed_on_a_card_is_not_asked_about_again() {
+fn a_yes_on_the_models_own_card_does_not_open_the_guard() {
     let (agent, ()) = Running::start("guard", Mode::Sandbox, |home| {
         home.configure("auto_reject_ms = 0\ntyping_guard_ms = 0");
     });
@@ -210,7 +210,7 @@ fn a_command_that_was_confirmed_on_a_card_is_not_asked_about_again() {
     agent.tui.card("enter to submit");
     agent.tui.submit("y");
     agent.tui.expect("Tidied.");
-    assert!(!exists(&agent, "old"));
+    assert!(exists(&agent, "old") && agent.told().contains("guard holds"));
 }
 
 #[test]

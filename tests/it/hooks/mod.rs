@@ -8,7 +8,7 @@ mod chats;
 mod check_in;
 #[cfg(all(target_os = "linux", feature = "chats"))]
 mod codex;
-mod confirmed;
+mod consent;
 #[cfg(unix)]
 mod guard;
 mod record;
