@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::time::{Duration, Instant};
 
-use super::arguments::has;
+use super::arguments::{has, may_take_value};
 use super::form::Form;
 use super::rules::{RULES, TREE_LISTERS};
 use super::script::{Command, Script, program_name};
@@ -158,13 +158,16 @@ impl<'a> Search<'a> {
         };
         self.spend(size(words))?;
         let program = program_name(first);
-        let longest = |prefixes: &'a [String]| {
-            let lengths = prefixes
-                .iter()
-                .filter_map(|it| Some((prefix_length(it, &program, arguments)?, it)));
+        let longest = |prefixes: &'a [String], skips_options| {
+            let lengths = prefixes.iter().filter_map(|it| {
+                Some((prefix_length(it, &program, arguments, skips_options)?, it))
+            });
             lengths.max_by_key(|it| it.0)
         };
-        match (longest(self.prefixes.ask), longest(self.prefixes.allow)) {
+        match (
+            longest(self.prefixes.ask, true),
+            longest(self.prefixes.allow, false),
+        ) {
             (Some((ask, prefix)), allow) if allow.is_none_or(|it| it.0 <= ask) => {
                 return Break(Judgement::Listed(prefix.clone()));
             }
@@ -270,15 +273,36 @@ impl<'a> Search<'a> {
     }
 }
 
-/// How many words the prefix has, if the command starts with them.
-fn prefix_length(prefix: &str, program: &str, arguments: &[String]) -> Option<usize> {
+/// How many words the prefix has, if the command starts with them. With `skips_options`, options
+/// and their values may stand between, as in `git -C web push`.
+fn prefix_length(
+    prefix: &str,
+    program: &str,
+    arguments: &[String],
+    skips_options: bool,
+) -> Option<usize> {
     let words = cmd::words(prefix);
     let (first, rest) = words.split_first()?;
+    if program_name(first) != program {
+        return None;
+    }
     // Windows ignores case, but `-d` is not `-D`.
-    let is_same = |(a, b): (&String, &String)| a == b || (a.len() > 2 && a.eq_ignore_ascii_case(b));
-    let fits = program_name(first) == program
-        && rest.iter().zip(arguments.get(..rest.len())?).all(is_same);
-    fits.then_some(words.len())
+    let is_same = |a: &str, b: &str| a == b || (a.len() > 2 && a.eq_ignore_ascii_case(b));
+    let mut arguments = arguments.iter();
+    for word in rest {
+        let mut may_be_value = false;
+        loop {
+            let argument = arguments.next()?;
+            if is_same(word, argument) {
+                break;
+            }
+            if !(skips_options && (may_be_value || argument.starts_with('-'))) {
+                return None;
+            }
+            may_be_value = may_take_value(argument);
+        }
+    }
+    Some(words.len())
 }
 
 /// The code in `--command=CODE` or `-eCODE`.

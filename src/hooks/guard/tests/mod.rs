@@ -43,6 +43,18 @@ fn an_ask_prefix_holds_whole_words_wherever_the_command_runs() {
 }
 
 #[test]
+fn options_before_a_subcommand_hide_it_from_no_ask_prefix_and_widen_no_allow_prefix() {
+    let held = Judgement::Listed("git push".to_owned());
+    for line in ["git -C web push", "git --no-pager -c a=b push origin"] {
+        assert_eq!(with(&["git push"], &[], line), held, "{line}");
+    }
+    let other = "git -C web stash push";
+    assert_eq!(with(&["git push"], &[], other), Judgement::Pass);
+    let elsewhere = "git -C web reset --hard";
+    assert_ne!(with(&[], &["git reset"], elsewhere), Judgement::Pass);
+}
+
+#[test]
 fn an_allow_prefix_covers_its_own_command_and_nothing_beside_it() {
     let allow = ["rm -rf node_modules", "git branch -d", "rm -r \"my cache\""];
     for line in [
