@@ -8,7 +8,7 @@ use std::sync::mpsc::{SyncSender, sync_channel};
 use std::time::Duration;
 
 use crate::settings::{Loaded, LogLevel};
-use crate::text;
+use crate::{secret, text};
 
 const MOST_WAITING: usize = 256;
 const LONGEST_LINE: usize = 4_000;
@@ -54,7 +54,7 @@ impl log::Log for Stderr {
     fn log(&self, record: &log::Record<'_>) {
         if self.enabled(record.metadata()) {
             let level = record.level().as_str().to_lowercase();
-            let message = text::one_line(&record.args().to_string());
+            let message = text::one_line(&secret::mask(&record.args().to_string()));
             let message = text::shorten(&message, LONGEST_LINE);
             print(format!("justaskme {level}: {message}\n"));
         }

@@ -30,6 +30,7 @@ mod mcp;
 mod picture;
 mod process;
 mod question;
+mod secret;
 mod settings;
 mod setup;
 mod text;

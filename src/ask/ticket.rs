@@ -119,8 +119,14 @@ impl Ticket {
             .filter(|e| !e.settle(&outcome).unwrap_or(false));
         let rival = lost.and_then(BoardEntry::outcome);
         let won = rival.is_none();
-        self.outcome.send_replace(Some(rival.unwrap_or(outcome)));
+        self.accept(rival.unwrap_or(outcome));
         won
+    }
+
+    /// A chat knows an option only by its masked label.
+    fn accept(&self, outcome: Outcome) {
+        let outcome = self.request().unmask_picks(outcome);
+        self.outcome.send_replace(Some(outcome));
     }
 
     pub fn post(&self, board: &Board, asking: &AskContext) -> std::io::Result<()> {
@@ -163,7 +169,7 @@ impl Ticket {
         if self.outcome.borrow().is_none()
             && let Some(outcome) = state.entry.as_ref().and_then(BoardEntry::outcome)
         {
-            self.outcome.send_replace(Some(outcome));
+            self.accept(outcome);
         }
     }
 

@@ -5,6 +5,7 @@ mod arguments;
 pub mod fuzz;
 mod gist;
 mod labels;
+mod masked;
 mod names;
 mod outcome;
 mod pictures;

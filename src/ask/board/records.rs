@@ -31,6 +31,15 @@ impl Posting {
         self.hook_turn.is_some()
     }
 
+    /// All that a chat, a notice or the history may be given.
+    pub fn masked(&self) -> Self {
+        let request = self.request.masked();
+        Self {
+            request,
+            ..self.clone()
+        }
+    }
+
     pub fn project(&self) -> String {
         let name = self.folder.file_name().unwrap_or(self.folder.as_os_str());
         name.to_string_lossy().into_owned()

@@ -9,6 +9,7 @@ use sha2::{Digest, Sha256};
 use crate::ask::board::Posting;
 use crate::disk::record::Record;
 use crate::question::{Answer, Kind, Outcome, Question, Status, Tool, Via, limits};
+use crate::secret::Masker;
 use crate::wording::{Text, history as words, picture};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -64,7 +65,8 @@ pub struct Exchange {
 
 impl Entry {
     pub fn new(posting: &Posting, outcome: &Outcome) -> Self {
-        let request = &posting.request;
+        let outcome = posting.request.mask_outcome(outcome);
+        let request = posting.request.masked();
         let conversation = match &request.first().kind {
             Kind::CheckIn { conversation, .. } => Some(conversation.clone()),
             _ => None,
@@ -82,6 +84,12 @@ impl Entry {
             questions: each.map(|(q, answer)| Exchange::new(q, answer)).collect(),
             delivered: true,
         }
+    }
+
+    /// Earlier releases stored secrets whole.
+    pub(super) fn masked(mut self) -> Self {
+        self.questions.iter_mut().for_each(Exchange::mask);
+        self
     }
 
     pub fn project(&self) -> String {
@@ -136,6 +144,27 @@ impl Exchange {
             selected: answer.selected.clone(),
             note: answer.note().map(kept),
             attachments: answer.attachments.clone(),
+        }
+    }
+
+    fn mask(&mut self) {
+        let masker = Masker::about([&self.question, self.details.as_deref().unwrap_or_default()]);
+        if self.selected.is_empty() {
+            let asked = self.gist();
+            self.answer = self
+                .answer
+                .take()
+                .map(|answer| masker.mask_reply(&asked, &answer));
+        }
+        let texts = [
+            &mut self.gist,
+            &mut self.details,
+            &mut self.answer,
+            &mut self.note,
+        ];
+        let texts = texts.into_iter().flatten().chain(&mut self.selected);
+        for text in texts.chain([&mut self.question]) {
+            *text = masker.mask(text);
         }
     }
 

@@ -17,6 +17,7 @@ pub use store::{Contents, History, STORED};
 use super::AskContext;
 use crate::disk;
 use crate::question::{Kind, Question, Request, Status, Tool};
+use crate::text::MASK;
 use entry::{clip, fingerprint, kept};
 
 const RECENT_DECISIONS: usize = 10;
@@ -38,11 +39,14 @@ pub fn mark_last_answers(asking: &AskContext, request: &mut Request, folder: &Pa
         return;
     }
     for question in request.questions_mut() {
-        let (text, fingerprint) = (kept(&question.text), fingerprint(question));
+        let masked = question.masked();
+        let (text, fingerprint) = (kept(&masked.text), fingerprint(&masked));
         let mut past = exchanges(asking, folder, &text).map(|(_, past)| past);
         let is_same = |past: &Exchange| past.question == text && past.fingerprint == fingerprint;
         let last = past.find(|past| is_same(past) && past.status == Status::Answered);
         question.last_time = last.map_or(Vec::new(), |last| as_marks(question, last));
+        // A mask may stand for another secret this time.
+        question.last_time.retain(|said| !said.contains(MASK));
     }
 }
 

@@ -92,7 +92,7 @@ impl History {
         };
         let files = self.files().into_iter().rev();
         let lines = (files.flat_map(|path| backwards::blocks(&path))).flat_map(candidates);
-        lines.filter_map(|line| record::decode(line.as_bytes()).found())
+        lines.filter_map(|line| record::decode(line.as_bytes()).found().map(Entry::masked))
     }
 
     /// Writes the entry without waiting for anyone. If another process has the lock, it may be
@@ -177,7 +177,7 @@ impl Snapshot {
         let mut contents = Contents::default();
         for line in self.lines() {
             match record::decode(line.as_bytes()) {
-                Stored::Found(entry) => contents.entries.push(entry),
+                Stored::Found(entry) => contents.entries.push(Entry::masked(entry)),
                 Stored::Newer(_) => contents.newer += 1,
                 Stored::Damaged(_) | Stored::Missing => contents.damaged += 1,
             }
@@ -187,7 +187,7 @@ impl Snapshot {
 
     /// Newest first.
     pub fn entries(&self) -> impl Iterator<Item = Entry> {
-        (self.lines()).filter_map(|line| record::decode(line.as_bytes()).found())
+        (self.lines()).filter_map(|line| record::decode(line.as_bytes()).found().map(Entry::masked))
     }
 
     fn lines(&self) -> impl Iterator<Item = &str> {

@@ -177,3 +177,51 @@ fn trimming_among_many_writers_drops_only_the_oldest_and_no_newer_record() {
         }
     }
 }
+
+#[test]
+fn a_secret_is_not_stored_and_is_no_precedent() {
+    let scratch = Scratch::new();
+    let question = text("Is PGPASSWORD=hunter1 still the password?");
+    scratch.reply("/shop", &question, Reply::text("hunter2"));
+    let stored = std::fs::read_to_string(scratch.history().path()).unwrap();
+    assert!(stored.contains("PGPASSWORD=******** still") && !stored.contains("hunter"));
+    assert_eq!(scratch.marks("/shop", &question), [""; 0]);
+    scratch.reply("/shop", &question, Reply::text("It is"));
+    assert_eq!(scratch.marks("/shop", &question), ["It is"]);
+}
+
+#[test]
+fn secrets_that_an_earlier_release_stored_are_masked_when_read() {
+    let scratch = Scratch::new();
+    let question = Question {
+        details: Some("DETAILS".into()),
+        ..choice("QUESTION")
+    };
+    scratch.reply("/shop", &question, Reply::pick([0]).with_note("NOTE"));
+    scratch.reply("/shop", &text("Which password?"), Reply::text("ANSWER"));
+    let path = scratch.history().path();
+    let mut stored = std::fs::read_to_string(&path).unwrap();
+    for (place, secret) in [
+        ("QUESTION", "Write TOKEN=hunter1 to `.env`?"),
+        ("DETAILS", "ANY=hunter"),
+        ("\"a\"", "\"db://a:hunter@b\""),
+        ("NOTE", "密码是 hunter3"),
+        ("ANSWER", "hunter4"),
+    ] {
+        stored = stored.replace(place, secret);
+    }
+    std::fs::write(&path, stored).unwrap();
+    let decisions = recent_decisions(&scratch.asking, Path::new("/shop"));
+    let newest: Vec<_> = scratch.history().read().unwrap().entries().collect();
+    for read in [
+        json!(decisions),
+        json!(newest),
+        json!(scratch.contents().entries),
+    ] {
+        let read = read.to_string();
+        assert!(
+            read.contains("ANY=********") && !read.contains("hunter"),
+            "{read}"
+        );
+    }
+}

@@ -20,7 +20,7 @@ const TIMEOUT_AT_EXIT: Duration = Duration::from_millis(200);
 
 /// Called at most once a request, and only when somebody can answer it. Returns at once.
 pub fn send(asking: &Arc<AskContext>, posting: &Posting) {
-    let notice = Notice::of(posting);
+    let notice = Notice::of(&posting.masked());
     if asking.settings.notify
         && let env = desktop::of_person(&asking.env)
         && let Some(desktop) = Desktop::of(&env)

