@@ -19,7 +19,9 @@ const FILES: &[Item] = &[Item::Each(is_ours)];
 pub const STORED: &[Item] = &[Item::Folder(FOLDER, FILES)];
 
 const LIFETIME: Duration = Duration::from_secs(7 * 24 * 3600);
-/// Past this the oldest go.
+/// A question lasts a day at most, and then the agent has yet to open the picture.
+const IN_USE: Duration = Duration::from_secs(2 * 24 * 3600);
+/// Past this the oldest go, unless they are in use.
 const MOST_BYTES: u64 = 256 << 20;
 const PREFIX: &str = "justaskme-";
 const DIGITS: usize = 16;
@@ -67,7 +69,8 @@ impl Attachments {
         let mut used = 0;
         for (Reverse(modified), length, path) in files {
             used += length;
-            let is_due = used > most_bytes || modified.elapsed().is_ok_and(|age| age > LIFETIME);
+            let age = modified.elapsed().unwrap_or_default();
+            let is_due = age > LIFETIME || (age > IN_USE && used > most_bytes);
             if is_due && is_ours(&path) {
                 disk::try_remove(&path);
             }

@@ -176,6 +176,17 @@ fn attachments_go_when_old_or_the_oldest_of_too_many() {
 }
 
 #[test]
+fn no_attachment_goes_for_room_while_its_question_may_be_open() {
+    let data_dir = tempfile::tempdir().unwrap();
+    let store = Attachments::in_data_dir(data_dir.path());
+    let paths = [0, 1, 2].map(|number| store.keep(&png(number)).unwrap());
+    set_age(&paths[1], crate::settings::MAX_TIMEOUT_MS / 3_600_000 + 1);
+    set_age(&paths[2], 3 * 24);
+    store.sweep_to(0);
+    assert_eq!(paths.map(|path| path.exists()), [true, true, false]);
+}
+
+#[test]
 fn a_file_of_the_users_or_one_that_they_edited_is_never_removed_or_replaced() {
     let data_dir = tempfile::tempdir().unwrap();
     let store = Attachments::in_data_dir(data_dir.path());
