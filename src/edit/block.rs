@@ -74,9 +74,13 @@ impl Markers {
                 return Ok(text.to_owned());
             }
             Some([start, end]) => {
-                let between = lines::localise(text, start.end, &format!("\n{body}\n"));
+                let mut between = format!("\n{body}\n");
+                if self.is_markdown() {
+                    between = lines::localise(text, start.end, &between);
+                }
                 vec![Splice::replace(start.end..end.start, between)]
             }
+            None if !self.is_markdown() => vec![lines::append_with_lf(text, &self.around(&body))],
             // The end of a file may lie inside a code fence that was never closed.
             None => {
                 let block = self.around(&body);
@@ -118,6 +122,11 @@ impl Markers {
         }
     }
 
+    /// Any other block is for a shell, which takes a CR for part of a command.
+    fn is_markdown(self) -> bool {
+        self.start.starts_with("<!--")
+    }
+
     /// The lines of the two markers. In Markdown, one in a code block is only an example.
     fn locate(self, text: &str) -> Result<Option<[Span; 2]>, Error> {
         let marked = |marker| {
@@ -133,9 +142,10 @@ impl Markers {
             let joined = lines::spans(text).filter(|line| text[line.clone()].starts_with(self.end));
             ends.extend(joined.map(|line| line.start..line.start + self.end.len()));
         }
-        let code = match self.start.starts_with("<!--") {
-            true => code_blocks(text),
-            false => Vec::new(),
+        let code = if self.is_markdown() {
+            code_blocks(text)
+        } else {
+            Vec::new()
         };
         for markers in [&mut starts, &mut ends] {
             markers.retain(|line| {

@@ -121,6 +121,21 @@ pub fn append_paragraph(text: &str, new: &str) -> Splice {
     }
 }
 
+/// As [`append_paragraph`], but the new lines end in LF whatever the others end in.
+pub fn append_with_lf(text: &str, new: &str) -> Splice {
+    let last = text.trim_end_matches(BLANKS).len();
+    if last == origin(text) {
+        Splice::insert(last, format!("{new}\n"))
+    } else if text[last..].contains('\n') {
+        Splice::insert(next_start(text, last), format!("\n{new}\n"))
+    } else if text.ends_with('\r') {
+        // A bare LF would fuse with this CR, and take it along when removed.
+        Splice::insert(text.len(), format!("\r\n\n{new}"))
+    } else {
+        Splice::insert(text.len(), format!("\n\n{new}"))
+    }
+}
+
 /// The lines that `span` touches, with their endings.
 pub fn whole(text: &str, span: &Span) -> Span {
     start(text, span.start)..next_start(text, span.end)

@@ -141,6 +141,13 @@ impl Planner<'_> {
                     (Some(_), Some(RecordedKind::Block { displaced })) => displaced,
                     (Some(inside), _) => Some(text[inside].to_owned()),
                 };
+                // A shell prints errors at the CRs of a block that an editor has converted.
+                let has_cr = markers
+                    .inside(text)?
+                    .is_some_and(|inside| text[inside].contains('\r'));
+                if claim.role == Role::Path && displaced.is_none() && has_cr {
+                    return markers.set(&markers.remove(text)?, body);
+                }
                 markers.set(text, body)
             })?;
         Ok(RecordedKind::Block { displaced })

@@ -75,6 +75,35 @@ fn zsh_and_fish_find_the_program_in_a_new_terminal() {
 }
 
 #[test]
+fn bash_starts_clean_whatever_the_last_lines_of_the_profile_end_in() {
+    let assert_clean = |home: &Home| {
+        let mut bash = home.program(which::which("bash").unwrap());
+        let run = Run::of(bash.args(["-c", ". ~/.bashrc; echo \"<$A>\"; command -v justaskme"]));
+        assert_eq!(run.stderr, "", "{:?}", home.read(BASHRC));
+        run.says("<1>").says("/bin/justaskme");
+    };
+    for profile in [
+        "A=1\n# note\r\n",
+        "# note\r\nA=1",
+        "A=1 #\r\n#\r\n",
+        "A=1\n#\r",
+    ] {
+        let home = with_shell("bash");
+        home.write(BASHRC, profile);
+        home.run(&ADD).succeeds();
+        assert_clean(&home);
+        let installed = home.read(BASHRC);
+        let block = installed.find(&format!("\n{MARK}")).unwrap();
+        let converted = installed[block..].replace('\n', "\r\n");
+        home.write(BASHRC, installed[..block].to_owned() + &converted);
+        home.run(&ADD).succeeds();
+        assert_clean(&home);
+        home.run(&["uninstall"]).succeeds();
+        assert_eq!(home.read(BASHRC), profile);
+    }
+}
+
+#[test]
 fn each_shell_gets_the_files_that_it_reads_and_gives_them_back() {
     for (shell, variable, profiles) in [
         ("bash", "NONE", &[".bash_login", BASHRC][..]),
