@@ -3,12 +3,21 @@
 
 use std::fs::File;
 use std::io;
+use std::os::windows::fs::OpenOptionsExt;
 use std::os::windows::io::AsRawHandle;
+use std::path::Path;
 use std::time::Duration;
 
 use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
 use windows_sys::Win32::Globalization::WideCharToMultiByte;
-use windows_sys::Win32::Storage::FileSystem::{FILE_TYPE_PIPE, GetFileType};
+use windows_sys::Win32::Security::{
+    DACL_SECURITY_INFORMATION, GetKernelObjectSecurity, SE_DACL_AUTO_INHERIT_REQ,
+    SetKernelObjectSecurity, SetSecurityDescriptorControl,
+};
+use windows_sys::Win32::Storage::FileSystem::{
+    BY_HANDLE_FILE_INFORMATION, FILE_FLAG_BACKUP_SEMANTICS, FILE_TYPE_PIPE,
+    GetFileInformationByHandle, GetFileType, READ_CONTROL, WRITE_DAC,
+};
 use windows_sys::Win32::System::Console::{
     GetConsoleOutputCP, GetConsoleProcessList, WriteConsoleW,
 };
@@ -111,4 +120,59 @@ pub fn is_session_locked() -> bool {
             it.Level == 1 && flags == WTS_SESSIONSTATE_LOCK
         })
     }
+}
+
+/// The volume and number of a file that has several names.
+pub fn shared_id(file: &File) -> Option<(u64, u64)> {
+    let mut info = BY_HANDLE_FILE_INFORMATION::default();
+    // SAFETY: `file` keeps the handle open, and `info` is the structure that the call fills.
+    let is_known = unsafe { GetFileInformationByHandle(file.as_raw_handle(), &mut info) } != 0;
+    let number = (u64::from(info.nFileIndexHigh) << 32) | u64::from(info.nFileIndexLow);
+    (is_known && info.nNumberOfLinks > 1).then_some((info.dwVolumeSerialNumber.into(), number))
+}
+
+/// Gives `path` the ACL of `model`. Most files already have it from their folder, and those need no
+/// right to change an ACL, which a network share may not give.
+pub fn copy_acl(model: &Path, path: &Path) -> io::Result<()> {
+    let Some(mut wanted) = acl(model) else {
+        return Ok(());
+    };
+    if acl(path).as_ref() == Some(&wanted) {
+        return Ok(());
+    }
+    let file = open_for(path, WRITE_DAC)?;
+    let (descriptor, keep_inheritance) = (wanted.as_mut_ptr().cast(), SE_DACL_AUTO_INHERIT_REQ);
+    // SAFETY: `wanted` holds a descriptor as Windows wrote it, and `file` keeps the handle open.
+    let is_set = unsafe {
+        SetSecurityDescriptorControl(descriptor, keep_inheritance, keep_inheritance);
+        SetKernelObjectSecurity(file.as_raw_handle(), DACL_SECURITY_INFORMATION, descriptor) != 0
+    };
+    if is_set {
+        Ok(())
+    } else {
+        Err(io::Error::last_os_error())
+    }
+}
+
+/// A security descriptor with only the ACL. `None` where the file system has none.
+fn acl(path: &Path) -> Option<Vec<u32>> {
+    /// An ACL is under 64 KiB.
+    const ROOM: u32 = 65 << 10;
+    let file = open_for(path, READ_CONTROL).ok()?;
+    let (mut descriptor, mut needed) = (vec![0_u32; ROOM as usize / 4], 0);
+    let (handle, buffer) = (file.as_raw_handle(), descriptor.as_mut_ptr().cast());
+    // SAFETY: `file` keeps the handle open, and the buffer is aligned and `ROOM` bytes long.
+    let is_read = unsafe {
+        GetKernelObjectSecurity(handle, DACL_SECURITY_INFORMATION, buffer, ROOM, &mut needed) != 0
+    };
+    is_read.then_some(descriptor)
+}
+
+/// Opens a file or a folder.
+fn open_for(path: &Path, access: u32) -> io::Result<File> {
+    let mut options = File::options();
+    options
+        .access_mode(access)
+        .custom_flags(FILE_FLAG_BACKUP_SEMANTICS)
+        .open(path)
 }

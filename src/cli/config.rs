@@ -145,9 +145,16 @@ fn get(key: &Key, env: &Env, output: Output) {
     warn_of(&loaded.problems);
 }
 
+/// Returns whether anything changed.
+pub(super) fn store(env: &Env, changes: &[(&Key, Option<Value>)]) -> Result<bool, Failure> {
+    let (changed, notes) = crate::setup::configure(env, changes)?;
+    notes.iter().for_each(|text| note(text.shown()));
+    Ok(changed)
+}
+
 fn change(key: &Key, value: Option<Value>, env: &Env, output: Output) -> Result<(), Failure> {
     let is_unset = value.is_none();
-    let changed = settings::store(env, &[(key, value)])?;
+    let changed = store(env, &[(key, value)])?;
     let loaded = Loaded::read(env);
     let row = Setting::of(key, &loaded);
     let mut report = json!(row);

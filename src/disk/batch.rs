@@ -5,9 +5,8 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::{Node, patiently};
+use super::{Node, attributes, patiently};
 use crate::error::Failure;
-#[cfg(unix)]
 use crate::wording::files::{self as words, Cause};
 
 #[derive(Default)]
@@ -30,27 +29,48 @@ impl Batch {
     /// with no mode of their own are for the user alone.
     pub fn create(&mut self, path: &Path, node: &Node, private: bool) -> io::Result<()> {
         match node {
-            Node::File { bytes, mode } => {
+            Node::File { bytes, mode, model } => {
                 let mode = mode.or(private.then_some(0o600));
-                let mut file = new_file(path, mode)?;
+                let mut file = match model.as_deref().filter(|model| model.is_file()) {
+                    Some(model) => {
+                        let file = new_file_after(path, model)?;
+                        // A backup may lie where not all of them can be stored.
+                        let _ = attributes::copy(model, path);
+                        file
+                    }
+                    None => new_file(path, mode)?,
+                };
+                set_mode(path, mode);
                 file.write_all(bytes)?;
                 self.note_file(path, &file)
             }
             Node::Link(target) => link(target, path),
-            Node::Folder { mode, .. } => {
+            Node::Folder { mode, model, .. } => {
                 self.create_dir(path, private)?;
-                mode.inspect(|mode| set_folder_mode(path, *mode));
+                if let Some(model) = model {
+                    let _ = attributes::copy(model, path);
+                }
+                // The owner keeps full access, or the folder could be neither filled nor removed.
+                set_mode(path, mode.map(|mode| mode | 0o700));
                 let mut children = node.children();
                 children.try_for_each(|(name, child)| self.create(&path.join(name), child, private))
             }
         }
     }
 
-    /// Creates a file that is to take the place of `model`, with its mode and owner.
+    /// Creates a file that is to take the place of `model`, with its owner, mode and attributes.
     pub fn create_like(&mut self, path: &Path, bytes: &[u8], model: &Path) -> io::Result<()> {
-        let mut file = new_file(path, Some(0o600))?;
+        let mut file = new_file_after(path, model)?;
+        take_after(path, model)?;
         file.write_all(bytes)?;
-        take_after(&file, model)?;
+        self.note_file(path, &file)
+    }
+
+    /// Changes a file under all its names. This alone can leave a file half written.
+    pub fn overwrite(&mut self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        let mut file = patiently(|| OpenOptions::new().write(true).open(path))?;
+        file.write_all(bytes)?;
+        file.set_len(bytes.len() as u64)?;
         self.note_file(path, &file)
     }
 
@@ -58,6 +78,7 @@ impl Batch {
     pub fn copy_program(&mut self, source: &Path, path: &Path) -> io::Result<()> {
         let mut source = File::open(source)?;
         let mut file = new_file(path, Some(0o755))?;
+        set_mode(path, Some(0o755));
         io::copy(&mut source, &mut file)?;
         let _ = file.set_modified(source.metadata()?.modified()?);
         self.note_file(path, &file)
@@ -131,52 +152,60 @@ fn sync(path: &Path) -> Result<(), Failure> {
     }
 }
 
-#[cfg(unix)]
+#[cfg_attr(windows, expect(unused_variables))]
 fn new_file(path: &Path, mode: Option<u32>) -> io::Result<File> {
-    use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
     let mut options = OpenOptions::new();
-    options.write(true).create_new(true);
-    let file = options.mode(mode.unwrap_or(0o666)).open(path)?;
-    if let Some(mode) = mode {
-        // A file system with no modes refuses; the umask has then left no more than was asked.
-        let _ = file.set_permissions(fs::Permissions::from_mode(mode));
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, mode.unwrap_or(0o666));
+    options.write(true).create_new(true).open(path)
+}
+
+/// An empty file that is to take after `model`.
+#[cfg(unix)]
+fn new_file_after(path: &Path, _model: &Path) -> io::Result<File> {
+    new_file(path, Some(0o600))
+}
+
+/// Copying is how Windows passes on a file's streams, attributes and encryption.
+#[cfg(windows)]
+fn new_file_after(path: &Path, model: &Path) -> io::Result<File> {
+    patiently(|| fs::copy(model, path))?;
+    let mut permissions = fs::metadata(path)?.permissions();
+    if permissions.readonly() {
+        #[allow(clippy::permissions_set_readonly_false)]
+        permissions.set_readonly(false);
+        fs::set_permissions(path, permissions)?;
     }
+    let file = patiently(|| OpenOptions::new().write(true).open(path))?;
+    file.set_len(0)?;
     Ok(file)
 }
 
-#[cfg(not(unix))]
-fn new_file(path: &Path, _mode: Option<u32>) -> io::Result<File> {
-    OpenOptions::new().write(true).create_new(true).open(path)
-}
-
-/// The owner keeps full access, or the folder could be neither filled nor removed again.
-#[cfg(unix)]
-fn set_folder_mode(path: &Path, mode: u32) {
-    use std::os::unix::fs::PermissionsExt;
-    // A file system with no modes refuses.
-    let _ = fs::set_permissions(path, fs::Permissions::from_mode(mode | 0o700));
-}
-
-#[cfg(not(unix))]
-fn set_folder_mode(_: &Path, _: u32) {}
-
-#[cfg(unix)]
-fn take_after(file: &File, model: &Path) -> io::Result<()> {
-    use std::os::unix::fs::{MetadataExt, fchown};
-    let (wanted, actual) = (fs::metadata(model)?, file.metadata()?);
-    if (wanted.uid(), wanted.gid()) != (actual.uid(), actual.gid()) {
-        fchown(file, Some(wanted.uid()), Some(wanted.gid()))
-            .map_err(|error| io::Error::new(error.kind(), Cause(words::owner_not_kept())))?;
+/// A file system with no modes refuses. The umask has then left no more than was asked.
+#[cfg_attr(windows, expect(unused_variables))]
+fn set_mode(path: &Path, mode: Option<u32>) {
+    #[cfg(unix)]
+    if let Some(mode) = mode {
+        let _ = fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(mode));
     }
-    if wanted.mode() != actual.mode() {
-        file.set_permissions(wanted.permissions())?;
-    }
-    Ok(())
 }
 
-/// On Windows a new file takes its permissions from its folder.
-#[cfg(not(unix))]
-fn take_after(_: &File, _: &Path) -> io::Result<()> {
+fn take_after(path: &Path, model: &Path) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, chown};
+        let (wanted, actual) = (fs::metadata(model)?, fs::metadata(path)?);
+        if (wanted.uid(), wanted.gid()) != (actual.uid(), actual.gid()) {
+            chown(path, Some(wanted.uid()), Some(wanted.gid()))
+                .map_err(|error| io::Error::new(error.kind(), Cause(words::owner_not_kept())))?;
+        }
+    }
+    attributes::copy(model, path)
+        .map_err(|error| io::Error::new(error.kind(), Cause(words::attributes_not_kept(&error))))?;
+    let wanted = fs::metadata(model)?.permissions();
+    if cfg!(unix) && wanted != fs::metadata(path)?.permissions() {
+        fs::set_permissions(path, wanted)?;
+    }
     Ok(())
 }
 

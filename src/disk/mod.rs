@@ -1,5 +1,6 @@
 //! Every change to a file goes through this module.
 
+mod attributes;
 mod batch;
 mod inspect;
 mod inventory;
@@ -11,6 +12,7 @@ mod private;
 pub mod record;
 pub mod registry;
 
+pub use attributes::{has_other_names, is_same_file};
 pub use batch::Batch;
 pub use inspect::*;
 pub use inventory::{Inventory, Item};

@@ -17,11 +17,14 @@ pub enum Node {
         bytes: Bytes,
         /// Unix permissions. `None` leaves them to the umask.
         mode: Option<u32>,
+        /// Where it was read. A copy takes its extended attributes and ACL from there.
+        model: Option<PathBuf>,
     },
     Link(PathBuf),
     Folder {
         children: BTreeMap<OsString, Node>,
         mode: Option<u32>,
+        model: Option<PathBuf>,
     },
 }
 
@@ -58,16 +61,27 @@ impl PartialEq for Node {
 
 impl Node {
     pub fn file(bytes: impl AsRef<[u8]>) -> Self {
-        Self::File {
-            bytes: Bytes(Arc::new(bytes.as_ref().to_vec())),
-            mode: None,
+        Self::sharing(Bytes(Arc::new(bytes.as_ref().to_vec())))
+    }
+
+    pub fn sharing(bytes: Bytes) -> Self {
+        let (mode, model) = (None, None);
+        Self::File { bytes, mode, model }
+    }
+
+    /// Sets the mode of a file.
+    pub fn with_mode(mut self, wanted: Option<u32>) -> Self {
+        if let Self::File { mode, .. } = &mut self {
+            *mode = wanted;
         }
+        self
     }
 
     fn empty_folder() -> Self {
         Self::Folder {
             children: BTreeMap::new(),
             mode: None,
+            model: None,
         }
     }
 
@@ -88,10 +102,10 @@ impl Node {
         if metadata.is_symlink() {
             return Ok(Some(Self::Link(fs::read_link(path)?)));
         }
+        let (mode, model) = (mode_of(&metadata), Some(path.to_owned()));
         if metadata.is_file() {
             let bytes = Bytes(Arc::new(super::patiently(|| fs::read(path))?));
-            let mode = mode_of(&metadata);
-            return Ok(Some(Self::File { bytes, mode }));
+            return Ok(Some(Self::File { bytes, mode, model }));
         }
         if !metadata.is_dir() {
             return Err(io::Error::other(Cause(words::neither_file_nor_folder())));
@@ -103,8 +117,11 @@ impl Node {
                 children.insert(entry.file_name(), child);
             }
         }
-        let mode = mode_of(&metadata);
-        Ok(Some(Self::Folder { children, mode }))
+        Ok(Some(Self::Folder {
+            children,
+            mode,
+            model,
+        }))
     }
 
     pub fn bytes(&self) -> Option<&[u8]> {
@@ -138,15 +155,15 @@ impl Node {
             *self = node;
             return;
         };
-        let (mut children, mode) = match self {
-            Self::Folder { children, mode } => (std::mem::take(children), *mode),
-            _ => (BTreeMap::new(), None),
-        };
-        let child = children.entry(name.to_owned());
-        child
-            .or_insert_with(Self::empty_folder)
-            .insert(names.as_path(), node);
-        *self = Self::Folder { children, mode };
+        if !matches!(self, Self::Folder { .. }) {
+            *self = Self::empty_folder();
+        }
+        if let Self::Folder { children, .. } = self {
+            let child = children.entry(name.to_owned());
+            child
+                .or_insert_with(Self::empty_folder)
+                .insert(names.as_path(), node);
+        }
     }
 
     /// Every file in this node, which lies at `path`.

@@ -33,6 +33,26 @@ pub fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
+/// As [`write_private`], but the file keeps its owner, mode and attributes.
+pub fn rewrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let staged = path.with_file_name(super::sealed_name(TEMPORARY));
+    let created = super::Batch::default().create_like(&staged, bytes, path);
+    let renamed = created.and_then(|()| patiently(|| fs::rename(&staged, path)));
+    renamed.inspect_err(|_| super::try_remove(&staged))
+}
+
+/// Makes a file private if everyone may read it. Narrower access was given on purpose.
+#[cfg_attr(windows, expect(unused_variables))]
+pub fn hide_from_everyone(path: &Path) {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::PermissionsExt;
+        if fs::metadata(path).is_ok_and(|file| file.permissions().mode() & 0o004 != 0) {
+            let _ = fs::set_permissions(path, fs::Permissions::from_mode(0o600));
+        }
+    }
+}
+
 /// Creates a whole file in one step unless it exists. Of many callers exactly one gets `true`.
 pub fn publish_once(path: &Path, bytes: &[u8]) -> io::Result<bool> {
     let publish = || match stage(path, bytes)?.persist_noclobber(path) {

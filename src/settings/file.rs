@@ -5,17 +5,14 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::{CREDENTIALS_FILE_NAME, FILE_NAME, FORMAT_VERSION, KEYS, Key};
-use crate::disk::{self, Inventory, Item, Lock, Whose};
+use crate::disk::{self, Inventory, Item, Whose};
 use crate::edit::{self, Document, Format, KeyPath, Undo};
-use crate::env::Env;
 use crate::error::Failure;
 use crate::wording::{files, settings as words};
 
-const LOCK_NAME: &str = "config.lock";
 pub const STORED: &[Item] = &[
     Item::File(FILE_NAME, whose),
     Item::File(CREDENTIALS_FILE_NAME, whose),
-    Item::File(LOCK_NAME, Lock::whose),
 ];
 
 /// `fallbak` is this like `fallback`.
@@ -205,31 +202,8 @@ pub fn with_value(text: &str, key: &Key, value: Option<&Value>) -> Result<String
     Ok(document.into_text())
 }
 
-/// Sets or unsets each key in its file. A value or a file that is refused stops them all.
-/// Returns whether anything changed.
-pub fn store(env: &Env, changes: &[(&Key, Option<Value>)]) -> Result<bool, Failure> {
-    let folder = env.data_dir()?;
-    // Planned before the lock too, so that a refusal or a no-op creates nothing.
-    if plan(&folder, changes)?.is_empty() {
-        return Ok(false);
-    }
-    let held = Lock::acquire_for_command(&folder.join(LOCK_NAME))?;
-    disk::sweep_half_written(&folder);
-    let written = plan(&folder, changes).and_then(write);
-    held.delete();
-    written.map(|()| true)
-}
-
-fn write(files: Vec<(PathBuf, String)>) -> Result<(), Failure> {
-    for (path, text) in files {
-        let written = disk::write_private(&path, text.as_bytes());
-        written.map_err(|error| disk::Action::Write.failed(&path, &error))?;
-    }
-    Ok(())
-}
-
-/// The new text of each file that changes.
-fn plan(
+/// The new text of each file that changes when these keys are set or unset.
+pub fn plan(
     folder: &Path,
     changes: &[(&Key, Option<Value>)],
 ) -> Result<Vec<(PathBuf, String)>, Failure> {

@@ -9,7 +9,7 @@ use std::net::{IpAddr, Ipv4Addr};
 
 use serde::{Deserialize, Serialize};
 
-pub use file::{STORED, kept_by_purge, path, store, with_value};
+pub use file::{STORED, kept_by_purge, path, plan, with_value};
 pub use keys::{KEYS, Key, ValueKind};
 pub use language::LanguageSetting;
 pub use load::{Loaded, Source};

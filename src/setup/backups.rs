@@ -137,16 +137,12 @@ impl Backup {
             return Ok(None);
         };
         let path = self.path.join(name);
-        let mut node =
-            Node::read(&path).map_err(|error| disk::Action::Read.failed(&path, &error))?;
+        let node = Node::read(&path).map_err(|error| disk::Action::Read.failed(&path, &error))?;
         if node.as_ref().map(Node::digest) != saved.before {
             let message = words::copy_damaged(path.display());
             return Err(Failure::new("damaged", message, words::copy_by_hand()));
         }
-        if let Some(Node::File { mode, .. }) = &mut node {
-            *mode = saved.mode;
-        }
-        Ok(node)
+        Ok(node.map(|node| node.with_mode(saved.mode)))
     }
 
     /// Whether somebody has put a file of their own in its folder.

@@ -77,10 +77,19 @@ pub enum Spot {
 }
 
 /// Where a claim really lies. Two claims that reach one place through different links are one.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Location {
     pub path: PathBuf,
     pub spot: Option<Spot>,
+}
+
+impl PartialEq for Location {
+    fn eq(&self, other: &Self) -> bool {
+        match self.spot {
+            Some(_) => self.spot == other.spot && disk::is_same_file(&self.path, &other.path),
+            None => other.spot.is_none() && self.path == other.path,
+        }
+    }
 }
 
 impl Location {

@@ -14,7 +14,7 @@ use crate::wording::files as words;
 
 #[derive(Default)]
 pub struct Draft {
-    /// One for each real path, however many links lead to it.
+    /// One for each real file, however many links lead to it.
     slots: Vec<Slot>,
     writes: usize,
 }
@@ -189,7 +189,11 @@ impl Draft {
                 return Err(Failure::new("not_a_file", message, fix));
             }
         }
-        self.slot(real)
+        let same = self
+            .slots
+            .iter()
+            .position(|slot| disk::is_same_file(&real, &slot.path));
+        same.map_or_else(|| self.slot(real), Ok)
     }
 
     fn write_text(&mut self, slot: usize, text: Arc<String>, role: Role, spot: Spot) {
@@ -197,13 +201,8 @@ impl Draft {
         if now.unwrap_or_default() != text.as_bytes() {
             // A config that we create may come to hold tokens.
             let mode = matches!(spot, Spot::Entry { .. }).then_some(0o600);
-            let bytes = Bytes(text);
-            self.write(
-                slot,
-                Some(Node::File { bytes, mode }),
-                role,
-                Owner::Shared(vec![spot]),
-            );
+            let file = Node::sharing(Bytes(text)).with_mode(mode);
+            self.write(slot, Some(file), role, Owner::Shared(vec![spot]));
         }
     }
 

@@ -6,6 +6,7 @@
 pub mod assets;
 pub mod backups;
 pub mod claim;
+mod configure;
 mod diff;
 pub mod draft;
 pub mod hooks;
@@ -27,6 +28,7 @@ mod user_path;
 
 use std::path::{Path, PathBuf};
 
+pub use configure::configure;
 pub use planner::{InstallOptions, Target};
 pub use transaction::{check_journal, leftover_journal};
 

@@ -34,6 +34,9 @@ sentences! {
         "无法在 {path} 中写入文件：{cause}";
     #[cfg(unix)]
     owner_not_kept() => "its owner and group could not be kept", "无法保留它的所有者和用户组";
+    attributes_not_kept(cause) =>
+        "its extended attributes or its ACL could not be kept: {cause}",
+        "无法保留它的扩展属性或访问控制列表：{cause}";
     neither_file_nor_folder() => "it is neither a file nor a folder", "它既不是文件也不是目录";
     name_taken() =>
         "a file that justaskme did not write has that name",

@@ -210,7 +210,7 @@ fn keep_newest(path: &Path, budget: usize) -> io::Result<()> {
     match kept.concat() {
         kept if kept.len() == bytes.len() => Ok(()),
         kept if kept.is_empty() && !path.is_symlink() => disk::remove_file(path),
-        kept => disk::write_private(&disk::resolve(path).map_err(io::Error::other)?, &kept),
+        kept => disk::rewrite(&disk::resolve(path).map_err(io::Error::other)?, &kept),
     }
 }
 

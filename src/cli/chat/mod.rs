@@ -23,7 +23,7 @@ use crate::channels::{self, CHANNELS};
 use crate::env::Env;
 use crate::error::{Exit, Failure};
 use crate::question::{Outcome, Status};
-use crate::settings::{self, Key, Loaded};
+use crate::settings::{Key, Loaded};
 use crate::wording::chat as words;
 use crate::{logger, process};
 use setup::Setup;
@@ -117,5 +117,5 @@ fn store<'a>(
     values: impl IntoIterator<Item = (&'a str, Option<Value>)>,
 ) -> Result<bool, Failure> {
     let keyed = |(name, value)| Some((Key::named(name)?, value));
-    settings::store(env, &Vec::from_iter(values.into_iter().filter_map(keyed)))
+    super::config::store(env, &Vec::from_iter(values.into_iter().filter_map(keyed)))
 }

@@ -2,7 +2,7 @@
 //! installed as it was then, or not at all.
 
 use super::state::{InstallOptions, Planner};
-use crate::disk::Node;
+use crate::disk::{self, Node};
 use crate::edit::{self, Document};
 use crate::error::Failure;
 use crate::setup::backups::{Backup, Manifest, SavedFile, value_digest};
@@ -38,7 +38,7 @@ impl Planner<'_> {
             }
         }
         let is_whole = |location: &Location| {
-            let is_here = |saved: &SavedFile| saved.path == location.path;
+            let is_here = |saved: &SavedFile| disk::is_same_file(&saved.path, &location.path);
             manifest.files.iter().any(is_here) && !by_parts.iter().any(|(saved, _)| is_here(saved))
         };
         let earlier = manifest.receipt.as_ref();
@@ -102,6 +102,10 @@ impl Planner<'_> {
         let Some(spots) = &saved.spots else {
             return Ok(false);
         };
+        // Deleting one name would leave our text under the others.
+        if copy.is_none() && disk::has_other_names(&saved.path) && !force {
+            return Ok(false);
+        }
         let spots: Vec<_> = spots.iter().map(|(spot, _)| spot.clone()).collect();
         let is_shared =
             |spot: &Spot| self.is_shared(&Location::new(&saved.path, Some(spot.clone())));

@@ -148,13 +148,13 @@ impl Planner<'_> {
             .put(&recorded.path, left, recorded.role, Owner::Us)
     }
 
-    /// Deletes a file that we made, once nothing is left in it.
+    /// Deletes a file that we made, once nothing is left in it. Other names would keep its old text.
     pub(super) fn delete_if_blank(
         &mut self,
         location: &Location,
         role: Role,
     ) -> Result<(), Failure> {
-        if !self.made.contains(&location.path) {
+        if !self.made.contains(&location.path) || disk::has_other_names(&location.path) {
             return Ok(());
         }
         let text = self.draft.text(&location.path)?;

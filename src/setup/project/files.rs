@@ -43,10 +43,12 @@ impl Repository {
         &self,
         names: impl IntoIterator<Item = &'a &'static str>,
     ) -> Result<Vec<PathBuf>, Failure> {
-        let mut files = Vec::new();
+        let mut files: Vec<PathBuf> = Vec::new();
         for name in names.into_iter().filter(|it| self.root.join(it).is_file()) {
             let file = self.follow(name)?;
-            files.extend((!files.contains(&file)).then_some(file));
+            if !files.iter().any(|known| disk::is_same_file(known, &file)) {
+                files.push(file);
+            }
         }
         Ok(files)
     }

@@ -103,13 +103,13 @@ impl Planner {
             // A blank one hides nothing, and would with our block in it.
             let theirs = PROJECT.remove(&self.draft.text(&hiding)?);
             match theirs.is_ok_and(|theirs| theirs.trim().is_empty()) {
-                true if hiding != main => self.cut(&hiding)?,
+                true if !disk::is_same_file(&hiding, main) => self.cut(&hiding)?,
                 _ => self.write(&hiding, language)?,
             }
         }
         let mut files = self.repository.existing(host.project_rules)?;
-        let mut is_led_to_main = files.iter().any(|file| file == main);
-        files.retain(|file| file != main);
+        let mut is_led_to_main = files.iter().any(|file| disk::is_same_file(file, main));
+        files.retain(|file| !disk::is_same_file(file, main));
         for file in &files {
             is_led_to_main |= files::imports(file, &self.draft.text(file)?, main);
         }
@@ -158,7 +158,7 @@ impl Planner {
         let Some(earlier) = self.body(file)? else {
             return Ok(());
         };
-        let is_made = earlier.contains(MADE_FILE);
+        let is_made = earlier.contains(MADE_FILE) && !disk::has_other_names(file);
         self.check_change(file, Some(earlier))?;
         let change = |text: &str| PROJECT.remove(text);
         self.draft

@@ -5,6 +5,7 @@
 //! write that was not flushed, so while the variable is set nothing is, which keeps tests quick.
 
 use std::io;
+use std::path::Path;
 
 use crate::disk::Batch;
 use crate::env::Env;
@@ -47,6 +48,15 @@ impl Faults {
         if self.is_set { Ok(()) } else { batch.sync() }
     }
 
+    /// Call before a write in place. A fault here comes when all but the end has been written.
+    pub fn tearing_step(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        if let Some((Fault::Fail | Fault::Kill, ..2)) = self.armed.get() {
+            let mut file = std::fs::File::options().write(true).open(path)?;
+            io::Write::write_all(&mut file, &bytes[..bytes.len().saturating_sub(5)])?;
+        }
+        self.step()
+    }
+
     /// Call before each change to the disk.
     pub fn step(&self) -> io::Result<()> {
         match self.armed.take() {
@@ -80,6 +90,10 @@ impl Faults {
 
     pub fn sync(&self, batch: &mut Batch) -> Result<(), Failure> {
         batch.sync()
+    }
+
+    pub fn tearing_step(&self, _: &Path, _: &[u8]) -> io::Result<()> {
+        Ok(())
     }
 
     pub fn step(&self) -> io::Result<()> {

@@ -9,11 +9,12 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::fault::Faults;
+use super::in_place;
 use crate::disk::record::{self, Record, Stored};
 use crate::disk::{self, Batch, Node, Whose};
 use crate::error::Failure;
 use crate::setup::claim::Role;
-use crate::setup::plan::{Content, Plan, Step};
+use crate::setup::plan::{Content, Owner, Plan, Step};
 use crate::setup::stored::{self, HasPaths, HomeRelative};
 use crate::setup::user_path::UserPath;
 use crate::wording::transaction as words;
@@ -79,7 +80,7 @@ pub struct Journal {
 }
 
 impl Record for Journal {
-    const VERSION: u32 = 3;
+    const VERSION: u32 = 4;
 }
 
 impl HasPaths for Journal {
@@ -106,6 +107,9 @@ pub struct Swap {
     pub aside: PathBuf,
     /// Whether the old content has to move out first, leaving the path empty for a moment.
     pub vacates: bool,
+    /// Whether the file has hard links, and so is written in place.
+    #[serde(default)]
+    pub in_place: bool,
 }
 
 impl Journal {
@@ -133,6 +137,9 @@ impl Journal {
                 },
                 aside: beside("old"),
                 vacates: part.before.is_some() && !replaces_file,
+                in_place: replaces_file
+                    && part.owner != Owner::Us
+                    && disk::has_other_names(&part.path),
             }
         });
         Self {
@@ -178,10 +185,7 @@ impl Journal {
             }
         }
         faults.sync(&mut batch)?;
-        let swaps = self.swaps.iter();
-        let staged = swaps.clone().filter(|swap| swap.role != Role::Program);
-        let leftovers = (staged.map(|swap| &swap.staged)).chain(swaps.map(|swap| &swap.aside));
-        sweep(leftovers, &self.folders, faults)?;
+        sweep(self.leftovers(), &self.folders, faults)?;
         Ok(changed_since)
     }
 
@@ -192,14 +196,37 @@ impl Journal {
 
     /// Deletes what a committed transaction no longer needs.
     pub fn clean_up(&self, faults: &Faults) -> Result<(), Failure> {
-        let asides = self.swaps.iter().map(|swap| &swap.aside);
-        sweep(asides.chain(&self.pruned), &self.emptied, faults)
+        sweep(
+            [self.leftovers(), self.pruned.clone()].concat(),
+            &self.emptied,
+            faults,
+        )
+    }
+
+    /// A staged program is left for a second attempt.
+    fn leftovers(&self) -> Vec<PathBuf> {
+        let mut paths = Vec::new();
+        for swap in &self.swaps {
+            if swap.role != Role::Program {
+                paths.push(swap.staged.clone());
+            }
+            paths.extend([swap.copy(), swap.aside.clone()]);
+        }
+        paths
     }
 }
 
 impl Swap {
+    /// Where the old content waits until a write in place begins.
+    pub fn copy(&self) -> PathBuf {
+        self.aside.with_extension("copy")
+    }
+
     /// False when the swap was made and the path has changed again since.
     fn undo(&self, batch: &mut Batch, faults: &Faults) -> io::Result<bool> {
+        if self.in_place {
+            return in_place::undo(self, batch, faults);
+        }
         let now = match self.role {
             Role::Program => disk::exists(&self.path).then(|| PROGRAM.to_owned()),
             _ => Node::read(&self.path)?.as_ref().map(Node::digest),
@@ -238,12 +265,8 @@ fn digest(content: &Content) -> String {
 }
 
 /// A leftover that will not go, such as a program that still runs on Windows, blocks nothing.
-fn sweep<'a>(
-    leftovers: impl Iterator<Item = &'a PathBuf>,
-    folders: &[PathBuf],
-    faults: &Faults,
-) -> Result<(), Failure> {
-    for path in leftovers.filter(|path| disk::exists(path)) {
+fn sweep(leftovers: Vec<PathBuf>, folders: &[PathBuf], faults: &Faults) -> Result<(), Failure> {
+    for path in leftovers.iter().filter(|path| disk::exists(path)) {
         (faults.step()).map_err(|error| disk::Action::Remove.failed(path, &error))?;
         let _ = disk::remove(path);
     }

@@ -1,7 +1,8 @@
 //! Carrying out a plan so that, whatever stops it, each file is wholly old or wholly new and
-//! the next command finishes the clean-up.
+//! the next command finishes the clean-up. Only a hard-linked file may be torn until then.
 
 mod fault;
+mod in_place;
 pub mod journal;
 
 use std::io;
@@ -164,7 +165,12 @@ impl Writer {
         }
         for (swap, part) in journal.swaps.iter().zip(parts) {
             recheck(part)?;
-            if part.before.is_some() && !swap.vacates {
+            if swap.in_place {
+                let old = part.node_before().and_then(Node::bytes).unwrap_or_default();
+                self.change(Action::Write, &swap.path, || {
+                    batch.create_like(&swap.copy(), old, &swap.path)
+                })?;
+            } else if part.before.is_some() && !swap.vacates {
                 self.change(Action::Write, &swap.path, || {
                     batch.keep(&swap.path, &swap.aside)
                 })?;
@@ -206,6 +212,10 @@ impl Writer {
     fn swap(&self, journal: &Journal, parts: &[Step]) -> Result<(), Failure> {
         let mut batch = Batch::default();
         for (swap, part) in journal.swaps.iter().zip(parts) {
+            if swap.in_place {
+                in_place::write(swap, part, &mut batch, &self.faults)?;
+                continue;
+            }
             let path = &swap.path;
             let out = swap.vacates.then_some((Action::Remove, path, &swap.aside));
             let into = (part.after.as_ref()).map(|_| (Action::Write, &swap.staged, path));

@@ -6,9 +6,8 @@ use std::process::{Child, Stdio};
 use super::*;
 use crate::support::Run;
 
-const WAITERS: [(&str, &[&str]); 3] = [
+const WAITERS: [(&str, &[&str]); 2] = [
     ("setup.lock", &["install"]),
-    ("config.lock", &["config", "set", "log", "debug"]),
     ("history.lock", &["history", "clear"]),
 ];
 
@@ -19,7 +18,7 @@ fn hold(home: &Home, name: &str) -> File {
     file
 }
 
-fn start_waiters(home: &Home) -> [(&'static str, File, Child); 3] {
+fn start_waiters(home: &Home) -> [(&'static str, File, Child); 2] {
     home.write("work/history.jsonl", HISTORY);
     WAITERS.map(|(name, arguments)| {
         let (lock, mut command) = (hold(home, name), home.command(arguments));
@@ -39,6 +38,26 @@ fn a_command_says_which_lock_it_waits_for_and_goes_on_once_it_is_free() {
         drop(lock);
         Run::from(child.wait_with_output().unwrap()).succeeds();
     }
+}
+
+#[test]
+fn a_change_of_settings_waits_for_an_install() {
+    let home = home_with("work");
+    let lock = hold(&home, "setup.lock");
+    let mut command = home.command(&["config", "set", "log", "debug"]);
+    let mut child = command
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let (mut stderr, mut said) = (BufReader::new(child.stderr.take().unwrap()), String::new());
+    stderr.read_line(&mut said).unwrap();
+    assert!(
+        said.contains("setup.lock") && !home.path("work/config.toml").exists(),
+        "{said}"
+    );
+    drop(lock);
+    Run::from(child.wait_with_output().unwrap()).succeeds();
 }
 
 #[test]

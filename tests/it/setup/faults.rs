@@ -1,5 +1,8 @@
 //! Failing and killing the real binary at every step that changes a file.
 
+use std::cell::Cell;
+
+use super::attributes::{assert_linked, link};
 use super::original::everywhere;
 use super::*;
 use crate::hosts::{HOSTS, rules_of};
@@ -13,6 +16,10 @@ struct Trial {
     new: Snapshot,
     old_backups: usize,
     new_backups: usize,
+    /// The files that have a hard link outside the home.
+    linked: &'static [&'static str],
+    /// How often one of those was found half written.
+    torn: Cell<usize>,
 }
 
 impl Trial {
@@ -21,7 +28,8 @@ impl Trial {
         let (old, old_backups) = (snapshot(&home), count_backups(&home));
         home.run(command).succeeds();
         let made = count_backups(&home) - old_backups;
-        assert_eq!(made, usize::from(!command.contains(&"--project")));
+        let has_backup = !command.contains(&"--project") && command[0] != "config";
+        assert_eq!(made, usize::from(has_backup));
         Self {
             new: snapshot(&home),
             new_backups: count_backups(&home),
@@ -29,11 +37,20 @@ impl Trial {
             home,
             old,
             old_backups,
+            linked: &[],
+            torn: Cell::new(0),
         }
+    }
+
+    fn with_links_at_every_step(mut self, linked: &'static [&'static str]) {
+        self.linked = linked;
+        self.at_every_step();
+        assert!(self.torn.get() >= linked.len());
     }
 
     fn run(&self, start: &str, command: &[impl AsRef<str>], fault: &str) -> Run {
         copy(&self.home.outside(start), self.home.root());
+        self.linked.iter().for_each(|file| link(&self.home, file));
         let command: Vec<_> = command.iter().map(AsRef::as_ref).collect();
         let run = Run::of(self.home.command(&command).env("JUSTASKME_FAULT", fault));
         self.assert_each_file_is_whole(fault);
@@ -46,6 +63,10 @@ impl Trial {
             let is_whole = [&self.old, &self.new]
                 .iter()
                 .any(|state| state.get(path) == now.get(path));
+            if !is_whole && self.linked.contains(&path.as_str()) {
+                self.torn.set(self.torn.get() + 1);
+                continue;
+            }
             // Windows has to move a program out before the next can move in.
             let may_be_out = path.ends_with("setup.lock") || (cfg!(windows) && path == PROGRAM);
             assert!(
@@ -53,6 +74,10 @@ impl Trial {
                 "{fault}: {path} is {:?}",
                 now.get(path)
             );
+        }
+        // Only a torn config may fail to parse.
+        if self.linked.contains(&CONFIG) {
+            return;
         }
         let config = config(&self.home);
         let direct = config
@@ -72,6 +97,9 @@ impl Trial {
         let mut recover = self.home.command(&RECOVER);
         Run::of(recover.env("JUSTASKME_FAULT", "none")).says("there is no backup");
         let now = snapshot(&self.home);
+        self.linked
+            .iter()
+            .for_each(|file| assert_linked(&self.home, file));
         let is_new = now == self.new;
         if !is_new && now != self.old {
             println!("after {fault}:");
@@ -101,7 +129,7 @@ impl Trial {
         (steps, last_undone)
     }
 
-    /// Prints the number of steps, which `docs/safety.md` states.
+    /// Prints the number of steps.
     fn at_every_step(&self) {
         let (steps, last_undone) = self.kill_at_every_step();
         for step in 1..=steps {
@@ -268,6 +296,84 @@ fn the_project_rule_survives_a_fault_at_every_step() {
         earlier.iter().for_each(|it| drop(home.run(it).succeeds()));
         Trial::new(home, last).at_every_step();
     }
+}
+
+#[test]
+fn a_torn_write_to_a_hard_linked_file_is_repaired_at_every_step() {
+    let install = Trial::new(lived_in(), &["install"]);
+    install.with_links_at_every_step(&[CONFIG, AGENTS, MARKETPLACE]);
+
+    let home = lived_in();
+    home.run(&["install", "--direct"]).succeeds();
+    append_to(&home, AGENTS, "\nA rule of mine, below the block.\n");
+    Trial::new(home, &["uninstall"]).with_links_at_every_step(&[AGENTS]);
+}
+
+#[test]
+fn torn_settings_and_project_rules_are_repaired_at_every_step() {
+    let home = lived_in();
+    home.write(SETTINGS, "version = 1\n");
+    Trial::new(home, &["config", "set", "log", "debug"]).with_links_at_every_step(&[SETTINGS]);
+
+    let home = lived_in();
+    home.write("shop/AGENTS.md", USER_AGENTS);
+    home.write("shop/.git/HEAD", "");
+    let rule = Trial::new(home.working_in("shop"), &project::ADD);
+    rule.with_links_at_every_step(&["shop/AGENTS.md"]);
+}
+
+#[test]
+fn the_next_change_of_settings_repairs_a_torn_one_first() {
+    let home = lived_in();
+    home.write(SETTINGS, "version = 1\n");
+    let mut trial = Trial::new(home, &["config", "set", "log", "debug"]);
+    trial.linked = &[SETTINGS];
+    trial.kill_once_it_has_changed(SETTINGS);
+    assert!(trial.torn.get() > 0);
+    let home = &trial.home;
+    home.run(&["doctor"]).says("interrupted");
+    home.run(&["config", "set", "notify", "false"])
+        .succeeds()
+        .says("interrupted");
+    assert_eq!(home.read(SETTINGS), "version = 1\nnotify = false\n");
+}
+
+#[test]
+fn recovery_keeps_a_torn_file_that_was_edited_after_the_crash_and_its_backup() {
+    let mut trial = Trial::new(lived_in(), &["install"]);
+    trial.linked = &[AGENTS];
+    trial.kill_once_it_has_changed(AGENTS);
+    let home = &trial.home;
+    home.write(AGENTS, "Mended by hand, after the crash had torn it.\n");
+    home.run(&["install"])
+        .succeeds()
+        .says("AGENTS.md has changed since");
+    assert!(home.read(AGENTS).starts_with("Mended by hand"));
+    let first = &names_in(home, BACKUPS)[0];
+    assert_eq!(
+        home.read(&format!("{BACKUPS}/{first}/AGENTS.md")),
+        USER_AGENTS
+    );
+}
+
+#[test]
+fn what_the_host_writes_just_before_our_write_in_place_is_kept() {
+    let mut trial = Trial::new(lived_in(), &["install"]);
+    trial.linked = &[CONFIG];
+    let (home, step) = (&trial.home, trial.kill_once_it_has_changed(CONFIG));
+    assert!(!trial.recover("none"));
+    let install = races::start(home, &["install"], &format!("pause:{step}"));
+    wait_for("the write to begin", || {
+        let names = names_in(home, ".codex");
+        let is_begun = !names.iter().any(|name| name.ends_with(".copy"));
+        (is_begun && home.read(MARKETPLACE) != USER_MARKETPLACE).then_some(())
+    });
+    home.write(CONFIG, "model = 'late'\n");
+    races::finish(install);
+    let config = home.read(CONFIG);
+    assert!(config.starts_with("model = 'late'") && config.contains(PLUGIN_ID));
+    assert_eq!(count_backups(home), 1);
+    assert_linked(home, CONFIG);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Install, migrate, uninstall and restore, judged by what they leave on the disk.
 
+mod attributes;
 pub mod awkward;
 mod backups;
 mod bad_input;
