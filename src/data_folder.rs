@@ -17,15 +17,12 @@ const CONTENTS: &[&[Item]] = &[
     away::STORED,
     &[Item::Folder("confirmed", &[Item::Each(is_confirmation)])],
     channels::page::STORED,
+    #[cfg(feature = "chats")]
+    channels::chat::STORED,
 ];
 
 pub fn inventory(data_dir: &Path) -> Inventory {
-    let mut found = Inventory::of(data_dir, &CONTENTS.concat());
-    for channel in channels::CHANNELS.all {
-        channel.take_stock(data_dir, &mut found);
-    }
-    found.ours.sort();
-    found
+    Inventory::of(data_dir, &CONTENTS.concat())
 }
 
 /// Enough of a file that 0.2.0 left in `confirmed/` to tell that a purge may delete it.

@@ -1,13 +1,11 @@
 //! A way to reach a person that needs no help from the host.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
 
 use super::board::Posting;
 use super::{AskContext, Race};
-use crate::disk::Inventory;
 use crate::env::Env;
 use crate::error::Failure;
 use crate::question::Via;
@@ -57,9 +55,6 @@ pub trait Channel: Sync {
     fn check(&self, _env: &Env) -> Option<Checked> {
         None
     }
-
-    /// Its own files, for a purge and for `doctor`.
-    fn take_stock(&self, _data_dir: &Path, _found: &mut Inventory) {}
 }
 
 /// How a channel's set-up stands. Only chats have one.

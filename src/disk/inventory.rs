@@ -43,7 +43,7 @@ impl Inventory {
         self.add_each(folder, is_half_written);
         for item in items {
             match *item {
-                Item::File(name, whose) => self.add_named(folder.join(name), whose),
+                Item::File(name, whose) => self.add_file(folder.join(name), whose),
                 Item::Each(is_ours) => self.add_each(folder, is_ours),
                 Item::Folder(name, items) => {
                     let inner = folder.join(name);
@@ -66,7 +66,7 @@ impl Inventory {
         }
     }
 
-    fn add_named(&mut self, usual: PathBuf, whose: fn(&Path) -> Whose) {
+    fn add_file(&mut self, usual: PathBuf, whose: fn(&Path) -> Whose) {
         let spare = spare_name(&usual);
         if whose(&spare) == Whose::Ours {
             self.ours.push(spare);
@@ -79,36 +79,6 @@ impl Inventory {
     }
 
     fn add_each(&mut self, folder: &Path, is_ours: fn(&Path) -> bool) {
-        let files = super::list(folder).into_iter();
-        self.ours.extend(files.filter(|path| is_ours(path)));
-    }
-}
-
-#[cfg(feature = "chats")]
-impl Inventory {
-    pub fn add_file(
-        &mut self,
-        path: &Path,
-        is_ours: fn(&Path) -> bool,
-        is_foreign: fn(&Path) -> bool,
-    ) {
-        let both = [path.to_owned(), spare_name(path)];
-        self.ours
-            .extend(both.into_iter().filter(|path| is_ours(path)));
-        self.avoided
-            .extend(is_foreign(path).then(|| path.to_owned()));
-    }
-
-    pub fn add_lock(&mut self, path: &Path) {
-        self.add_named(path.to_owned(), super::Lock::whose);
-    }
-
-    pub fn add_folder(&mut self, folder: &Path, is_ours: impl Fn(&Path) -> bool) {
-        if folder.is_dir() {
-            self.folders.push(folder.to_owned());
-        } else if super::exists(folder) {
-            self.in_the_way.push(folder.to_owned());
-        }
         let files = super::list(folder).into_iter();
         self.ours.extend(files.filter(|path| is_ours(path)));
     }

@@ -72,16 +72,6 @@ pub fn remove_if_left_behind(path: &Path) {
     }
 }
 
-#[cfg(feature = "chats")]
-pub fn is_temporary(path: &Path, _: impl Fn(&Path) -> bool) -> bool {
-    is_half_written(path)
-}
-
-#[cfg(feature = "chats")]
-pub fn sweep_temporary(folder: &Path, _: impl Fn(&Path) -> bool) {
-    sweep_half_written(folder);
-}
-
 /// Empty for a name that is not Unicode, which none of ours is.
 pub fn file_name(path: &Path) -> &str {
     path.file_name().and_then(|it| it.to_str()).unwrap_or("")

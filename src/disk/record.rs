@@ -90,16 +90,6 @@ fn whose<T: Record>(path: &Path) -> Whose {
     }
 }
 
-#[cfg(feature = "chats")]
-pub fn is_foreign<T: Record>(path: &Path) -> bool {
-    whose::<T>(path) == Whose::Foreign
-}
-
-#[cfg(feature = "chats")]
-pub fn place<T: Record>(path: &Path) -> std::io::Result<PathBuf> {
-    super::free_name(path, is_foreign::<T>)
-}
-
 pub fn newer_format(path: &Path, format: u32) -> Failure {
     let message = words::newer_format(path.display(), format, crate::VERSION);
     Failure::new("newer_format", message, words::run_newer())

@@ -16,7 +16,6 @@ use super::updater::CardUpdater;
 use crate::ask::board::Board;
 use crate::ask::{AskContext, Channel, Checked, Occasion, Offer, Race, Ticket};
 use crate::away::{self, Presence};
-use crate::disk::Inventory;
 use crate::env::Env;
 use crate::error::Failure;
 use crate::settings::{Key, Loaded, MAX_TIMEOUT_MS, Settings};
@@ -96,10 +95,6 @@ impl Channel for Chat {
         let result = check(self, env).map_err(self.explain).transpose()?;
         let label = self.words.label;
         Some(Checked { label, result })
-    }
-
-    fn take_stock(&self, data_dir: &Path, found: &mut Inventory) {
-        self.store(data_dir).take_stock(found);
     }
 }
 

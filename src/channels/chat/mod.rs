@@ -36,3 +36,4 @@ mod updater;
 pub use channel::{Chat, ONLY_WHEN_AWAY};
 pub use pairing::Pairing;
 pub use platform::Platform;
+pub use store::STORED;

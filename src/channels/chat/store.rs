@@ -15,9 +15,25 @@ use std::time::Duration;
 
 use super::record::{CardRecord, LastRefusal, PairingRecord};
 use crate::ask::board;
-use crate::disk::record::{self, Record, Stored};
-use crate::disk::{self, Inventory, Lock, Node};
+use crate::disk::record::{self, Stored};
+use crate::disk::{self, Item, Lock, StoredFile};
 use crate::error::Failure;
+use crate::hash::sha256_hex;
+
+const LOCK: &str = "lock";
+const REFUSAL: StoredFile<LastRefusal> = StoredFile::named("refusal");
+const PAIRING: StoredFile<PairingRecord> = StoredFile::named("pairing");
+const FILES: &[Item] = &[
+    Item::Each(is_ours),
+    Item::File(LOCK, Lock::whose),
+    REFUSAL.item(),
+    PAIRING.item(),
+];
+pub const STORED: &[Item] = &[
+    Item::Folder("feishu", FILES),
+    Item::Folder("telegram", FILES),
+    Item::Folder("slack", FILES),
+];
 
 /// The platform allows three seconds for the response to a tap.
 const LOCK_LIMIT: Duration = Duration::from_secs(2);
@@ -40,25 +56,8 @@ impl CardStore {
         cards.map(|path| record::read(&path)).collect()
     }
 
-    pub fn take_stock(&self, found: &mut Inventory) {
-        found.add_folder(&self.folder, |path| {
-            match disk::file_name(path).split_once('.') {
-                Some((id, "card")) => self.holds_card(id),
-                Some((id, "lock" | "seat")) => board::is_id(id) && disk::is_empty_file(path),
-                _ => disk::is_temporary(path, is_record),
-            }
-        });
-        found.add_lock(&self.folder.join("lock"));
-        let is_ours = |path: &Path| record::own::<LastRefusal>(path).is_some();
-        let refusal = self.folder.join("refusal");
-        found.add_file(&refusal, is_ours, record::is_foreign::<LastRefusal>);
-        let is_ours = |path: &Path| record::own::<PairingRecord>(path).is_some();
-        let pairing = self.folder.join("pairing");
-        found.add_file(&pairing, is_ours, record::is_foreign::<PairingRecord>);
-    }
-
     pub fn sweep_temporary(&self) {
-        disk::sweep_temporary(&self.folder, is_record);
+        disk::sweep_half_written(&self.folder);
     }
 
     pub async fn write(&self, card: &CardRecord) -> Result<(), Failure> {
@@ -78,7 +77,7 @@ impl CardStore {
         id: &str,
         change: impl FnOnce(&mut CardRecord) -> T,
     ) -> Result<Option<T>, Failure> {
-        let path = self.folder.join("lock");
+        let path = self.folder.join(LOCK);
         let is_batch = self.read(id).is_some_and(|card| card.is_batch());
         let limit = if is_batch {
             LOCK_LIMIT
@@ -105,8 +104,9 @@ impl CardStore {
     }
 
     pub fn remove(&self, id: &str) {
-        if self.holds_card(id) {
-            disk::remove_soon(self.file(id, "card"));
+        let path = self.file(id, "card");
+        if is_ours(&path) {
+            disk::remove_soon(path);
         }
     }
 
@@ -119,45 +119,29 @@ impl CardStore {
 
     /// Each bot has seats of its own.
     pub fn seat(&self, app_id: &str, number: usize) -> PathBuf {
-        self.file(
-            &Node::file(format!("{app_id} {number}")).digest()[..10],
-            "seat",
-        )
+        self.file(&sha256_hex(format!("{app_id} {number}"))[..10], "seat")
     }
 
     pub fn refusal(&self) -> Option<LastRefusal> {
-        self.named("refusal")
+        REFUSAL.read(&self.folder)
     }
 
     pub fn set_refusal(&self, refusal: Option<&LastRefusal>) {
-        let _ = self.set_named("refusal", refusal);
+        let _ = match refusal {
+            Some(refusal) => REFUSAL.write(&self.folder, refusal),
+            None => REFUSAL.remove(&self.folder),
+        };
     }
 
     pub fn pairing(&self) -> Option<PairingRecord> {
-        self.named("pairing")
+        PAIRING.read(&self.folder)
     }
 
     pub fn set_pairing(&self, pairing: Option<&PairingRecord>) -> Result<(), Failure> {
-        let made = disk::create_private_dir(&self.folder);
-        let written = made.and_then(|()| self.set_named("pairing", pairing));
-        written.map_err(|error| disk::Action::WriteIn.failed(&self.folder, &error))
-    }
-
-    fn named<T: Record>(&self, name: &str) -> Option<T> {
-        record::own(&record::place::<T>(&self.folder.join(name)).ok()?)
-    }
-
-    fn set_named<T: Record>(&self, name: &str, content: Option<&T>) -> std::io::Result<()> {
-        let path = record::place::<T>(&self.folder.join(name))?;
-        match content.map(record::encode).transpose()? {
-            _ if matches!(record::read::<T>(&path), Stored::Newer(_)) => Ok(()),
-            Some(bytes) => disk::now_or_soon(move || disk::write_private(&path, &bytes)),
-            None => disk::now_or_soon(move || disk::remove_file(&path)),
+        match pairing {
+            Some(pairing) => PAIRING.write(&self.folder, pairing),
+            None => PAIRING.remove(&self.folder),
         }
-    }
-
-    fn holds_card(&self, id: &str) -> bool {
-        self.read(id).is_some() && disk::is_plain_file(&self.file(id, "card"))
     }
 
     fn file(&self, id: &str, kind: &str) -> PathBuf {
@@ -165,10 +149,13 @@ impl CardStore {
     }
 }
 
-fn is_record(path: &Path) -> bool {
-    record::own::<CardRecord>(path).is_some()
-        || record::own::<LastRefusal>(path).is_some()
-        || record::own::<PairingRecord>(path).is_some()
+/// Whether the file is named after a question, and holds what its ending says.
+fn is_ours(path: &Path) -> bool {
+    match disk::file_name(path).split_once('.') {
+        Some((id, "card")) => record::own::<CardRecord>(path).is_some_and(|card| card.id == id),
+        Some((id, "lock" | "seat")) => board::is_id(id) && disk::is_empty_file(path),
+        _ => false,
+    }
 }
 
 pub struct CardLock(Lock);
