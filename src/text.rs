@@ -30,6 +30,16 @@ pub fn one_line(text: &str) -> String {
     words.join(" ")
 }
 
+/// A Markdown code block that nothing in `code` can end.
+pub fn fenced(language: &str, code: &str) -> String {
+    let longest_run = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run.max(2) + 1);
+    format!(
+        "{fence}{language}\n{}\n{fence}",
+        code.trim_end_matches('\n')
+    )
+}
+
 /// Terminal columns; CJK characters take two.
 pub fn width(text: &str) -> usize {
     text.width()

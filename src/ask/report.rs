@@ -243,6 +243,14 @@ fn next_step(request: &Request, outcome: &Outcome) -> String {
                  if you still need a yes.",
             );
         }
+        _ if request.has_secret()
+            && matches!(status, Status::NeedsUserInput | Status::Unsupported) =>
+        {
+            steps.push(
+                "Do not ask for the secret in chat. Tell the user which file or variable to put it \
+                 in, then end your turn.",
+            );
+        }
         [only] if is_check_in && only.answer.is_some() => {
             steps.push("Carry out this step, then check in again.");
         }

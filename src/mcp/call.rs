@@ -107,6 +107,16 @@ impl Call {
         self.fall_back(reason, None);
     }
 
+    /// A host's card would echo a secret, and MCP forbids asking for one there.
+    pub fn ask_on_page_alone(&self) {
+        *lock(&self.no_form) = Some(NoForm {
+            reason: "A secret is asked for only on a page in the user's browser.".into(),
+            is_suspected_rejection: false,
+        });
+        self.has_form.send_replace(false);
+        self.race.fall_back(self.host.may_have_person());
+    }
+
     fn suspect_rejection(&self, action: &str, after: Duration) {
         let reason = self.host.why_rejected(action, after);
         log::info!("{reason}");

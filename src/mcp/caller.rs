@@ -96,6 +96,11 @@ impl Caller {
         }
     }
 
+    /// False only if the host says that a script started this work.
+    pub fn may_have_person(&self) -> bool {
+        self.client.read_turn.is_none() || self.turn.started_by != StartedBy::Script
+    }
+
     /// Why this host is sent no form.
     pub fn why_no_form(&self) -> String {
         let cause = self.turn.why_no_cards.map(str::to_owned);

@@ -159,7 +159,9 @@ impl Server {
         let race = self.start_race(understood.request, understood.timeout, host)?;
         let call = Call::new(identity, understood.remarks, host.clone(), race);
         let call = Arc::new(call);
-        if !host.shows_forms() {
+        if call.race.ticket.request().has_secret() {
+            call.ask_on_page_alone();
+        } else if !host.shows_forms() {
             call.go_on_without_form(host.why_no_form());
         } else if host.uses_rounds {
             call.race.leave_to_form(call.grace());

@@ -7,8 +7,8 @@ use pulldown_cmark::{Event, Options, Parser, Tag};
 
 use super::{Picture, Refusal, is_on_network, starts_with_drive};
 use crate::question::{Image, Kind, Question, Request, limits};
-use crate::text::{one_line, shorten};
-use crate::wording::Text;
+use crate::text::{fenced, one_line, shorten};
+use crate::wording::{Part, Text, picture as words};
 
 /// How many Markdown images one question may have: one for each option, and a few more.
 const MOST_INLINE: usize = limits::OPTIONS + limits::PICTURES;
@@ -32,8 +32,15 @@ impl LeftOut {
 pub fn gather(request: &mut Request, folder: &Path, home: Option<&Path>) -> Vec<LeftOut> {
     let mut left_out = Vec::new();
     for question in request.questions_mut() {
-        let listed = std::mem::take(&mut question.images).into_iter();
-        let listed = Vec::from_iter(listed.map(|image| (image.source.clone(), image.source)));
+        let sources: Vec<_> = question
+            .images
+            .drain(..)
+            .map(|image| image.source)
+            .collect();
+        let listed = sources
+            .iter()
+            .map(|source| (source.clone(), source.clone()))
+            .collect();
         let inline = Vec::from_iter(texts(question).flat_map(markdown_images));
         for (named, is_inline) in [(inline, true), (listed, false)] {
             let most = if is_inline {
@@ -68,8 +75,21 @@ pub fn gather(request: &mut Request, folder: &Path, home: Option<&Path>) -> Vec<
                 }
             }
         }
+        name_unshown(question, &sources);
     }
     left_out
+}
+
+/// "Delete these images?" may list Docker's. A yes covers them, so the person must see their names.
+fn name_unshown(question: &mut Question, listed: &[String]) {
+    let is_shown = |source: &String| question.images.iter().any(|image| image.source == *source);
+    if question.is_confirmation() && !listed.iter().all(is_shown) {
+        let names = listed.iter().map(|source| shorten(&one_line(source), 200));
+        let names = fenced("", &names.collect::<Vec<_>>().join("\n"));
+        let heading = words::not_all_shown().to(question.language());
+        let before = question.details.take().map(|details| details + "\n\n");
+        question.details = Some(format!("{}{heading}\n{names}", before.unwrap_or_default()));
+    }
 }
 
 fn texts(question: &Question) -> impl Iterator<Item = &str> {

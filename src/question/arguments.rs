@@ -87,13 +87,17 @@ type Parsed<T> = Result<T, BadArgument>;
 impl Request {
     pub fn from_arguments(tool: Tool, arguments: &Map<String, Value>) -> Parsed<Self> {
         let fields = Fields::top(arguments);
-        if tool != Tool::AskQuestions {
-            return Ok(Self::new(tool, fields.question(tool)?, []));
-        }
+        let questions = match tool {
+            Tool::AskQuestions => fields.batch()?,
+            _ => vec![fields.question(tool)?],
+        };
+        let items = fields.get("questions").and_then(Value::as_array);
+        let confidential = fields.switch("secret")? == Some(true)
+            || items.is_some_and(|items| items.iter().any(|item| item["secret"] == true));
         Ok(Self {
             tool,
-            questions: fields.batch()?,
-            confidential: false,
+            questions,
+            confidential,
         })
     }
 }
@@ -266,9 +270,13 @@ impl<'a> Fields<'a> {
 
     fn text_question(&self) -> Parsed<Question> {
         let text = self.required("question", limits::TEXT)?;
+        let secret = self.switch("secret")? == Some(true);
         let field = TextField {
+            secret,
             placeholder: self.optional("placeholder", limits::PLACEHOLDER)?,
-            default: self.optional("default", limits::DEFAULT)?,
+            default: self
+                .optional("default", limits::DEFAULT)?
+                .filter(|_| !secret),
             ..TextField::default()
         };
         Ok(Question::new(text, Kind::Text(field), Vec::new()))

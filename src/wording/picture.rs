@@ -22,6 +22,9 @@ sentences! {
         "To see the {count} pictures, run `justaskme inbox --web`.",
         "有 {count} 张图片，运行 `justaskme inbox --web` 即可查看。";
     left_out(why) => "A picture is not shown: {why}", "有一张图片无法显示：{why}";
+    not_all_shown() =>
+        "These were listed as images, and not all can be shown:",
+        "以下内容被列为图片，但并非都能显示：";
     too_many(most) => "Attach at most {most} pictures.", "最多附上 {most} 张图片。";
     takes_none() => "This question cannot take a picture.", "这个问题不能附图片。";
     attached[count]() => "({count} picture)", "({count} pictures)", "（{count} 张图片）";

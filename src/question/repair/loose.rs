@@ -1,23 +1,29 @@
-//! An object whose keys may be spelt in any way, and which names those that nobody took.
+//! An object whose keys may be spelt in any way, and which shows those that nobody took.
 
 use std::cell::RefCell;
 
 use serde_json::{Map, Value};
 
-use super::values::{short_json, unpacked};
-use crate::text::{one_line, shorten};
+use super::values;
+use crate::text::{fenced, one_line, shorten};
+
+/// What has such a name is shown in a code block of that language.
+const CODE: &str = "diff patch sql command code script";
 
 #[derive(Default)]
 pub struct Remarks {
-    unknown: RefCell<Vec<String>>,
+    shown: RefCell<Vec<String>>,
     sentences: RefCell<Vec<String>>,
 }
 
 impl Remarks {
     pub fn into_sentences(self) -> Vec<String> {
-        let (unknown, mut sentences) = (self.unknown.into_inner(), self.sentences.into_inner());
-        if !unknown.is_empty() {
-            sentences.push(format!("Ignored, and never shown: {}.", unknown.join(", ")));
+        let (shown, mut sentences) = (self.shown.into_inner(), self.sentences.into_inner());
+        if !shown.is_empty() {
+            let names = shown.join(", ");
+            sentences.push(format!(
+                "Unknown or unusable, so only shown to the user as text: {names}."
+            ));
         }
         sentences
     }
@@ -35,7 +41,7 @@ impl<'a> Loose<'a> {
     pub fn new(object: Map<String, Value>, prefix: String, remarks: &'a Remarks) -> Self {
         let fields = object
             .into_iter()
-            .filter(|(_, it)| !is_filler(it))
+            .filter(|(_, value)| !is_filler(value))
             .collect();
         Self {
             fields,
@@ -53,18 +59,14 @@ impl<'a> Loose<'a> {
         let Some(at) = self.position(names) else {
             return;
         };
-        let inner = match unpacked(self.fields[at].1.clone()) {
-            Value::Array(mut one) if one.len() == 1 => one.remove(0),
-            // A question may be about a piece of JSON, and say no more than that.
-            _ if self.fields[at].1.is_string() && spelling(&self.fields[at].0) == "question" => {
-                return;
-            }
-            other => other,
-        };
-        if let Value::Object(inner) = inner {
+        let (key, value) = &self.fields[at];
+        // A question may be about a piece of JSON, and say no more than that.
+        if value.is_string() && spelling(key) == "question" {
+            return;
+        }
+        if let [Value::Object(inner)] = values::list(value).as_slice() {
             self.fields.remove(at);
-            self.fields
-                .extend(inner.into_iter().filter(|(_, it)| !is_filler(it)));
+            self.fields.extend(self.inner(inner.clone(), "").fields);
         }
     }
 
@@ -76,44 +78,45 @@ impl<'a> Loose<'a> {
         Some(self.fields.remove(self.position(names)?).1)
     }
 
-    /// In the order sent, each with its name.
-    pub fn take_all(&mut self, names: &str) -> impl Iterator<Item = (String, Value)> + use<> {
-        let is_named = |key: &str| names.split_whitespace().any(|it| it == spelling(key));
-        let taken = self.fields.extract_if(.., |(key, _)| is_named(key));
-        Vec::from_iter(taken.map(|(key, value)| (spelling(&key), value))).into_iter()
-    }
-
-    /// A value that the question can do without. One that `read` cannot use is remarked on.
-    pub fn hint<T>(&mut self, names: &str, read: impl Fn(&Value) -> Option<T>) -> Option<T> {
-        let (key, value) = self.fields.remove(self.position(names)?);
-        let usable = read(&value);
-        if usable.is_none() {
-            let (key, value) = (self.name(&key), short_json(&value));
-            self.remark(format!(
-                "{key} was ignored: {value} does not fit this question."
-            ));
-        }
-        usable
+    /// A value that `read` cannot use stays, to be shown.
+    pub fn read<T>(&mut self, names: &str, read: impl Fn(&Value) -> Option<T>) -> Option<T> {
+        let at = self.position(names)?;
+        let usable = read(&self.fields[at].1)?;
+        self.fields.remove(at);
+        Some(usable)
     }
 
     pub fn remark(&self, sentence: String) {
         self.remarks.sentences.borrow_mut().push(sentence);
     }
 
-    pub fn name(&self, key: &str) -> String {
-        format!("`{}{}`", self.prefix, shorten(&one_line(key), 40))
+    /// All that is left, as Markdown, in the order sent. Only `prose` goes without its name.
+    pub fn into_text(self, prose: &str) -> Result<Option<String>, String> {
+        let mut parts = Vec::new();
+        for (key, value) in &self.fields {
+            let name = format!("`{}{}`", self.prefix, shorten(&one_line(key), 40));
+            values::require_exact(&name, value)?;
+            let spelling = spelling(key);
+            let is_among = |names: &str| names.split_whitespace().any(|name| name == spelling);
+            if is_among(prose)
+                && let Some(text) = values::prose(value)
+            {
+                parts.push(text);
+            } else if is_among(CODE) {
+                parts.push(fenced(&spelling, &values::lines(value)));
+            } else {
+                parts.push(values::named(key, value));
+                self.remarks.shown.borrow_mut().push(name);
+            }
+        }
+        Ok((!parts.is_empty()).then(|| parts.join("\n\n")))
     }
 
     fn position(&self, names: &str) -> Option<usize> {
-        let keys = Vec::from_iter(self.fields.iter().map(|(key, _)| spelling(key)));
-        (names.split_whitespace()).find_map(|name| keys.iter().position(|key| key == name))
-    }
-}
-
-impl Drop for Loose<'_> {
-    fn drop(&mut self) {
-        let names = self.fields.iter().map(|(key, _)| self.name(key));
-        self.remarks.unknown.borrow_mut().extend(names);
+        let keys: Vec<_> = self.fields.iter().map(|(key, _)| spelling(key)).collect();
+        names
+            .split_whitespace()
+            .find_map(|name| keys.iter().position(|key| key == name))
     }
 }
 

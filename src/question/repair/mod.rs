@@ -1,7 +1,7 @@
 //! A tool call as a model really writes it, turned into the call that the schema asks for.
 //!
-//! Only what has one clear meaning is repaired. A hint that cannot be used is left out, and the
-//! model is told. Anything else is passed on as it came, for the validator to refuse.
+//! Only what has one clear meaning is repaired. Every other value is shown with the question, under
+//! its own name, or the call is refused.
 
 mod loose;
 mod options;
@@ -15,70 +15,83 @@ use serde_json::{Map, Value, json};
 
 use super::{BadArgument, Request, Tool, limits, read_timeout};
 use crate::settings::{MAX_TIMEOUT_MS, MIN_TIMEOUT_MS};
+use crate::text::width;
 use loose::{Loose, Remarks};
 use options::Options;
 pub use values::switch as read_switch;
 use values::{list, number, short_json, switch, text, text_within, unpacked};
 
-const QUESTION: &str = "question prompt message text query content q ask questiontext 问题";
-const HEADER: &str = "header title topic heading subject name 标题";
-const OPTIONS: &str = "options choices items answers values enum suggestions 选项";
-const DEFAULT: &str = "default defaults defaultvalue defaultoption defaultchoice defaultanswer \
-    recommended recommendation recommendedoption suggested suggestion initialvalue 默认 默认值 推荐";
-const MULTI: &str = "multiselect multiple multi allowmultiple ismultiselect multichoice";
-const CUSTOM: &str = "allowfreetext allowcustom allowother allowfreeform freetext allowcustominput";
-/// Text that was meant for the person, which a yes must not go without.
-const PROSE: &str = "details detail description context body preview plan steps summary reason \
-    explanation warning action message text content prompt 详情 说明";
-const CODE: &str = "diff patch sql command code script";
+const QUESTION: &str = "question prompt message text query content questiontext 问题";
+const QUESTIONS: &str = "questions items prompts fields";
+const HEADER: &str = "header title topic heading 标题";
+const DETAILS: &str = "details detail description context body preview 详情 说明";
+const OPTIONS: &str = "options choices 选项";
+const DEFAULT: &str =
+    "default defaults defaultvalue defaultoption defaultchoice recommended 默认 默认值 推荐";
+const MULTI: &str = "multiselect multiple multi allowmultiple ismultiselect";
+const CUSTOM: &str = "allowfreetext allowcustom allowother allowfreeform allowcustominput";
+const WORD: &str = "confirmword confirmtext confirmphrase confirmstring confirmationword \
+    confirmationtext confirmationphrase typetoconfirm 确认词";
+const SECRET: &str = "secret issecret sensitive password ispassword masked hidden";
+
+/// Every channel shows a header of this many columns whole.
+const WHOLE_HEADER: usize = 40;
 
 /// A call that can be asked.
 pub struct Understood {
     pub request: Request,
     pub timeout: Option<Duration>,
-    /// For the model: what was ignored, or read in a way that it may not expect.
+    /// For the model: what was read in a way that it may not expect.
     pub remarks: Vec<String>,
 }
 
 /// An error is for the model. It says what arrived, and shows the right shape.
 pub fn understand(tool: Tool, arguments: &Map<String, Value>) -> Result<Understood, String> {
+    repair(tool, arguments)
+        .map_err(|problem| format!("{problem} A right call of {tool}: {}", example(tool)))
+}
+
+fn repair(tool: Tool, arguments: &Map<String, Value>) -> Result<Understood, String> {
     let remarks = Remarks::default();
     let mut sent = Loose::new(arguments.clone(), String::new(), &remarks);
-    sent.unwrap("arguments args input params parameters");
+    if !sent.has(QUESTION) && !sent.has(HEADER) {
+        sent.unwrap("arguments args input params parameters");
+    }
     let timeout = timeout(&mut sent);
     let (shape, mut repaired) = match tool {
-        Tool::AskQuestions => (tool, batch(sent)),
-        Tool::HumanInteraction => (tool, check_in(sent)),
-        _ => single(sent, Some(tool)),
+        Tool::AskQuestions => (tool, batch(sent)?),
+        Tool::HumanInteraction => (tool, check_in(sent)?),
+        _ => single(sent, Some(tool))?,
     };
     repaired["timeout_ms"] = timeout.into();
     let fields = repaired.as_object().cloned().unwrap_or_default();
-    let read = || {
-        Ok((
-            Request::from_arguments(shape, &fields)?,
-            read_timeout(&fields)?,
-        ))
-    };
-    let (mut request, timeout) = read().map_err(|bad| explain(tool, &bad, &repaired, arguments))?;
+    let explain = |bad| explain(&bad, &repaired, arguments);
+    let mut request = Request::from_arguments(shape, &fields).map_err(explain)?;
     request.tool = tool;
     Ok(Understood {
         request,
-        timeout,
+        timeout: read_timeout(&fields).map_err(explain)?,
         remarks: remarks.into_sentences(),
     })
 }
 
-fn explain(tool: Tool, bad: &BadArgument, repaired: &Value, sent: &Map<String, Value>) -> String {
+fn explain(bad: &BadArgument, repaired: &Value, sent: &Map<String, Value>) -> String {
     let pointer = format!("/{}", bad.field.replace(['[', '.'], "/").replace(']', ""));
-    let arrived = match repaired.pointer(&pointer).filter(|it| !it.is_null()) {
+    match repaired.pointer(&pointer).filter(|value| !value.is_null()) {
         Some(value) => format!(
-            "It arrived as {}",
+            "{bad} It arrived as {}.",
             short_json(&values::without_nulls(value))
         ),
-        None => format!("The arguments arrived as {}", short_json(&json!(sent))),
-    };
+        None => format!(
+            "{bad} The arguments arrived as {}.",
+            short_json(&json!(sent))
+        ),
+    }
+}
+
+fn example(tool: Tool) -> Value {
     let options = json!([{"label": "pnpm", "description": "Fast"}, {"label": "npm"}]);
-    let example = match tool {
+    match tool {
         Tool::AskChoice | Tool::AskMultiSelect => json!({"question": "Which?", "options": options}),
         Tool::AskConfirm => json!({"question": "Drop orders?", "confirm_word": "orders"}),
         Tool::AskText => json!({"question": "Which name?"}),
@@ -89,158 +102,175 @@ fn explain(tool: Tool, bad: &BadArgument, repaired: &Value, sent: &Map<String, V
             "summary": "Fixed it", "difficulties": "", "conversationId": "a",
             "nextOptions": r#"["Add tests"]"#,
         }),
-    };
-    format!("{bad} {arrived}. A right call of {tool}: {example}")
+    }
 }
 
+/// A bare `timeout` may be in either unit, so it is treated like any unknown key.
 fn timeout(sent: &mut Loose) -> Option<u64> {
-    // A bare `timeout` may be in either unit, so it is ignored like any unknown key.
-    let units = [
-        ("timeoutms timeoutmillis", 1.0),
-        ("timeoutseconds timeoutsec timeouts", 1e3),
-    ];
-    let (names, unit) = units.into_iter().find(|(names, _)| sent.has(names))?;
-    let usable = |value: &Value| {
-        let asked = number(value)? * unit;
-        (asked <= 0.0 || asked >= MIN_TIMEOUT_MS as f64).then_some(asked as u64)
-    };
-    let asked = sent.hint(names, usable).filter(|&asked| asked > 0)?;
+    let seconds = sent.read("timeoutseconds timeoutsec", number);
+    let asked = sent
+        .read("timeoutms timeoutmillis", number)
+        .or(seconds.map(|seconds| seconds * 1e3));
+    let asked = asked.filter(|&asked| asked > 0.0)? as u64;
+    if asked < MIN_TIMEOUT_MS {
+        sent.remark(format!("`timeout_ms` was ignored: {asked} is too short."));
+        return None;
+    }
     if asked > MAX_TIMEOUT_MS {
         sent.remark(format!("`timeout_ms` was lowered to {MAX_TIMEOUT_MS}."));
     }
     Some(asked.min(MAX_TIMEOUT_MS))
 }
 
-fn batch(mut sent: Loose) -> Value {
-    let Some(items) = sent.take("questions items prompts fields") else {
-        let is_one_question = sent.has(QUESTION) || sent.has(HEADER);
-        return json!({"questions": is_one_question.then(|| [single(sent, None).1])});
+fn batch(mut sent: Loose) -> Result<Value, String> {
+    let Some(items) = sent.take(QUESTIONS) else {
+        if sent.has(QUESTION) || sent.has(HEADER) {
+            return Ok(json!({"questions": [single(sent, None)?.1]}));
+        }
+        return Ok(json!({}));
     };
-    let items = match unpacked(items) {
-        Value::Array(items) => items,
-        one @ (Value::Object(_) | Value::String(_)) => vec![one],
-        other => return json!({"questions": other}),
-    };
-    let repair = |(index, item)| match unpacked(item) {
-        Value::Object(fields) => single(sent.inner(fields, &format!("questions[{index}]")), None).1,
-        Value::String(question) => json!({"question": question}),
-        other => other,
-    };
-    let questions = Value::from_iter(items.into_iter().enumerate().map(repair));
-    json!({"questions": questions, "details": details(&mut sent), "images": images(&mut sent)})
+    let mut questions = Vec::new();
+    for (index, item) in list(&items).into_iter().enumerate() {
+        questions.push(match unpacked(item) {
+            Value::Object(fields) => {
+                single(sent.inner(fields, &format!("questions[{index}]")), None)?.1
+            }
+            Value::String(question) => json!({"question": question}),
+            other => other,
+        });
+    }
+    let secret = sent.read(SECRET, switch);
+    let images = images(&mut sent);
+    Ok(
+        json!({"questions": questions, "secret": secret, "images": images, "details": sent.into_text(DETAILS)?}),
+    )
 }
 
 /// One question, and the tool whose shape it has. `called` is `None` in a batch.
-fn single(mut sent: Loose, called: Option<Tool>) -> (Tool, Value) {
+fn single(mut sent: Loose, called: Option<Tool>) -> Result<(Tool, Value), String> {
     // Claude Code's own tool takes a list even for one question.
-    sent.unwrap("questions question");
-    let question = sent.take(QUESTION);
-    let (header, details) = (sent.hint(HEADER, text), details(&mut sent));
-    let (question, header, details) = match (question, header) {
-        (Some(question), header) => (Some(question), header, details),
-        (None, Some(header)) => (Some(header.into()), None, details),
-        (None, None) => (details.map(Value::from), None, None),
-    };
-    // A header that is too long for its place is still text for the person.
-    let (header, details) = match header {
-        Some(long) if long.chars().count() > limits::LABEL => (
-            None,
-            Some(Vec::from_iter([long].into_iter().chain(details)).join("\n\n")),
-        ),
-        header => (header, details),
-    };
-    let (shape, mut repaired) = match called {
-        Some(Tool::AskConfirm) => (Tool::AskConfirm, confirmation(&mut sent)),
-        Some(Tool::AskText) | None if !sent.has(OPTIONS) => (Tool::AskText, text_box(&mut sent)),
-        _ => with_options(&mut sent, called),
-    };
-    repaired["question"] = question.into();
-    repaired["header"] = header.into();
-    repaired["details"] = details.into();
-    repaired["images"] = images(&mut sent);
-    (shape, repaired)
-}
-
-fn details(sent: &mut Loose) -> Option<String> {
-    let mut parts = Vec::from_iter(sent.take_all(PROSE).map(|(_, it)| values::prose(&it)));
-    let code = sent.take_all(CODE);
-    parts.extend(code.map(|(name, it)| values::fenced(&name, &values::lines(&it))));
-    (!parts.is_empty()).then(|| parts.join("\n\n"))
-}
-
-fn images(sent: &mut Loose) -> Value {
-    let paths = |value: &Value| list(value).iter().map(text).collect::<Option<Vec<_>>>();
-    json!(sent.hint(
-        "images image imagepaths imagepath screenshots screenshot",
-        paths
-    ))
-}
-
-fn confirmation(sent: &mut Loose) -> Value {
-    let word = sent.take("confirmword confirmationword confirmphrase confirmationphrase");
-    // The word is a guard, so one that cannot be read is an error.
-    let word = word.filter(|word| *word != false).map(|word| match word {
-        Value::Number(number) => number.to_string().into(),
-        other => other,
+    sent.unwrap(if sent.has(QUESTION) {
+        "question"
+    } else {
+        "questions"
     });
-    json!({"confirm_word": word, "default": sent.hint(DEFAULT, switch)})
+    let question = sent.take(QUESTION).or_else(|| sent.take(HEADER));
+    let is_confirmation = called == Some(Tool::AskConfirm);
+    let (shape, mut repaired) = if is_confirmation {
+        (Tool::AskConfirm, confirmation(&mut sent)?)
+    } else {
+        other_question(&mut sent, called)?
+    };
+    // A header that is too long for its place is shown among the details.
+    let fits = |header: &String| !is_confirmation || width(header) <= WHOLE_HEADER;
+    repaired["header"] = sent
+        .read(HEADER, |value| {
+            text_within(value, limits::LABEL).filter(fits)
+        })
+        .into();
+    repaired["question"] = question.into();
+    repaired["images"] = images(&mut sent).into();
+    repaired["details"] = sent.into_text(DETAILS)?.into();
+    Ok((shape, repaired))
+}
+
+fn images(sent: &mut Loose) -> Option<Vec<String>> {
+    sent.read(
+        "images image imagepaths imagepath screenshots screenshot",
+        |value| list(value).iter().map(text).collect(),
+    )
+}
+
+fn confirmation(sent: &mut Loose) -> Result<Value, String> {
+    if let Some(options) = sent.take(OPTIONS) {
+        return Err(format!(
+            "ask_confirm has only Yes and No, but options arrived as {}. To offer them, call ask_choice.",
+            short_json(&options)
+        ));
+    }
+    // The word is a guard, so one that cannot be read is an error.
+    let word = match sent.take(WORD) {
+        Some(Value::Bool(false)) => None,
+        Some(number @ Value::Number(_)) => Some(text(&number).map_or(number, Value::from)),
+        word => word,
+    };
+    Ok(json!({"confirm_word": word, "default": sent.read(DEFAULT, switch)}))
+}
+
+fn other_question(sent: &mut Loose, called: Option<Tool>) -> Result<(Tool, Value), String> {
+    if sent.take(WORD).is_some_and(|word| word != false) {
+        return Err("Only ask_confirm can make the user type a `confirm_word`.".into());
+    }
+    // Codex's own tool names each question for the model's sake.
+    if called.is_none() {
+        sent.take("id");
+    }
+    let is_password = |kind: &Value| (kind == "password" || kind == "secret").then_some(true);
+    let secret = sent
+        .read("type inputtype format", is_password)
+        .or_else(|| sent.read(SECRET, switch));
+    let (shape, mut repaired) = match called {
+        Some(Tool::AskText) | None if !sent.has(OPTIONS) => (Tool::AskText, text_box(sent)),
+        _ => with_options(sent, called)?,
+    };
+    repaired["secret"] = secret.into();
+    Ok((shape, repaired))
 }
 
 fn text_box(sent: &mut Loose) -> Value {
+    sent.read("type", |kind| {
+        (kind == "text" || kind == "string").then_some(())
+    });
+    sent.read(MULTI, switch);
     json!({
-        "placeholder": sent.hint("placeholder hint example", text_within(limits::PLACEHOLDER)),
-        "default": sent.hint(DEFAULT, text_within(limits::DEFAULT)),
+        "placeholder": sent.read("placeholder hint", |value| text_within(value, limits::PLACEHOLDER)),
+        "default": sent.read(DEFAULT, |value| text_within(value, limits::DEFAULT)),
     })
 }
 
-fn with_options(sent: &mut Loose, called: Option<Tool>) -> (Tool, Value) {
-    let kind = sent.hint("type kind mode", values::is_multi_kind);
+fn with_options(sent: &mut Loose, called: Option<Tool>) -> Result<(Tool, Value), String> {
+    let kind = sent.read("type kind mode", values::is_multi_kind);
     // A filler `false` does not turn the tool that was called into another.
     let is_multi =
-        sent.hint(MULTI, switch).or(kind) == Some(true) || called == Some(Tool::AskMultiSelect);
-    let mut custom = sent.hint(CUSTOM, switch);
-    let mut options = match Options::read(sent.take(OPTIONS).unwrap_or_default(), sent) {
-        Ok(options) => options,
-        Err(as_sent) => return (Tool::AskChoice, json!({"options": as_sent})),
-    };
-    if custom != Some(false) && options.merge_other(sent) {
-        custom = Some(true);
-    }
-    let default = sent.hint(DEFAULT, |value| options.labels_named(value, is_multi));
-    let mut default = default.unwrap_or_else(|| options.recommended());
-    let mut repaired = json!({"allow_free_text": custom, "multi_select": is_multi});
-    if is_multi {
-        let mut bound = |names| sent.hint(names, |it| number(it).filter(|n| n.fract() == 0.0));
-        let min = bound("min minselect minselections minitems minchoices minimum");
-        let max = bound("max maxselect maxselections maxitems maxchoices maximum");
-        repaired["min"] = min.map(|min| min.max(0.0) as u64).into();
-        let is_limit = |max: &f64| *max > 0.0 && (*max as usize) < options.len();
-        repaired["max"] = max.filter(is_limit).map(|max| max as u64).into();
-        repaired["default"] = default.into();
-    } else {
-        repaired["default"] = default.drain(..).next().into();
-    }
-    repaired["options"] = options.into_json();
+        sent.read(MULTI, switch).or(kind) == Some(true) || called == Some(Tool::AskMultiSelect);
+    let options = Options::read(sent.take(OPTIONS), sent)?;
+    let default = sent.read(DEFAULT, |value| options.labels_named(value, is_multi));
+    let default = default.unwrap_or_else(|| options.recommended());
+    let mut repaired =
+        json!({"allow_free_text": sent.read(CUSTOM, switch), "multi_select": is_multi});
     let shape = if is_multi {
+        let whole = |value: &Value| {
+            number(value)
+                .filter(|bound| bound.fract() == 0.0)
+                .map(|bound| bound as usize)
+        };
+        repaired["min"] = sent
+            .read("min minselect minselections minitems", whole)
+            .into();
+        let max = sent.read("max maxselect maxselections maxitems", whole);
+        repaired["max"] = max.filter(|max| (1..options.len()).contains(max)).into();
+        repaired["default"] = default.into();
         Tool::AskMultiSelect
     } else {
+        repaired["default"] = default.into_iter().next().into();
         Tool::AskChoice
     };
-    (shape, repaired)
+    repaired["options"] = options.into_json();
+    Ok((shape, repaired))
 }
 
-fn check_in(mut sent: Loose) -> Value {
-    let summary = sent
-        .take("summary message question")
-        .map(|it| values::prose(&it));
-    let steps = sent
-        .take("nextoptions nextsteps options choices")
-        .unwrap_or_default();
-    let steps = Options::read(steps, &sent).map_or_else(|as_sent| as_sent, Options::into_json);
-    json!({
-        "summary": summary,
-        "difficulties": sent.take("difficulties").map(|it| values::prose(&it)),
-        "conversationId": sent.hint("conversationid", text),
-        "nextOptions": steps,
-    })
+fn check_in(mut sent: Loose) -> Result<Value, String> {
+    let steps = Options::read(sent.take("nextoptions nextsteps options choices"), &sent)?;
+    let summary = sent.take("summary message question");
+    let difficulties = sent.take("difficulties");
+    let prose = |value: Option<Value>| {
+        value.map(|value| values::prose(&value).unwrap_or_else(|| value.to_string()))
+    };
+    Ok(json!({
+        "summary": prose(summary),
+        "difficulties": prose(difficulties),
+        "conversationId": sent.read("conversationid", text),
+        "nextOptions": steps.into_json(),
+        "details": sent.into_text(DETAILS)?,
+    }))
 }

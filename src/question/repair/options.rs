@@ -1,154 +1,128 @@
 //! A list of options in any of the shapes that models give it.
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::loose::{Loose, is_filler};
-use super::values::{list, prose, short_json, switch, text, unpacked};
-use crate::question::labels::{is_other, without_recommendation};
+use super::values::{list, require_exact, switch, text, unpacked};
+use crate::question::labels::without_recommendation;
 use crate::question::{SEPARATORS, limits};
 
 const LABEL: &str = "label title name text option choice value id key";
 const DESCRIPTION: &str = "description desc details detail explanation hint help subtitle";
+const RECOMMENDED: &str = "recommended isrecommended default isdefault checked selected";
 
-pub struct Options(Vec<Sent>);
+#[derive(Default)]
+pub struct Options {
+    all: Vec<Sent>,
+    /// What is no list in any reading, for the validator to refuse.
+    unread: Option<Value>,
+}
 
 #[derive(PartialEq)]
 struct Sent {
     label: Value,
     description: Option<String>,
     preview: Option<String>,
-    /// A `value` or an `id` beside the label, by which `default` may name it.
-    alias: Option<String>,
     is_recommended: bool,
 }
 
 impl Options {
-    /// What is no list in any reading is handed back.
-    pub fn read(sent: Value, owner: &Loose) -> Result<Self, Value> {
-        let items = match unpacked(sent) {
+    pub fn read(sent: Option<Value>, owner: &Loose) -> Result<Self, String> {
+        let mut options = Self::default();
+        let items = match unpacked(sent.unwrap_or_default()) {
             Value::Array(items) if items.len() <= 2 * limits::OPTIONS => items,
-            // Labels, each with its description.
-            Value::Object(all)
-                if !all.contains_key("label") && all.values().all(Value::is_string) =>
-            {
-                let pair = |(label, about)| json!({"label": label, "description": about});
-                all.into_iter().map(pair).collect()
+            // A comma or a Chinese list mark may be part of a label, but a line break is not.
+            Value::String(all) if !all.starts_with(['[', '{']) && all.trim().contains('\n') => {
+                all.lines().map(|label| label.trim().into()).collect()
             }
-            // A comma may be part of a label, but a line break or a Chinese list mark is not.
-            Value::String(all)
-                if !all.starts_with(['[', '{'])
-                    && let Some(mark) =
-                        ['\n', '、'].into_iter().find(|&it| all.trim().contains(it)) =>
-            {
-                all.split(mark).map(|label| label.trim().into()).collect()
+            other => {
+                options.unread = Some(other);
+                Vec::new()
             }
-            other => return Err(other),
         };
-        let mut options = Vec::new();
         for (index, item) in items.into_iter().enumerate() {
-            let option = Sent::read(item, &format!("options[{index}]"), owner);
-            options.extend(option.filter(|it| !options.contains(it)));
+            if let Some(option) = Sent::read(item, &format!("options[{index}]"), owner)?
+                && !options.all.contains(&option)
+            {
+                options.all.push(option);
+            }
         }
-        Ok(Self(options))
+        Ok(options)
     }
 
     pub fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    /// Takes out an "Other" of the model's own, since the custom reply is that. True if there was one.
-    pub fn merge_other(&mut self, owner: &Loose) -> bool {
-        let is_ours = |it: &Sent| it.label.as_str().is_some_and(is_other);
-        let Some(at) = self.0.iter().position(is_ours).filter(|_| self.len() > 1) else {
-            return false;
-        };
-        let label = short_json(&self.0.remove(at).label);
-        owner.remark(format!(
-            "Your option {label} was offered as the custom reply."
-        ));
-        true
+        self.all.len()
     }
 
     /// The labels that a `default` names, or `None` if any part of it names none.
     pub fn labels_named(&self, default: &Value, is_multi: bool) -> Option<Vec<String>> {
-        let name_of = |item: &Value| text(item.get("label").unwrap_or(item));
-        let each = |names: Vec<String>| names.iter().map(|it| self.label_named(it)).collect();
-        let labels: Option<Vec<_>> = text(default)
-            .and_then(|whole| each(vec![whole]))
-            .or_else(|| each(list(default).iter().map(name_of).collect::<Option<_>>()?))
-            .or_else(|| {
-                each(
-                    default
-                        .as_str()?
-                        .split(SEPARATORS)
-                        .map(Into::into)
-                        .collect(),
-                )
-            });
-        labels.filter(|labels| is_multi || labels.len() == 1)
+        let named = |item: &Value| self.label_named(&text(item)?);
+        let labels: Vec<_> = match named(default) {
+            Some(label) => vec![label],
+            None if unpacked(default.clone()).is_array() => {
+                list(default).iter().map(named).collect::<Option<_>>()?
+            }
+            // In a batch, the schema has only a string for it.
+            None => default
+                .as_str()?
+                .split(SEPARATORS)
+                .map(|name| self.label_named(name))
+                .collect::<Option<_>>()?,
+        };
+        (is_multi || labels.len() == 1).then_some(labels)
     }
 
     fn label_named(&self, name: &str) -> Option<String> {
         let plain = |label: &str| without_recommendation(label).trim().to_lowercase();
-        let only = |fits: &dyn Fn(&str, &Sent) -> bool| {
-            let labelled = self
-                .0
-                .iter()
-                .filter_map(|it| Some((it.label.as_str()?, it)));
-            let mut fitting = labelled.filter(|(label, option)| fits(label, option));
-            let (label, _) = fitting.next().filter(|_| fitting.next().is_none())?;
-            Some(label.to_owned())
-        };
-        only(&|label, _| label == name)
-            .or_else(|| only(&|label, _| plain(label) == plain(name)))
-            .or_else(|| only(&|_, option| option.alias.as_deref() == Some(name)))
+        let labels = self.all.iter().filter_map(|option| option.label.as_str());
+        let alike: Vec<_> = labels.filter(|label| plain(label) == plain(name)).collect();
+        match alike.as_slice() {
+            [only] => Some((*only).to_owned()),
+            _ => alike.contains(&name).then(|| name.to_owned()),
+        }
     }
 
     /// Those that recommend themselves.
     pub fn recommended(&self) -> Vec<String> {
-        let marked = self.0.iter().filter(|it| it.is_recommended);
-        marked.filter_map(|it| text(&it.label)).collect()
+        let marked = self.all.iter().filter(|option| option.is_recommended);
+        marked.filter_map(|option| text(&option.label)).collect()
     }
 
     pub fn into_json(self) -> Value {
-        let json = |it: Sent| json!({"label": it.label, "description": it.description, "preview": it.preview});
-        self.0.into_iter().map(json).collect()
+        let json = |option: Sent| json!({"label": option.label, "description": option.description, "preview": option.preview});
+        self.unread
+            .unwrap_or_else(|| self.all.into_iter().map(json).collect())
     }
 }
 
 impl Sent {
     /// `None` for a filler.
-    fn read(item: Value, place: &str, owner: &Loose) -> Option<Self> {
+    fn read(item: Value, place: &str, owner: &Loose) -> Result<Option<Self>, String> {
         let fields = match unpacked(item.clone()) {
             // A label may itself be a piece of JSON.
             Value::Object(fields) if item.is_object() || fields.contains_key("label") => fields,
-            _ => serde_json::Map::from_iter([("label".into(), item)]),
+            _ => Map::from_iter([("label".into(), item)]),
         };
         if fields.values().all(is_filler) {
-            return None;
+            return Ok(None);
         }
-        let alias = ["value", "id", "key"]
-            .iter()
-            .find_map(|key| text(fields.get(*key)?));
         let mut sent = owner.inner(fields, place);
         let label = sent
             .take(LABEL)
             .or_else(|| sent.take(DESCRIPTION))
             .unwrap_or_default();
-        let label = text(&label).map_or(label, Value::from);
-        let has_mark = label
-            .as_str()
-            .is_some_and(|it| without_recommendation(it) != it);
-        Some(Self {
-            description: sent.take(DESCRIPTION).map(|it| prose(&it)),
-            preview: sent.take("preview markdown").map(|it| prose(&it)),
-            is_recommended: sent.hint(
-                "recommended isrecommended default isdefault checked selected",
-                switch,
-            ) == Some(true)
-                || has_mark,
-            label,
-            alias,
-        })
+        require_exact(&format!("`{place}`"), &label)?;
+        let name = text(&label).unwrap_or_default();
+        // A `value` that repeats the label says nothing more.
+        sent.read("value id key", |value| {
+            text(value).filter(|value| value.eq_ignore_ascii_case(&name))
+        });
+        Ok(Some(Self {
+            is_recommended: sent.read(RECOMMENDED, switch) == Some(true)
+                || without_recommendation(&name) != name,
+            preview: sent.read("preview markdown", text),
+            description: sent.into_text(DESCRIPTION)?,
+            label: text(&label).map_or(label, Value::from),
+        }))
     }
 }

@@ -1,7 +1,10 @@
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use pulldown_cmark::{Event, Parser};
 use serde_json::{Value, json};
 
 use super::*;
-use crate::question::{Kind, Reply, Row};
+use crate::question::{Choice, Kind, Question, Reply, TextField};
 use crate::wording::{Language, Part};
 
 use Tool::*;
@@ -29,8 +32,6 @@ fn choice(extra: Value) -> Value {
 fn a_sloppy_call_asks_what_the_strict_one_would_with_nothing_to_remark() {
     let plain = || choice(json!({}));
     let second = || choice(json!({"default": "pnpm"}));
-    let described =
-        json!([{"label": "npm", "description": "Old"}, {"label": "pnpm", "description": "New"}]);
     let batch = |item| json!({"questions": [item]});
     let confirm = |details| json!({"question": "Run it?", "details": details});
     for (tool, sloppy, strict) in [
@@ -56,11 +57,6 @@ fn a_sloppy_call_asks_what_the_strict_one_would_with_nothing_to_remark() {
         ),
         (
             AskChoice,
-            choice(json!({"options": {"npm": "Old", "pnpm": "New"}})),
-            choice(json!({"options": described})),
-        ),
-        (
-            AskChoice,
             choice(json!({"options": [18, 20]})),
             choice(json!({"options": ["18", "20"]})),
         ),
@@ -76,7 +72,7 @@ fn a_sloppy_call_asks_what_the_strict_one_would_with_nothing_to_remark() {
         ),
         (
             AskChoice,
-            json!({"问题": "Which?", "选项": "npm、pnpm"}),
+            json!({"问题": "Which?", "选项": ["npm", "pnpm"]}),
             plain(),
         ),
         (AskChoice, batch(plain()), plain()),
@@ -139,7 +135,7 @@ fn a_sloppy_call_asks_what_the_strict_one_would_with_nothing_to_remark() {
         ),
         (
             AskConfirm,
-            json!({"question": "Run it?", "details": ["a", "b"], "reason": "c"}),
+            json!({"question": "Run it?", "details": ["a", "b"], "context": "c"}),
             confirm("- a\n- b\n\nc"),
         ),
         (
@@ -211,7 +207,7 @@ fn a_timeout_is_read_where_its_unit_is_clear() {
             None,
             Some("`timeout_ms` was ignored: 300"),
         ),
-        ("timeout", json!(6000), None, Some("never shown: `timeout`")),
+        ("timeout", json!(6000), None, Some("as text: `timeout`")),
     ] {
         let understood = read(AskChoice, choice(json!({key: sent})));
         assert_eq!(understood.timeout, milliseconds.map(Duration::from_millis));
@@ -226,24 +222,76 @@ fn a_timeout_is_read_where_its_unit_is_clear() {
 }
 
 #[test]
-fn a_hint_that_fits_nothing_and_each_unknown_key_are_named() {
-    let options = json!([{"label": "npm", "icon": "box"}, "pnpm"]);
+fn a_hint_that_fits_nothing_and_each_unknown_key_are_shown_and_named() {
+    let options = json!([{"label": "npm", "value": "NPM", "disabled": true}, "pnpm"]);
     let item = json!({"question": "Which?", "options": options, "default": 1, "id": "pm"});
-    let understood = read(AskQuestions, json!({"questions": [item], "urgent": true}));
-    assert!(
-        understood
-            .request
-            .first()
-            .options
-            .iter()
-            .all(|it| !it.recommended)
+    let understood = read(
+        AskQuestions,
+        json!({"questions": [item], "why": "It is slow."}),
+    );
+    let question = understood.request.first();
+    assert!(question.options.iter().all(|option| !option.recommended));
+    assert_eq!(
+        question.details.as_deref(),
+        Some("`why`: It is slow.\n\n`default`: `1`")
+    );
+    assert_eq!(
+        question.options[0].description.as_deref(),
+        Some("`disabled`: `true`")
     );
     assert_eq!(
         understood.remarks,
-        [
-            "`questions[0].default` was ignored: 1 does not fit this question.",
-            "Ignored, and never shown: `questions[0].options[0].icon`, `questions[0].id`, `urgent`.",
-        ]
+        ["Unknown or unusable, so only shown to the user as text: \
+          `questions[0].options[0].disabled`, `questions[0].default`, `why`."]
+    );
+}
+
+#[test]
+fn a_confirmation_shows_whatever_else_was_sent() {
+    let arguments = json!({
+        "question": "Clean up?", "files": ["*.log", "__init__.py"], "risk": "irreversible",
+        "params": {"default": true}, "title": "x".repeat(41), "confirm_text": "DROP",
+    });
+    let request = read(AskConfirm, arguments).request;
+    let details = format!(
+        "`files`:\n```\n*.log\n__init__.py\n```\n\n`risk`: `irreversible`\n\n\
+         `params`:\n```\n{{\n  \"default\": true\n}}\n```\n\n`title`: `{}`",
+        "x".repeat(41)
+    );
+    let mut expected = Question::confirm("Clean up?".into(), None, Some("DROP".into()));
+    expected.details = Some(details);
+    assert_eq!(request.first(), &expected);
+}
+
+#[test]
+fn a_secret_is_asked_for_as_one_however_it_is_marked() {
+    for mark in [
+        json!({"secret": true}),
+        json!({"isSecret": "true"}),
+        json!({"type": "password"}),
+    ] {
+        let mut item = json!({"question": "Key?", "default": "old"});
+        item.as_object_mut()
+            .unwrap()
+            .extend(mark.as_object().unwrap().clone());
+        let field = TextField {
+            secret: true,
+            ..TextField::default()
+        };
+        for request in [
+            read(AskText, item.clone()).request,
+            read(AskQuestions, json!({"questions": [item]})).request,
+        ] {
+            assert_eq!(request.first().kind, Kind::Text(field.clone()));
+        }
+        let batch = json!({"questions": ["Name?", choice(mark.clone())]});
+        assert!(read(AskQuestions, batch).request.has_secret());
+        assert!(read(AskChoice, choice(mark)).request.has_secret());
+    }
+    assert!(
+        !read(AskChoice, choice(json!({"secret": false})))
+            .request
+            .has_secret()
     );
 }
 
@@ -264,30 +312,17 @@ fn the_models_own_recommendation_is_marked_once_and_comes_back_as_sent() {
 }
 
 #[test]
-fn the_models_own_other_is_the_custom_reply_unless_it_is_a_real_option() {
-    let rows = |other: &str, custom: Value| {
-        let arguments = choice(json!({"options": ["npm", other], "allow_free_text": custom}));
-        read(AskChoice, arguments).request.first().rows()
-    };
-    for other in [
-        "Other",
-        "other...",
-        "Other (please specify)",
+fn every_option_is_offered_as_it_was_written() {
+    let labels = [
+        "Others",
         "其他",
-        "其它（请说明）",
-    ] {
-        assert_eq!(rows(other, Value::Null), [Row::Option(0), Row::Custom]);
-    }
-    for real in ["Other languages", "Other (Go)", "其他语言"] {
-        assert_eq!(
-            rows(real, Value::Null),
-            [Row::Option(0), Row::Option(1), Row::Custom]
-        );
-    }
-    assert_eq!(
-        rows("Other", false.into()),
-        [Row::Option(0), Row::Option(1)]
-    );
+        "3.10",
+        "删除 a、b 两个表",
+        "a, b",
+        "12345678901234567890123",
+    ];
+    let request = read(AskChoice, choice(json!({"options": labels}))).request;
+    assert_eq!(request.first().options, labels.map(Choice::labelled));
 }
 
 #[test]
@@ -314,6 +349,46 @@ fn what_has_no_clear_meaning_is_refused_with_what_arrived_and_a_right_call() {
             choice(json!({"options": ["a"], "allow_free_text": false})),
             "2 to 25",
         ),
+        (
+            AskChoice,
+            choice(json!({"options": "删除 a、b 两个表"})),
+            "删除 a、b 两个表",
+        ),
+        (
+            AskChoice,
+            choice(json!({"options": {"title": "a", "description": "b"}})),
+            "an array",
+        ),
+        (
+            AskChoice,
+            choice(json!({"options": "[3.9, 3.10]"})),
+            "Send it as a string",
+        ),
+        (
+            AskChoice,
+            choice(json!({"options": [1, 9_007_199_254_740_993_u64]})),
+            "`options[1]`",
+        ),
+        (
+            AskText,
+            json!({"question": "Python?", "default": 3.10}),
+            "`default` arrived as 3.1",
+        ),
+        (
+            AskConfirm,
+            json!({"question": "Go?", "to": {"versions": [3.10]}}),
+            "`to`",
+        ),
+        (
+            AskConfirm,
+            json!({"question": "Go?", "options": ["Keep", "Delete"]}),
+            "call ask_choice",
+        ),
+        (
+            AskChoice,
+            choice(json!({"confirm_word": "DROP"})),
+            "Only ask_confirm",
+        ),
         (AskMultiSelect, choice(json!({"min": 3})), "`min` must be"),
         (
             AskConfirm,
@@ -335,5 +410,76 @@ fn what_has_no_clear_meaning_is_refused_with_what_arrived_and_a_right_call() {
             read(tool, serde_json::from_str(example).unwrap()).remarks,
             [""; 0]
         );
+    }
+}
+
+/// Every name that repair knows, and some that it does not.
+fn any_key() -> impl Strategy<Value = String> {
+    let known = [
+        QUESTION, QUESTIONS, HEADER, DETAILS, OPTIONS, DEFAULT, MULTI, CUSTOM, WORD, SECRET,
+    ];
+    let known = known.join(" ") + " images arguments params id type sql diff timeout timeout_ms";
+    let known: Vec<_> = known.split_whitespace().map(String::from).collect();
+    prop_oneof![3 => prop::sample::select(known), 1 => "[a-z<>`*]{1,6}"]
+}
+
+/// Each text holds a word that starts with `v`.
+fn any_value() -> impl Strategy<Value = Value> {
+    let text = "(|<!-- |\\*|```\n|# )v[a-z]{8}(| -->|\\*|、b|\n`|.{45})";
+    let leaf = prop_oneof![
+        text.prop_map(Value::from),
+        (-999..-100_i32).prop_map(Value::from)
+    ];
+    leaf.prop_recursive(2, 8, 3, |inner| {
+        prop_oneof![
+            prop::collection::vec(inner.clone(), 1..3).prop_map(Value::from),
+            prop::collection::btree_map(any_key(), inner, 1..3).prop_map(Value::from_iter),
+        ]
+    })
+}
+
+fn leaves(value: &Value) -> Vec<String> {
+    match value {
+        Value::Array(items) => items.iter().flat_map(leaves).collect(),
+        Value::Object(fields) => {
+            let is_read = |key: &str, value: &Value| key == "timeout_ms" && value.is_number();
+            let shown = fields.iter().filter(|(key, value)| !is_read(key, value));
+            shown.flat_map(|(_, value)| leaves(value)).collect()
+        }
+        Value::String(text) => vec![text[text.find('v').unwrap()..][..9].to_owned()],
+        number => vec![number.to_string()],
+    }
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 1_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn every_value_of_a_confirmation_is_shown_or_refused(
+        sent in prop::collection::btree_map(any_key(), any_value(), 1..5),
+    ) {
+        let mut arguments = Map::from_iter([("question".into(), json!("Go vaaaaaaaa?"))]);
+        arguments.extend(sent);
+        if let Ok(Understood { mut request, .. }) = understand(AskConfirm, &arguments) {
+            crate::picture::gather(&mut request, std::path::Path::new("/no/such/folder"), None);
+            let question = request.first();
+            let shown = [&question.header, &question.details].into_iter().flatten().map(String::as_str);
+            let shown: String = shown.chain([&*question.text]).chain(question.confirm_word()).collect();
+            for leaf in leaves(&arguments.into()) {
+                prop_assert!(shown.contains(&leaf), "{leaf} is not in {shown:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn an_unknown_key_and_its_value_read_as_written(key in "[x<>*_`#]{1,4}", value in "[a中<>!*_`#&;\\[\\] -]{0,8}[a中]") {
+        let request = read(AskConfirm, json!({"question": "Go?", &key: value})).request;
+        let mut shown = String::new();
+        for event in Parser::new(request.first().details.as_ref().unwrap()) {
+            if let Event::Text(text) | Event::Code(text) = event {
+                shown += &text;
+            }
+        }
+        prop_assert!(shown.contains(&key) && shown.contains(&value), "{shown:?}");
     }
 }

@@ -67,9 +67,9 @@ fn labels_with_commas_or_differing_in_case_come_back_exactly() {
 }
 
 #[test]
-fn the_models_own_other_asks_for_words() {
+fn a_custom_reply_asks_for_words() {
     let (_home, mut client) = person_with_forms();
-    let arguments = json!({"question": "Which?", "options": ["a", "b", "Other"]});
+    let arguments = json!({"question": "Which?", "options": ["a", "b"]});
     let call = client.call("ask_choice", arguments);
     let form = client.form();
     client.accept(&form, json!({"choice": "Custom reply"}));

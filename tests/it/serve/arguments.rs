@@ -60,7 +60,7 @@ fn an_error_names_the_field_and_the_server_lives_on() {
 }
 
 #[test]
-fn a_sloppy_call_is_asked_and_the_result_names_what_was_ignored() {
+fn a_sloppy_call_is_asked_and_the_result_names_what_was_only_shown() {
     let (_home, mut client) = person_with_forms();
     let arguments = json!({
         "prompt": "Which\rone?", "choices": r#"["npm", "pnpm (Recommended)", "Other"]"#,
@@ -68,20 +68,20 @@ fn a_sloppy_call_is_asked_and_the_result_names_what_was_ignored() {
     });
     let call = client.call("ask_choice", arguments);
     let form = client.form();
-    assert_eq!(message(&form), "Which one?");
+    assert_eq!(
+        message(&form),
+        "Which one?\n\n`default`: `yarn`\n\n`urgency`: `high`"
+    );
     let rows = field(&form, "choice")["oneOf"].as_array().unwrap().iter();
     let titles = Value::from_iter(rows.map(|row| row["title"].clone()));
-    assert_eq!(titles, json!(["pnpm (recommended)", "npm", "Custom reply"]));
+    assert_eq!(
+        titles,
+        json!(["pnpm (recommended)", "npm", "Other", "Custom reply"])
+    );
     client.accept(&form, json!({"choice": "pnpm (Recommended)"}));
     let result = client.result(call);
     assert_has(&result, json!({"answer": "pnpm (Recommended)"}));
-    for named in [
-        "`default` was ignored",
-        "`urgency`",
-        "\"Other\" was offered as the custom reply",
-    ] {
-        assert_says(&result["message"], named);
-    }
+    assert_says(&result["message"], "as text: `default`, `urgency`");
 }
 
 #[test]
@@ -112,4 +112,26 @@ fn the_sixty_fifth_open_question_is_refused() {
         &[json!({"text": "yes"})],
     );
     assert_has(&result, json!({"status": "answered"}));
+}
+
+#[test]
+fn a_secret_is_asked_on_the_page_alone_and_stored_nowhere() {
+    let home = home_with("fallback = 'http'\nhttp_open = false\nnotify = false");
+    let mut client = Client::with_forms(&home);
+    let call = client.call("ask_text", json!({"question": "Key?", "secret": true}));
+    let tab = crate::page::http::Tab::printed_by(&client, 0);
+    assert_eq!(crate::inbox::open_questions(&home), [] as [Value; 0]);
+    tab.post("action=send&text-0=letmein");
+    assert_has(&client.result(call), json!({"answer": "letmein"}));
+    assert_eq!(client.unread(), [] as [Value; 0], "no card was sent");
+    assert!(!home.path(".justaskme/history.jsonl").exists());
+}
+
+#[test]
+fn a_secret_that_no_page_can_ask_for_is_not_moved_to_the_conversation() {
+    let home = home_with("fallback = 'return'");
+    let arguments = json!({"question": "Key?", "secret": true});
+    let result = Client::with_forms(&home).call_and_wait("ask_text", arguments);
+    assert_no_decision(&result, "needs_user_input");
+    assert_says(&result["next_step"], "Do not ask for the secret in chat");
 }
