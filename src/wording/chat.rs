@@ -104,21 +104,25 @@ sentences! {
     not_saved() =>
         "The computer could not save that. Try again, or answer there.",
         "电脑未能保存这个回答。请重试，或在电脑上回答。";
-    which_question() =>
-        "Which question is that for? Choose Reply on its card and send it again.",
-        "这是在回答哪个问题？请在对应的卡片上选择“回复”，再发一次。";
+    which_question() => "Which question is that for?", "这是在回答哪个问题？";
+    held_until_tap() => "It is sent only when you tap the question.", "点一下对应的问题，这条消息才会发出。";
+    went_to_this_question() => "Your message went to this question", "你的消息已交给这个问题";
+    already_sent() => "That message has been sent already.", "这条消息已经发出了。";
+    continued_below() => "Continued below", "请看下面的卡片";
     command_is_no_answer() =>
         "A bot command is not an answer. Use the card's buttons, or type your answer.",
         "机器人命令不算回答。请点卡片上的按钮，或直接输入回答。";
-    too_early() =>
-        "That came before the next question was shown. Look at the card and answer again.",
-        "这条消息早于下一个问题出现。请查看卡片后重新回答。";
-    only_text() => "Only text can be an answer.", "只能用文字回答。";
+    nothing_was_open() =>
+        "That did not reach the agent: no open question was on screen when you sent it.",
+        "这条消息没有交给智能体：发送时，聊天里没有待回答的问题。";
+    edit_not_taken() =>
+        "That edit did not reach the agent. If the question is still open, send a new message.",
+        "这次修改没有交给智能体。如果问题还没结束，请重新发一条消息。";
     only_text_or_pictures() => "Only text and pictures can be an answer.", "只能用文字或图片回答。";
-    pictures_on_their_way() =>
-        "Your pictures are still being received. Try again in a moment.",
-        "图片还在传送，请稍后再点。";
-    picture_not_taken(why) => "That did not reach the agent. {why}", "这条消息没有交给智能体。{why}";
+    still_arriving() =>
+        "Your message is still being received. Try again in a moment.",
+        "你的消息还在传送，请稍后再点。";
+    not_taken(why) => "That did not reach the agent. {why}", "这条消息没有交给智能体。{why}";
     the_file() => "The file", "文件";
     cause_and_cure(cause, fix) => "The cause: {cause}. {fix}", "原因：{cause}。{fix}";
 

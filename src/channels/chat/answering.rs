@@ -1,10 +1,13 @@
 //! What a tap or a message does to an open card, and to its question on the board.
 
+use std::path::PathBuf;
+
 use super::context::{ChatContext, not_saved};
+use super::message::{Message, Passage, Role, with_lines_replaced};
 use super::record::OpenCard;
 use super::state::{CardState, Effect};
 use crate::ask::board::Progress;
-use crate::question::{Answer, Outcome, Reply, Status};
+use crate::question::{Answer, Invalid, Outcome, Reply, Status, limits};
 use crate::wording::{Text, chat as words};
 
 /// Each error says why what the person did changed nothing.
@@ -19,24 +22,109 @@ impl OpenCard {
         Ok(())
     }
 
+    /// Takes a passage that is meant for this card, or leaves it to the asker if more may follow.
+    pub fn receive(&mut self, mut passage: Passage, chat: &ChatContext) -> Result<(), Text> {
+        let added = passage.pictures().count();
+        if added > 0 && !self.question().takes_pictures() {
+            return Err(Invalid::NoPictures.explain());
+        }
+        let arriving = self.arriving().map_or(0, |other| other.pictures().count());
+        if self.state.attachments.len() + arriving + added > limits::PICTURES {
+            return Err(Invalid::TooManyPictures.explain());
+        }
+        passage.role = Role::Arriving;
+        let mut passages = self.passages.iter_mut();
+        match passages.find(|other| other.role == Role::Arriving) {
+            Some(arriving) => arriving.extend(passage.parts),
+            None if passage.may_have_more() => self.passages.push(passage),
+            None => return self.take_whole(passage, Vec::new(), chat),
+        }
+        Ok(())
+    }
+
+    /// `pictures` are the passage's own, fetched.
+    pub fn take_whole(
+        &mut self,
+        mut passage: Passage,
+        pictures: Vec<PathBuf>,
+        chat: &ChatContext,
+    ) -> Result<(), Text> {
+        let (question, before) = (self.question().clone(), self.state.clone());
+        let (style, words) = (chat.style(), passage.words());
+        let effect = if pictures.is_empty() {
+            let heard = self.state.hear(&question, style, &words);
+            heard.map_err(|invalid| invalid.explain())?
+        } else {
+            self.state.attach(&question, style, &words, pictures)
+        };
+        passage.role = match effect {
+            Effect::Reply(_) => Role::ReplyTo(self.answered.len()),
+            _ => Role::NoteOn(self.answered.len()),
+        };
+        if let Err(why) = self.take(effect, chat) {
+            self.state = before;
+            return Err(why);
+        }
+        self.passages.push(passage);
+        self.changes += 1;
+        Ok(())
+    }
+
+    /// Puts a message's new words wherever its old ones wait to be sent.
+    pub fn take_edit(&mut self, edit: &Message) -> Result<(), Text> {
+        let mut passages = self.passages.iter().enumerate();
+        let found = passages.find_map(|(at, passage)| Some((at, passage.edited(edit)?)));
+        let (at, edited) = found.ok_or_else(words::edit_not_taken)?;
+        let (old, new) = (self.passages[at].words(), edited.words());
+        if old != new {
+            self.changes += 1;
+            self.replace_words(edited.role, &old, &new)?;
+        }
+        self.passages[at] = edited;
+        Ok(())
+    }
+
+    fn replace_words(&mut self, role: Role, old: &str, new: &str) -> Result<(), Text> {
+        let (Role::NoteOn(index) | Role::ReplyTo(index)) = role else {
+            return Ok(());
+        };
+        let questions = self.posting.request.questions();
+        let Some((answer, question)) = self.answered.iter_mut().zip(questions).nth(index) else {
+            let is_replaced = self.state.replace_words(old, new);
+            return is_replaced.then_some(()).ok_or_else(words::edit_not_taken);
+        };
+        if role == Role::ReplyTo(index) {
+            let reply = Reply::text(new)
+                .with_attachments(answer.attachments.clone())
+                .having_seen_all(!answer.saw_only_part);
+            let checked = question.check(&reply);
+            *answer = checked.map_err(|invalid| words::not_taken(invalid.explain()))?;
+        } else {
+            let note = answer.free_text.as_deref().unwrap_or_default();
+            let note = with_lines_replaced(note, old, new).ok_or_else(words::edit_not_taken)?;
+            answer.free_text = Some(note).filter(|note| !note.is_empty());
+        }
+        Ok(())
+    }
+
     /// Takes a reply to the question on show. The last one settles the request.
     fn answer(&mut self, reply: Reply, chat: &ChatContext) -> Result<(), Text> {
         let question = self.question();
         let checked = question.check(&reply.with_attachments(self.state.attachments.clone()));
         let mut answer = checked.map_err(|invalid| invalid.explain())?;
-        answer.saw_only_part |= self.shown_pictures().any(|it| it.problem.is_some());
+        answer.saw_only_part |= self.shown_pictures().any(|shown| shown.problem.is_some());
         let answers = [self.answered.clone(), vec![answer]].concat();
         if answers.len() >= self.posting.request.questions().len() {
             return self.settle(Outcome::replied(chat.via, answers), chat);
         }
-        self.turn_to(answers, chat);
+        self.move_on(answers, chat);
         Ok(())
     }
 
     fn go_back(&mut self, chat: &ChatContext) {
         let mut answers = self.answered.clone();
         answers.pop();
-        self.turn_to(answers, chat);
+        self.move_on(answers, chat);
     }
 
     fn cancel(&mut self, chat: &ChatContext) -> Result<(), Text> {
@@ -45,17 +133,22 @@ impl OpenCard {
         self.settle(outcome, chat)
     }
 
-    fn turn_to(&mut self, answered: Vec<Answer>, chat: &ChatContext) {
-        (self.answered, self.edition, self.shown_at) = (answered, self.edition + 1, None);
+    /// Begins the next edition, which the asker is to send.
+    fn move_on(&mut self, answered: Vec<Answer>, chat: &ChatContext) {
+        self.passages.retain(|passage| match passage.role {
+            Role::NoteOn(index) | Role::ReplyTo(index) => index < answered.len(),
+            Role::InDoubt | Role::Arriving => false,
+        });
+        self.answered = answered;
+        self.edition += 1;
+        self.has_floor = false;
         self.state = CardState::default();
         self.save_progress(chat);
     }
 
     pub fn save_progress(&self, chat: &ChatContext) {
-        if let Err(error) = chat
-            .board
-            .save_progress(&self.posting.id, &self.progress(chat))
-        {
+        let progress = self.progress(chat);
+        if let Err(error) = chat.board.save_progress(&self.posting.id, &progress) {
             log::warn!("The answers so far will not survive a timeout: {error}");
         }
     }

@@ -3,6 +3,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::message::Position;
+
+/// Starts every name. A card whose record has another version has another, so that no program
+/// acts on a button that it may misread.
+const MARK: char = 's';
+
 /// One showing of one question of a request.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Edition {
@@ -27,6 +33,8 @@ pub enum ButtonAction {
     AddNote,
     DropNote,
     DropPictures,
+    /// Says that the message at this position was for this question.
+    Claim(Position),
 }
 
 const NAMED: [(ButtonAction, &str); 10] = [
@@ -44,13 +52,14 @@ const NAMED: [(ButtonAction, &str); 10] = [
 
 impl Edition {
     pub fn name(&self, control: impl std::fmt::Display) -> String {
-        format!("q{}_{}_{control}", self.id, self.number)
+        format!("{MARK}{}_{}_{control}", self.id, self.number)
     }
 
     pub fn button(&self, action: ButtonAction) -> String {
         match action {
             ButtonAction::Pick(index) => self.name(index),
             ButtonAction::Page(page) => self.name(format_args!("page{page}")),
+            ButtonAction::Claim(position) => self.name(format_args!("claim{position}")),
             ButtonAction::Tick(index, true) => self.name(format_args!("on{index}")),
             ButtonAction::Tick(index, false) => self.name(format_args!("off{index}")),
             _ => self.name(NAMED.iter().find(|it| it.0 == action).map_or("", |it| it.1)),
@@ -78,7 +87,7 @@ pub struct Button {
 
 impl Button {
     pub fn named(name: &str) -> Option<Self> {
-        let mut parts = name.strip_prefix('q')?.splitn(3, '_');
+        let mut parts = name.strip_prefix(MARK)?.splitn(3, '_');
         let edition = Edition {
             id: parts.next()?.to_owned(),
             number: parts.next()?.parse().ok()?,
@@ -87,6 +96,7 @@ impl Button {
         let word = control.trim_end_matches(|it: char| it.is_ascii_digit());
         let action = match (word, control[word.len()..].parse()) {
             ("", Ok(index)) => ButtonAction::Pick(index),
+            ("claim", _) => ButtonAction::Claim(control[word.len()..].parse().ok()?),
             ("page", Ok(page)) => ButtonAction::Page(page),
             ("on" | "off", Ok(index)) => ButtonAction::Tick(index, word == "on"),
             _ => NAMED.iter().find(|it| it.1 == control)?.0,

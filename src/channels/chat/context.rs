@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
+use serde_json::Value;
+
 use super::card::ChatStyle;
 use super::error::{Error, retry};
+use super::message::Message;
 use super::platform::{Outgoing, Platform};
 use super::store::CardStore;
 use crate::ask::AskContext;
@@ -31,14 +34,33 @@ impl ChatContext {
         let failure = (self.explain)(error);
         words::cause_and_cure(failure.message, failure.fix)
     }
-}
 
-/// A remark in the chat. It is markup there, so nothing in it may look like a tag.
-pub async fn tell(chat: &ChatContext, receiver: &str, remark: &str, key: &str) {
-    let remark = remark.replace('<', "‹");
-    let send = || (chat.platform).send(receiver, Outgoing::Remark(&remark), key);
-    if let Err(error) = retry(send).await {
-        log::warn!("A remark did not reach the chat: {error}");
+    pub async fn replace_card(&self, message_id: &str, card: &Value) -> Result<(), Error> {
+        retry(|| self.platform.replace_card(message_id, card)).await
+    }
+
+    /// Says something about a message, and quotes it.
+    pub async fn reply(&self, about: &Message, what: Outgoing<'_>) {
+        let kind = match what {
+            Outgoing::Card(_) => 'c',
+            Outgoing::Remark(_) => 'r',
+        };
+        // A key made from the message keeps a redelivery from saying it twice.
+        let key = format!("{kind}{}{}", about.revision.unwrap_or(0), about.message_id);
+        let key: String = key.chars().take(50).collect();
+        self.tell(&about.sender, what, Some(about), &key).await;
+    }
+
+    pub async fn tell(
+        &self,
+        receiver: &str,
+        what: Outgoing<'_>,
+        about: Option<&Message>,
+        key: &str,
+    ) {
+        if let Err(error) = retry(|| self.platform.send(receiver, what, about, key)).await {
+            log::warn!("A remark did not reach the chat: {error}");
+        }
     }
 }
 

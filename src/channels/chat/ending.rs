@@ -2,35 +2,58 @@
 
 use std::sync::Arc;
 
-use jiff::Timestamp;
-use serde_json::Value;
+use jiff::{SignedDuration, Timestamp};
 
 use super::context::ChatContext;
 use super::draw;
-use super::error::{Error, Reason, retry};
+use super::error::{Reason, retry};
 use super::platform::Outgoing;
 use super::record::CardRecord;
 use crate::ask::board::Posting;
 use crate::disk::record::Stored;
-use crate::question::Outcome;
+use crate::question::{Answer, Outcome, Status};
 
-/// A closed card is remembered for longer than a question can last, because a message that is
-/// delivered late must be judged by the cards that were on show when it was written.
-const MEMORY_MS: i64 = 25 * 3_600_000;
+/// A closed card is remembered for longer than a platform keeps a message that is about it.
+const MEMORY: SignedDuration = SignedDuration::from_hours(25);
 /// The platform remembers the key of a message for an hour.
-const KEY_LIFE_MS: i64 = 50 * 60_000;
+const KEY_LIFE: SignedDuration = SignedDuration::from_mins(50);
+
+/// The outcome without any text that was typed outside this chat, which may be a secret.
+pub fn fit_to_show(outcome: &Outcome, chat: &ChatContext) -> Outcome {
+    if outcome.via == chat.via {
+        return outcome.clone();
+    }
+    let mut answers = Vec::new();
+    for answer in &outcome.answers {
+        let is_pick = !answer.selected.is_empty() || answer.confirmed.is_some();
+        answers.push(if is_pick || answer.answer.is_none() {
+            Answer {
+                free_text: None,
+                ..answer.clone()
+            }
+        } else {
+            // As `Answered`, no words would read as the end of a check-in's conversation.
+            Answer::none(Status::Discussion)
+        });
+    }
+    Outcome::replied(outcome.via, answers)
+}
 
 /// Writes the endings that dead or hurried askers left unwritten, and forgets old cards.
 pub async fn close_orphans(chat: Arc<ChatContext>) {
     let store = &chat.store;
     store.sweep_temporary();
     for card in store.cards().into_iter().filter_map(Stored::found) {
-        match card.closed_at {
-            Some(time) if card.now().saturating_sub(time) > MEMORY_MS => store.remove(&card.id),
-            Some(_) => {}
-            None => _ = close_if_orphaned(&chat, &card.id).await,
+        if card.content.is_some() {
+            close_if_orphaned(&chat, &card.id).await;
+        } else if card.ended.is_some_and(|end| age(end.at) > MEMORY) {
+            store.remove(&card.id);
         }
     }
+}
+
+fn age(time: Timestamp) -> SignedDuration {
+    time.duration_until(Timestamp::now())
 }
 
 async fn close_if_orphaned(chat: &ChatContext, id: &str) -> Option<()> {
@@ -38,27 +61,23 @@ async fn close_if_orphaned(chat: &ChatContext, id: &str) -> Option<()> {
     // Read again, because its updater may have finished just before the claim.
     let card = chat.store.read(id)?;
     let content = card.content.as_ref()?;
-    let outcome = content.ending(&chat.board)?;
+    let outcome = fit_to_show(&content.ending(&chat.board)?, chat);
     let is_ours = card.app_id == chat.platform.app_id();
-    let message_id = match card.message_id.clone() {
-        Some(message_id) if is_ours => message_id,
+    let message_id = match card.sent.last() {
+        Some(sent) if is_ours => sent.message_id.clone(),
         None if is_ours && !chat.platform.knows_keys() => {
-            return chat
-                .store
-                .update(id, CardRecord::mark_unconfirmed)
-                .await
-                .ok()?;
+            let marked = chat.store.update(id, CardRecord::mark_unconfirmed).await;
+            return marked.ok()?;
         }
         // Its asker died while sending it. The same key gives back the message that it made.
-        None if is_ours && card.now().saturating_sub(card.sent_at) < KEY_LIFE_MS => {
+        None if is_ours && age(card.created_at) < KEY_LIFE => {
             let drawn = draw::closed(chat.style(), &content.posting, &outcome);
-            let key = card.send_key();
-            let sent = retry(|| {
-                chat.platform
-                    .send(&card.receiver, Outgoing::Card(&drawn), &key)
-            });
+            let (what, key) = (Outgoing::Card(&drawn), content.send_key());
+            let sent = retry(|| chat.platform.send(&card.receiver, what, None, &key));
             let sent = sent.await.ok()?;
-            let mark = |card: &mut CardRecord| card.message_id = Some(sent.message_id.clone());
+            let mark = |card: &mut CardRecord| {
+                card.mark_sent(content.edition, &sent.message_id, sent.position);
+            };
             chat.store.update(id, mark).await.ok()?;
             sent.message_id
         }
@@ -71,24 +90,21 @@ async fn close_if_orphaned(chat: &ChatContext, id: &str) -> Option<()> {
     Some(())
 }
 
-/// Returns the earliest time at which the person can have seen the new card.
-pub async fn replace_card(chat: &ChatContext, id: &str, card: &Value) -> Result<Timestamp, Error> {
-    let attempt = || async {
-        let began = Timestamp::now();
-        chat.platform.replace_card(id, card).await.map(|()| began)
-    };
-    retry(attempt).await
-}
-
 pub async fn write_ending(
     chat: &ChatContext,
     message_id: &str,
     posting: &Posting,
     outcome: &Outcome,
 ) {
+    let outcome = &fit_to_show(outcome, chat);
+    // If this process exits too soon, the next one finishes the job from the record.
+    let _ = chat
+        .store
+        .update(&posting.id, |card| card.end(outcome))
+        .await;
     let write = async |outcome: &Outcome| {
         let drawn = draw::closed(chat.style(), posting, outcome);
-        replace_card(chat, message_id, &drawn).await
+        chat.replace_card(message_id, &drawn).await
     };
     let written = match write(outcome).await {
         // The question passed the content review once, so it is the answer that does not.
@@ -99,6 +115,7 @@ pub async fn write_ending(
         log::warn!("The chat card does not show how its question ended: {error}");
     }
     if !written.is_err_and(|error| error.is_transient()) {
-        let _ = chat.store.update(&posting.id, CardRecord::close).await;
+        let close = |card: &mut CardRecord| card.close(outcome);
+        let _ = chat.store.update(&posting.id, close).await;
     }
 }

@@ -37,7 +37,6 @@ fn check(input: &[u8]) {
                 assert_eq!(tap.button.as_ref().and_then(renamed), tap.button);
             }
             Event::Message(message) | Event::Command(message) => {
-                assert!((0..1 << 48).contains(&message.created_at));
                 // Each mention may become a name, but a name never becomes anything more.
                 assert!(message.words.unwrap_or_default().len() <= input.len().pow(2));
             }
@@ -63,7 +62,7 @@ fn seeds() -> Vec<Vec<u8>> {
         ),
         json!({"header": {"event_type": "card.action.trigger"}, "event": {
             "operator": {"open_id": "u"}, "context": {"open_message_id": "m"},
-            "action": {"name": "qa_1_ticked", "form_value": {"qa_1_tick0": true, "qa_1_text": "好"}},
+            "action": {"name": "sa_1_ticked", "form_value": {"sa_1_tick0": true, "sa_1_text": "好"}},
         }}),
         json!({"payload": {"type": "event_callback", "event": {
             "type": "message", "channel_type": "im", "channel": "D", "user": "U", "ts": "1.234567",
@@ -72,14 +71,15 @@ fn seeds() -> Vec<Vec<u8>> {
         }}}),
         json!({"payload": {"type": "block_actions", "user": {"id": "U"},
             "container": {"channel_id": "D", "message_ts": "1.2"},
-            "actions": [{"type": "button", "action_id": "qa_0_page2"}],
-            "state": {"values": {"b": {"c": {"selected_options": [{"value": "qa_0_tick1"}]}}}},
+            "actions": [{"type": "button", "action_id": "sa_0_page2"}],
+            "state": {"values": {"b": {"c": {"selected_options": [{"value": "sa_0_tick1"}]}}}},
         }}),
         json!({"message": {"message_id": 1, "date": 2, "text": "/help", "from": {"id": 3},
             "chat": {"id": 3, "type": "private"}, "photo": [{"width": 1, "file_id": "f"}],
-            "entities": [{"type": "bot_command", "offset": 0, "length": 5}],
+            "entities": [{"type": "bot_command", "offset": 0, "length": 5},
+                {"type": "text_link", "offset": 1, "length": 2, "url": "u"}],
         }}),
-        json!({"callback_query": {"from": {"id": 3}, "data": "qa_1_on3",
+        json!({"callback_query": {"from": {"id": 3}, "data": "sa_1_on3",
             "message": {"message_id": 1, "chat": {"id": 3}},
         }}),
     ];

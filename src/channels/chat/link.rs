@@ -170,6 +170,7 @@ impl LinkTask {
         loop {
             let mut pause =
                 spread((FIRST_PAUSE * (1 << outage.attempts.min(10))).min(longest_pause));
+            pause = self.chat.asking.long_wait(pause);
             if let Reason::RateLimit(reset) = error.reason() {
                 pause = pause.max(reset);
             }

@@ -4,7 +4,7 @@
 //! Its `responder` finds the card in the `CardStore` and settles the question on the board. The
 //! asker's `CardUpdater` sends the card and rewrites it at the end.
 //!
-//! Imports run one way: the platforms, `channel`, `updater`, `link`, `responder`, `context`,
+//! Imports run one way: the platforms, `channel`, `updater`, `link`, `responder`, `floor`, `context`,
 //! `store`, `draw`, `record`, `state`, `card`.
 
 mod answering;
@@ -16,9 +16,11 @@ mod draw;
 mod ending;
 mod error;
 pub mod feishu;
+mod floor;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
 mod link;
+mod message;
 mod net;
 mod pairing;
 mod pictures;

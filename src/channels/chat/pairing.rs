@@ -6,9 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::channel::Chat;
-use super::context::tell;
 use super::link::Link;
-use super::platform::Platform;
+use super::platform::{Outgoing, Platform};
 use super::record::PairingRecord;
 use crate::ask::{AskContext, random_hex};
 use crate::error::Failure;
@@ -45,7 +44,8 @@ impl Pairing {
         let chat = &self.link.chat;
         loop {
             if let Some(sender) = self.record().and_then(|record| record.sender) {
-                tell(chat, &sender, &words::paired().shown(), &self.code).await;
+                let paired = Outgoing::Remark(&words::paired().shown());
+                chat.tell(&sender, paired, None, &self.code).await;
                 return Ok(sender);
             }
             if let Ok(error) = tokio::time::timeout(LOOK, self.link.down()).await {

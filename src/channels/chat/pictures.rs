@@ -2,20 +2,18 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use super::card::line;
-use super::context::{ChatContext, not_saved, tell};
+use super::context::{ChatContext, not_saved};
 use super::error::{Error, retry};
-use super::record::{Arrival, CardRecord, OpenCard, ShownPicture};
+use super::message::GATHERING;
+use super::platform::Outgoing;
+use super::record::{CardRecord, OpenCard, ShownPicture};
 use crate::ask::board::Posting;
 use crate::disk;
 use crate::picture::{self, Attachments, Picture};
 use crate::question::{Image, Question};
 use crate::wording::{Part, Text, chat as words, common};
-
-/// Pictures that are sent together arrive one by one.
-const GATHERING: Duration = Duration::from_secs(2);
 
 /// Comes before the card, which names those that failed.
 pub async fn show(chat: &ChatContext, receiver: &str, posting: &Posting) -> Vec<ShownPicture> {
@@ -77,38 +75,40 @@ fn caption(picture: &ShownPicture, questions: &[Question]) -> Text {
     }
 }
 
-/// Fetches what has arrived for this card, and takes it as a message would be taken.
-pub async fn fetch(chat: &ChatContext, id: &str) {
+/// Waits for the rest of what is arriving for this card, fetches its pictures, and takes it.
+pub async fn gather(chat: &ChatContext, id: &str) {
     let mut kept = HashMap::new();
     while let Some(card) = chat.store.read(id)
-        && let Some(content) = card.content.as_ref().filter(|it| it.awaits_pictures())
-        && let Some(arrival) = &content.arrival
+        && let Some(passage) = card.content.as_ref().and_then(OpenCard::arriving)
     {
         let fetching = async {
             let mut paths = Vec::new();
-            for picture in &arrival.pictures {
+            for picture in passage.pictures() {
                 if !kept.contains_key(picture) {
                     kept.insert(picture.clone(), keep(chat, picture).await);
                 }
                 paths.extend(kept.get(picture).cloned());
             }
-            Result::<Vec<_>, _>::from_iter(paths)
+            paths.into_iter().collect::<Result<Vec<_>, _>>()
         };
-        let (paths, ()) = tokio::join!(fetching, tokio::time::sleep(GATHERING));
+        let rest = tokio::time::sleep(chat.asking.long_wait(GATHERING));
+        let (paths, ()) = tokio::join!(fetching, rest);
         let take = |card: &mut CardRecord| {
-            let content = card.content.as_mut();
-            let content = content.filter(|it| it.arrival.as_ref() == Some(arrival))?;
-            content.arrival = Some(Arrival::default());
-            (paths.and_then(|paths| attach(content, &arrival.words, paths, chat))).err()
+            let content = card.content.as_mut()?;
+            // If it has grown or been edited meanwhile, the wait starts again.
+            let at = content.passages.iter().position(|held| held == passage)?;
+            let whole = content.passages.remove(at);
+            paths
+                .and_then(|paths| content.take_whole(whole, paths, chat))
+                .err()
         };
-        match chat.store.update(id, take).await {
-            Ok(Some(Some(why))) => {
-                let why = words::picture_not_taken(why).to(card.language());
-                let key = format!("{id}-picture-{}", card.heard.len());
-                tell(chat, &card.receiver, &why, &key).await;
+        match (chat.store.update(id, take).await, passage.parts.first()) {
+            (Ok(Some(Some(why))), Some(about)) => {
+                let why = words::not_taken(why).to(card.language());
+                chat.reply(about, Outgoing::Remark(&why)).await;
             }
-            Ok(_) => {}
-            Err(failure) => log::warn!("A picture from the chat must wait: {failure}"),
+            (Ok(_), _) => {}
+            (Err(failure), _) => log::warn!("A message from the chat must wait: {failure}"),
         }
     }
 }
@@ -120,20 +120,4 @@ async fn keep(chat: &ChatContext, picture: &str) -> Result<PathBuf, Text> {
     let kept =
         (chat.asking.env.data_dir()).and_then(|it| Attachments::in_data_dir(&it).keep(&picture));
     kept.map_err(|failure| not_saved(&failure))
-}
-
-fn attach(
-    content: &mut OpenCard,
-    words: &str,
-    paths: Vec<PathBuf>,
-    chat: &ChatContext,
-) -> Result<(), Text> {
-    let (question, before) = (content.question().clone(), content.state.clone());
-    let effect = content.state.attach(&question, chat.style(), words, paths);
-    let taken = content.take(effect, chat);
-    match taken {
-        Ok(()) => content.changes += 1,
-        Err(_) => content.state = before,
-    }
-    taken
 }

@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::button::{Button, Filled};
 use super::card::ChatStyle;
 use super::error::Error;
+use super::message::{Message, Position};
 use crate::picture::Picture;
 
 pub type Attempt<'a, T> = BoxFuture<'a, Result<T, Error>>;
@@ -40,9 +41,14 @@ pub trait Platform: Send + Sync {
     /// Proves the credentials, and returns the bot's name. It sends no message and takes no event.
     fn check(&self) -> Attempt<'_, String>;
 
-    /// One attempt.
-    fn send<'a>(&'a self, receiver: &'a str, what: Outgoing<'a>, key: &'a str)
-    -> Attempt<'a, Sent>;
+    /// One attempt. The new message quotes `about`.
+    fn send<'a>(
+        &'a self,
+        receiver: &'a str,
+        what: Outgoing<'a>,
+        about: Option<&'a Message>,
+        key: &'a str,
+    ) -> Attempt<'a, Sent>;
 
     /// One attempt.
     fn replace_card<'a>(&'a self, message_id: &'a str, card: &'a Value) -> Attempt<'a, ()>;
@@ -89,8 +95,7 @@ pub enum Outgoing<'a> {
 
 pub struct Sent {
     pub message_id: String,
-    /// Unix milliseconds on the platform's clock, or on ours if the reply does not say.
-    pub created_at: i64,
+    pub position: Position,
 }
 
 #[derive(Debug, PartialEq)]
@@ -113,20 +118,6 @@ pub struct Tap {
     /// `None` if it is not one of ours.
     pub button: Option<Button>,
     pub filled: Filled,
-}
-
-#[derive(Debug, PartialEq)]
-pub struct Message {
-    pub sender: String,
-    pub message_id: String,
-    /// The message replied to, then the first of its thread.
-    pub quoted: Vec<String>,
-    /// Unix milliseconds on the platform's clock.
-    pub created_at: i64,
-    /// `None` for a recording and the like. Empty for pictures alone.
-    pub words: Option<String>,
-    /// What the platform needs to fetch each.
-    pub pictures: Vec<String>,
 }
 
 /// A passing message, a card to replace the tapped one, or both.

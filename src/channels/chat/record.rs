@@ -2,90 +2,113 @@
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use super::button::Edition;
+use super::message::{Message, Passage, Position, Role};
 use super::state::CardState;
 use crate::ask::board::{Board, OnBoard, Posting};
 use crate::disk::record::Record;
 use crate::question::{Answer, Outcome, Question, Status, Via};
 use crate::wording::Language;
 
-/// How long a card that may or may not have arrived counts as being on show.
-const DOUBT_MS: i64 = 30 * 60_000;
-
-/// Times are Unix milliseconds on the platform's clock, which also dates the person's messages.
+/// One request in one chat.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CardRecord {
     pub id: String,
     pub app_id: String,
     pub receiver: String,
     in_chinese: bool,
-    /// `None` while it is on its way.
-    pub message_id: Option<String>,
-    /// How far the platform's clock is ahead of ours.
-    clock_skew: i64,
-    pub sent_at: i64,
-    /// How long before `sent_at` its pictures may have been in the chat.
-    #[serde(default, skip_serializing_if = "is_zero")]
-    pub lead_ms: i64,
-    /// When it stopped looking open.
-    pub closed_at: Option<i64>,
-    /// The messages already taken as replies to it.
+    pub created_at: Timestamp,
+    /// One for each edition that is known to have arrived, oldest first.
+    pub sent: Vec<SentEdition>,
+    pub ended: Option<Ending>,
+    /// The ids of the messages that it has been given.
     pub heard: Vec<String>,
-    /// Dropped once it is closed, so that no words are left behind.
+    /// Dropped once its ending is written, so that no words are left behind.
     pub content: Option<OpenCard>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SentEdition {
+    pub edition: u32,
+    pub message_id: String,
+    /// `None` if only a tap has told of the message.
+    pub position: Option<Position>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Ending {
+    pub at: Timestamp,
+    /// The person did not end it, and so may not know that it is over.
+    pub was_missed: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct OpenCard {
     pub posting: Posting,
-    #[serde(rename = "turn")]
     pub edition: u32,
     /// The answers so far in a batch.
     pub answered: Vec<Answer>,
-    /// When this edition was drawn; `None` while the person still sees the one before.
-    pub shown_at: Option<i64>,
     /// Kept here because the board forgets the words.
     pub outcome: Option<Outcome>,
-    #[serde(
-        rename = "view",
-        default,
-        skip_serializing_if = "CardState::is_untouched"
-    )]
     pub state: CardState,
     /// Counts the changes that the asker is to draw, as no response to a tap has carried them.
-    #[serde(default, skip_serializing_if = "is_zero")]
     pub changes: u32,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pictures: Vec<ShownPicture>,
-    /// What its asker is to fetch. `None` if that is the first release, which fetches nothing.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub arrival: Option<Arrival>,
-}
-
-fn is_zero<T: Default + PartialEq>(count: &T) -> bool {
-    *count == T::default()
+    /// Whether a message that quotes nothing is for this card. `floor` has the rules.
+    pub has_floor: bool,
+    /// What the person has written, for as long as an edit can change it.
+    pub passages: Vec<Passage>,
 }
 
 impl Record for CardRecord {
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
+
+    /// A card of version 1 has no position, and its question is on another board. So it takes no
+    /// reply here, but until it expires a message may be meant for it.
+    fn migrate(_version: u32, mut record: Value) -> Value {
+        let time = |field: &str| Timestamp::from_millisecond(record[field].as_i64()?).ok();
+        let (sent_at, closed_at) = (time("sent_at"), time("closed_at"));
+        let message_id = record["message_id"].as_str();
+        let sent = message_id.map(|id| json!({"edition": 0, "message_id": id}));
+        let expires_at = &record["content"]["posting"]["expires_at"];
+        record["ended"] = match closed_at {
+            Some(at) => json!({"at": at, "was_missed": sent.is_none()}),
+            None => json!({"at": expires_at, "was_missed": true}),
+        };
+        record["created_at"] = json!(sent_at);
+        record["sent"] = json!(sent.as_slice());
+        record["content"] = Value::Null;
+        record
+    }
+}
+
+impl Ending {
+    fn now(outcome: &Outcome) -> Self {
+        let is_by_person = |answer: &Answer| {
+            answer.status.is_reply()
+                || (answer.status == Status::Cancelled && outcome.via != Via::NONE)
+        };
+        Self {
+            at: Timestamp::now(),
+            was_missed: !outcome.answers.iter().all(is_by_person),
+        }
+    }
 }
 
 impl CardRecord {
-    pub fn new(posting: &Posting, app_id: &str, receiver: String) -> Self {
-        let now = Timestamp::now().as_millisecond();
+    pub fn new(content: OpenCard, app_id: &str, receiver: String) -> Self {
         Self {
-            id: posting.id.clone(),
+            id: content.posting.id.clone(),
             app_id: app_id.to_owned(),
             receiver,
-            in_chinese: posting.request.language() == Language::Chinese,
-            message_id: None,
-            clock_skew: 0,
-            sent_at: now,
-            lead_ms: 0,
-            closed_at: None,
+            in_chinese: content.posting.request.language() == Language::Chinese,
+            created_at: Timestamp::now(),
+            sent: Vec::new(),
+            ended: None,
             heard: Vec::new(),
-            content: Some(OpenCard::new(posting)),
+            content: Some(content),
         }
     }
 
@@ -97,55 +120,76 @@ impl CardRecord {
         }
     }
 
-    pub fn now(&self) -> i64 {
-        self.platform_time(Timestamp::now())
-    }
-
-    fn platform_time(&self, ours: Timestamp) -> i64 {
-        ours.as_millisecond().saturating_add(self.clock_skew)
-    }
-
-    /// Whether its asker has yet to learn that the person can see the question.
-    pub fn is_on_its_way(&self) -> bool {
-        let content = self.content.as_ref();
-        content.is_some_and(|content| self.message_id.is_none() || content.shown_at.is_none())
-    }
-
     pub fn is_batch(&self) -> bool {
         let content = self.content.as_ref();
         content.is_some_and(|content| content.posting.request.questions().len() > 1)
     }
 
-    pub fn send_key(&self) -> String {
-        format!("justaskme-{}", self.id)
+    pub fn has_heard(&self, message: &Message) -> bool {
+        self.heard.contains(&message.message_id)
     }
 
-    pub fn mark_sent(&mut self, message_id: String, created_at: i64) {
-        let mut pictures = self.content.iter().flat_map(|content| &content.pictures);
-        if pictures.any(|picture| picture.key.is_none()) {
-            // A second more, as a platform may date messages in whole seconds.
-            self.lead_ms = self.now().saturating_sub(self.sent_at).max(0) + 1_000;
+    /// Of the question on show; `None` while that is on its way.
+    pub fn position(&self) -> Option<Position> {
+        let (last, content) = (self.sent.last()?, self.content.as_ref());
+        let is_current = content.is_none_or(|content| content.edition == last.edition);
+        last.position.filter(|_| is_current)
+    }
+
+    pub fn mark_sent(&mut self, edition: u32, message_id: &str, position: Position) {
+        self.sent.retain(|sent| sent.edition != edition);
+        self.sent.push(SentEdition {
+            edition,
+            message_id: message_id.to_owned(),
+            position: Some(position),
+        });
+    }
+
+    /// Notes an edition's message, which its asker may have died too soon to do. Returns false if
+    /// the edition is known to be another message.
+    pub fn note_message(&mut self, edition: u32, message_id: &str) -> bool {
+        if let Some(sent) = self.sent.iter().find(|sent| sent.edition == edition) {
+            return sent.message_id == message_id;
         }
-        self.message_id = Some(message_id);
-        self.clock_skew = created_at - Timestamp::now().as_millisecond();
-        self.sent_at = created_at;
+        if self.content.as_ref().map(|content| content.edition) == Some(edition) {
+            self.sent.push(SentEdition {
+                edition,
+                message_id: message_id.to_owned(),
+                position: None,
+            });
+        }
+        true
     }
 
-    pub fn mark_shown(&mut self, edition: u32, time: Timestamp) {
-        let time = self.platform_time(time);
-        if let Some(content) = self.content.as_mut().filter(|it| it.edition == edition) {
-            content.shown_at.get_or_insert(time);
+    /// `None` while the question is open.
+    pub fn ending(&self, board: &Board) -> Option<Ending> {
+        let on_board = || Some(Ending::now(&self.content.as_ref()?.ending(board)?));
+        self.ended.or_else(on_board)
+    }
+
+    pub fn open_content(&mut self, board: &Board) -> Option<&mut OpenCard> {
+        let is_open = self.ending(board).is_none();
+        self.content.as_mut().filter(|_| is_open)
+    }
+
+    pub fn end(&mut self, outcome: &Outcome) {
+        self.ended.get_or_insert(Ending::now(outcome));
+        if let Some(content) = &mut self.content {
+            content.outcome = Some(outcome.clone());
         }
     }
 
-    /// It may have arrived, and then looks open for good: a message could be meant for it.
-    pub fn mark_unconfirmed(&mut self) {
-        self.closed_at = Some(self.now().saturating_add(DOUBT_MS));
+    pub fn close(&mut self, outcome: &Outcome) {
+        self.end(outcome);
         self.content = None;
     }
 
-    pub fn close(&mut self) {
-        self.closed_at = Some(self.now());
+    /// The card may have arrived, and then looks open for good: a message could be meant for it.
+    pub fn mark_unconfirmed(&mut self) {
+        self.ended = Some(Ending {
+            at: Timestamp::now(),
+            was_missed: true,
+        });
         self.content = None;
     }
 }
@@ -156,13 +200,34 @@ impl OpenCard {
             posting: posting.clone(),
             edition: 0,
             answered: Vec::new(),
-            shown_at: Some(0),
             outcome: None,
             state: CardState::default(),
             changes: 0,
             pictures: Vec::new(),
-            arrival: Some(Arrival::default()),
+            has_floor: false,
+            passages: Vec::new(),
         }
+    }
+
+    pub fn send_key(&self) -> String {
+        format!("justaskme-{}-{}", self.posting.id, self.edition)
+    }
+
+    pub fn arriving(&self) -> Option<&Passage> {
+        let mut passages = self.passages.iter();
+        passages.find(|passage| passage.role == Role::Arriving)
+    }
+
+    /// Lets go of the passage in doubt at this position.
+    pub fn release(&mut self, position: Position) {
+        let passages = &mut self.passages;
+        passages.retain(|passage| !passage.is_in_doubt_at(position));
+    }
+
+    /// Whether the person has asked to add a note, and has yet to type it.
+    pub fn awaits_note(&self) -> bool {
+        let filled = self.state.filled.as_ref();
+        self.state.wants_note && filled.is_none_or(|filled| filled.text.is_empty())
     }
 
     pub fn question(&self) -> &Question {
@@ -180,10 +245,6 @@ impl OpenCard {
     /// Those of the question on show.
     pub fn shown_pictures(&self) -> impl Iterator<Item = &ShownPicture> {
         (self.pictures.iter()).filter(|picture| picture.question == self.answered.len())
-    }
-
-    pub fn awaits_pictures(&self) -> bool {
-        (self.arrival.as_ref()).is_some_and(|arrival| !arrival.pictures.is_empty())
     }
 
     /// How the question ended; `None` while it is open.
@@ -226,13 +287,6 @@ pub struct ShownPicture {
     pub problem: Option<String>,
 }
 
-/// What the person has sent, and the asker has yet to fetch.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Arrival {
-    pub words: String,
-    pub pictures: Vec<String>,
-}
-
 /// The code that a set-up is waiting for, and who sent it.
 #[derive(Serialize, Deserialize)]
 pub struct PairingRecord {
@@ -248,11 +302,25 @@ impl Record for PairingRecord {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::disk::record::assert_opens_whole;
+    use crate::disk::record::{assert_opens_whole, decode};
 
     #[test]
-    fn version_1_opens_whole() {
-        assert_opens_whole::<CardRecord>("version-1/feishu.card");
+    fn version_1_opens() {
+        let stored = include_bytes!("../../../tests/fixtures/asking/version-1/feishu.card");
+        let card = decode::<CardRecord>(stored).found().unwrap();
+        assert_eq!(
+            [
+                &card.id,
+                &card.app_id,
+                &card.receiver,
+                &card.sent[0].message_id,
+                &card.heard[0]
+            ],
+            ["425f8e5c62", "cli_example", "ou_example", "om_1", "om_2"]
+        );
+        let ending = card.ended.unwrap();
+        assert_eq!(ending.at.to_string(), "2999-01-01T00:00:00Z");
+        assert!(ending.was_missed && card.content.is_none());
         assert_opens_whole::<LastRefusal>("version-1/feishu.refusal");
     }
 }

@@ -4,10 +4,12 @@
 //! by Ctrl-Z, keeps the lock but no longer touches the file, and another then takes a spare seat.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 use super::context::ChatContext;
 use super::error::Error;
+use crate::ask::AskContext;
 use crate::disk::{self, Lock};
 use crate::wording::chat as words;
 
@@ -23,6 +25,7 @@ pub struct Seats {
     wanted: usize,
     /// Empty where every process may connect.
     all: Vec<Watched>,
+    asking: Arc<AskContext>,
 }
 
 struct Watched {
@@ -48,6 +51,7 @@ impl Seats {
         Self {
             wanted: wanted.unwrap_or(0),
             all: all.collect(),
+            asking: chat.asking.clone(),
         }
     }
 
@@ -83,13 +87,13 @@ impl Seats {
                 let is_still = !is_touched && Lock::is_held(&seat.path);
                 seat.still_for = if is_still { seat.still_for + 1 } else { 0 };
                 if is_touched {
-                    is_served(began.elapsed() > LONG_PAUSE);
+                    is_served(began.elapsed() > self.asking.long_wait(LONG_PAUSE));
                 }
             }
             if let Some(seat) = self.try_take()? {
                 return Ok(seat);
             }
-            tokio::time::sleep(LOOK).await;
+            tokio::time::sleep(self.asking.long_wait(LOOK)).await;
         }
     }
 
@@ -100,11 +104,11 @@ impl Seats {
         };
         let (mut touched_at, mut doubts) = (*taken_at, 0_u8);
         loop {
-            tokio::time::sleep(TOUCH).await;
+            tokio::time::sleep(self.asking.long_wait(TOUCH)).await;
             lock.touch();
             let pause = std::mem::replace(&mut touched_at, Instant::now()).elapsed();
             // For a few rounds, as another may be taking a seat at this moment.
-            doubts = if pause > LONG_PAUSE {
+            doubts = if pause > self.asking.long_wait(LONG_PAUSE) {
                 3
             } else {
                 doubts.saturating_sub(1)

@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::button::{ButtonAction, Filled};
 use super::card::{ChatStyle, Pages};
+use super::message::with_lines_replaced;
 use crate::question::{Invalid, Kind, Question, Reply, Row};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct CardState {
     pub page: usize,
     /// The last page that the person has read on to.
@@ -30,10 +30,6 @@ pub enum Effect {
 }
 
 impl CardState {
-    pub fn is_untouched(&self) -> bool {
-        *self == Self::default()
-    }
-
     pub fn has_shown_all(&self, question: &Question, style: &ChatStyle) -> bool {
         Pages::of(question, style).is_all(self.furthest)
     }
@@ -115,6 +111,17 @@ impl CardState {
         }
         self.add_to_note(words);
         Effect::Redraw
+    }
+
+    /// Follows an edit of a message. Returns whether the new words have taken the place of the old.
+    pub fn replace_words(&mut self, old: &str, new: &str) -> bool {
+        let filled = self.filled.get_or_insert_default();
+        if !old.is_empty() && filled.word == old {
+            filled.word.clear();
+            return false;
+        }
+        let note = with_lines_replaced(&filled.text, old, new);
+        note.map(|note| filled.text = note).is_some()
     }
 
     fn typed(&self, question: &Question, style: &ChatStyle, words: &str) -> Effect {

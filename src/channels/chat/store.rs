@@ -13,7 +13,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::record::{CardRecord, LastRefusal, PairingRecord};
+use super::record::{CardRecord, LastRefusal, OpenCard, PairingRecord};
 use crate::ask::board;
 use crate::disk::record::{self, Stored};
 use crate::disk::{self, Item, Lock, StoredFile};
@@ -94,6 +94,16 @@ impl CardStore {
         }
         let result = change(&mut card);
         self.write(&card).await.map(|()| Some(result))
+    }
+
+    /// As `update`, for a card that has yet to be closed.
+    pub async fn update_content(
+        &self,
+        id: &str,
+        change: impl FnOnce(&mut OpenCard),
+    ) -> Result<(), Failure> {
+        let on_card = |card: &mut CardRecord| card.content.as_mut().map(change);
+        self.update(id, on_card).await.map(drop)
     }
 
     pub fn read(&self, id: &str) -> Option<CardRecord> {

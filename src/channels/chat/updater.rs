@@ -1,12 +1,16 @@
 //! Sending a card and keeping it true, to its end.
+//!
+//! Each question of a batch is a new message. A change to an old one has no place in the chat's
+//! order, so nothing could tell whether a reply was written before it or after.
 
 use std::sync::Arc;
 
 use tokio::sync::Notify;
 
 use super::context::ChatContext;
-use super::ending::{replace_card, write_ending};
+use super::ending::write_ending;
 use super::error::{Error, Reason, retry_while};
+use super::floor::{self, Conversation};
 use super::link::Link;
 use super::platform::Outgoing;
 use super::record::{CardRecord, LastRefusal, OpenCard};
@@ -18,7 +22,11 @@ use crate::question::Outcome;
 pub struct CardUpdater {
     chat: Arc<ChatContext>,
     ticket: Arc<Ticket>,
+    /// The newest message, and the card as it was when that was sent.
     message_id: String,
+    sent: OpenCard,
+    /// The edition and the count of changes that were last dealt with.
+    drawn: (u32, u32),
     _claim: CardLock,
 }
 
@@ -29,116 +37,146 @@ impl CardUpdater {
         ticket: &Arc<Ticket>,
         receiver: String,
     ) -> Result<Option<Self>, Error> {
-        let ChatContext {
-            platform, store, ..
-        } = &**chat;
+        let store = &chat.store;
         let is_open = || ticket.outcome().is_none();
         if !is_open() {
             return Ok(None);
         }
-        let mut card = CardRecord::new(&ticket.posting, platform.app_id(), receiver);
+        let mut content = OpenCard::new(&ticket.posting);
+        let card = CardRecord::new(content.clone(), chat.platform.app_id(), receiver);
         let _claim = store.claim(&card.id)?;
         // First, so that no tap, and no message about its pictures, can come before its record.
         store.write(&card).await?;
-        let pictures = tokio::select! {
+        floor::clear_for(&card.id, chat).await;
+        content.pictures = tokio::select! {
             biased;
-            _ = ticket.settled() => {
-                let _ = store.update(&card.id, CardRecord::close).await;
+            outcome = ticket.settled() => {
+                let _ = store.update(&card.id, |card| card.close(&outcome)).await;
                 return Ok(None);
             }
-            shown = pictures::show(chat, &card.receiver, &ticket.posting) => shown,
+            shown = pictures::show(chat, &card.receiver, &content.posting) => shown,
         };
-        if let Some(content) = card.content.as_mut().filter(|_| !pictures.is_empty()) {
-            content.pictures = pictures;
-            store.write(&card).await?;
+        if !content.pictures.is_empty() {
+            let note = |stored: &mut OpenCard| stored.pictures = content.pictures.clone();
+            store.update_content(&card.id, note).await?;
         }
-        let drawn = (card.content.as_ref()).map(|content| draw::open(chat.style(), content));
-        let (drawn, key) = (drawn.unwrap_or_default(), card.send_key());
-        let send = || platform.send(&card.receiver, Outgoing::Card(&drawn), &key);
-        let sent = match retry_while(is_open, send).await {
-            Ok(sent) => sent,
+        let message_id = match send_edition(chat, ticket, &card.receiver, &content).await {
+            Ok(message_id) => message_id,
             Err(error) => {
                 note_failure(store, &card, &error).await;
                 return if is_open() { Err(error) } else { Ok(None) };
             }
         };
         store.set_refusal(None);
-        let message_id = sent.message_id.clone();
-        let mark = |card: &mut CardRecord| card.mark_sent(sent.message_id, sent.created_at);
-        if let Err(failure) = store.update(&card.id, mark).await {
-            log::warn!("Typed replies in the chat will not work: {failure}");
-        }
         Ok(Some(Self {
             chat: chat.clone(),
             ticket: ticket.clone(),
             message_id,
+            sent: content,
+            drawn: (0, 0),
             _claim,
         }))
     }
 
     /// Holds the link while the question is open, then writes the ending.
-    pub async fn keep(self, link: Arc<Link>) {
+    pub async fn keep(mut self, link: Arc<Link>) {
         let outcome = self.follow().await;
         drop(link);
-        let (chat, posting) = (&self.chat, &self.ticket.posting);
-        // If this process exits too soon, the next one finishes the job from the record.
-        let note = |card: &mut CardRecord| {
-            if let Some(content) = &mut card.content {
-                content.outcome = Some(outcome.clone());
-            }
-        };
-        let _ = chat.store.update(&posting.id, note).await;
-        write_ending(chat, &self.message_id, posting, &outcome).await;
+        write_ending(&self.chat, &self.message_id, &self.sent.posting, &outcome).await;
     }
 
     /// Only the updater edits the message, so an old drawing cannot land on top of the ending.
-    async fn follow(&self) -> Outcome {
-        let (watcher, rang) = (self.chat.asking.watcher(&self.chat.board), Notify::new());
-        let listening = watcher.on_each_change(&self.ticket.posting.id, || rang.notify_one());
+    async fn follow(&mut self) -> Outcome {
+        let (chat, ticket) = (self.chat.clone(), self.ticket.clone());
+        let (watcher, rang) = (chat.asking.watcher(&chat.board), Notify::new());
+        let listening = watcher.on_each_change(&ticket.posting.id, || rang.notify_one());
         let mut listening = std::pin::pin!(listening);
-        let mut drawn = (0, 0);
         loop {
             tokio::select! {
                 biased;
-                outcome = self.ticket.settled() => return outcome,
+                outcome = ticket.settled() => return outcome,
                 () = rang.notified() => {
                     tokio::select! {
-                        outcome = self.ticket.settled() => return outcome,
-                        () = pictures::fetch(&self.chat, &self.ticket.posting.id) => {}
+                        outcome = ticket.settled() => return outcome,
+                        () = pictures::gather(&chat, &ticket.posting.id) => {}
                     }
-                    self.draw_changes(&mut drawn).await;
+                    self.draw_changes().await;
                 }
                 () = &mut listening => {}
             }
         }
     }
 
-    /// `drawn` is the edition and the count of changes that were last dealt with.
-    async fn draw_changes(&self, drawn: &mut (u32, u32)) {
-        let (store, id) = (&self.chat.store, &self.ticket.posting.id);
-        let is_due = |it: &OpenCard| {
-            let is_new_edition = it.shown_at.is_none() && it.edition != drawn.0;
-            it.outcome.is_none() && (is_new_edition || it.changes != drawn.1)
-        };
-        let Some(content) = store.read(id).and_then(|card| card.content.filter(is_due)) else {
+    async fn draw_changes(&mut self) {
+        let Some(mut card) = self.chat.store.read(&self.ticket.posting.id) else {
             return;
         };
-        let card = draw::open(self.chat.style(), &content);
-        match replace_card(&self.chat, &self.message_id, &card).await {
-            Ok(time) => {
-                let mark = |card: &mut CardRecord| card.mark_shown(content.edition, time);
-                let _ = store.update(id, mark).await;
-            }
-            Err(error) => {
-                log::warn!("The chat card is not up to date: {error}");
-                if let Some(pause) = error.pause() {
-                    let _ = tokio::time::timeout(pause, self.ticket.settled()).await;
-                    return;
-                }
+        let Some(content) = card.content.take() else {
+            return;
+        };
+        let due = (content.edition, content.changes);
+        if content.outcome.is_some() || due == self.drawn {
+            return;
+        }
+        let result = if content.edition == self.sent.edition {
+            let drawn = draw::open(self.chat.style(), &content);
+            self.chat.replace_card(&self.message_id, &drawn).await
+        } else {
+            self.send_next(&card.receiver, content).await
+        };
+        if let Err(error) = result {
+            log::warn!("The chat card is not up to date: {error}");
+            if let Some(pause) = error.pause() {
+                let pause = self.chat.asking.long_wait(pause);
+                let _ = tokio::time::timeout(pause, self.ticket.settled()).await;
+                return;
             }
         }
-        *drawn = (content.edition, content.changes);
+        self.drawn = due;
     }
+
+    async fn send_next(&mut self, receiver: &str, content: OpenCard) -> Result<(), Error> {
+        let chat = &self.chat;
+        floor::clear_for(&content.posting.id, chat).await;
+        let message_id = send_edition(chat, &self.ticket, receiver, &content).await?;
+        let passed = draw::passed(chat.style(), &self.sent);
+        if let Err(error) = chat.replace_card(&self.message_id, &passed).await {
+            log::warn!("An earlier question in the chat still has its buttons: {error}");
+        }
+        (self.message_id, self.sent) = (message_id, content);
+        Ok(())
+    }
+}
+
+/// Returns the id of the new message.
+async fn send_edition(
+    chat: &ChatContext,
+    ticket: &Ticket,
+    receiver: &str,
+    content: &OpenCard,
+) -> Result<String, Error> {
+    let (drawn, key) = (draw::open(chat.style(), content), content.send_key());
+    let send = || {
+        chat.platform
+            .send(receiver, Outgoing::Card(&drawn), None, &key)
+    };
+    let sent = retry_while(|| ticket.outcome().is_none(), send).await?;
+    let mark = |card: &mut CardRecord| {
+        card.mark_sent(content.edition, &sent.message_id, sent.position);
+        let conversation = Conversation::with(receiver, chat);
+        // Inside a batch, the last thing that happened is the person's own answer.
+        let follows_missed = content.edition == 0 && conversation.was_last_missed();
+        let is_alone = !follows_missed && !conversation.has_rival(&card.id);
+        if let Some(stored) = &mut card.content
+            && stored.edition == content.edition
+        {
+            stored.has_floor |= is_alone;
+        }
+    };
+    if let Err(failure) = chat.store.update(&content.posting.id, mark).await {
+        log::warn!("Typed replies in the chat will not work: {failure}");
+    }
+    Ok(sent.message_id)
 }
 
 async fn note_failure(store: &CardStore, card: &CardRecord, error: &Error) {

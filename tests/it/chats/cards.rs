@@ -16,7 +16,7 @@ on_every_platform![
     the_last_answer_is_marked_when_a_question_returns,
     markup_and_mentions_stay_text,
     an_oversized_card_is_shortened_visibly_and_still_answers_in_full,
-    a_batch_steps_through_one_card_with_back_and_skip,
+    a_batch_steps_through_its_questions_with_back_and_skip,
     a_batch_cancelled_halfway_keeps_its_answers,
     a_batch_that_its_asker_ends_keeps_the_answers_from_the_chat,
     a_check_in_takes_a_step_an_instruction_or_the_end,
@@ -208,19 +208,23 @@ fn each_answer(result: &Value, field: &str) -> Value {
     answers.map(|answer| answer[field].clone()).collect()
 }
 
-fn a_batch_steps_through_one_card_with_back_and_skip(platform: Platform) {
+fn a_batch_steps_through_its_questions_with_back_and_skip(platform: Platform) {
     let mut scene = Scene::new(platform);
     let (call, first) = scene.ask("ask_questions", batch());
     let fake = &scene.fake;
     assert_holds(&first.words().into(), "1 of 3 · Storage");
     fake.deliver(&first.tap("SQLite"));
-    fake.deliver(&fake.expect(&first, "Storage → SQLite").tap("Back"));
-    let again = fake.expect(&first, "1 of 3");
+    let second = fake.next_card();
+    assert_holds(&second.words().into(), "Storage → SQLite");
+    fake.deliver(&second.tap("Back"));
+    let again = fake.next_card();
+    assert_holds(&again.words().into(), "1 of 3");
     // The first tap, delivered a second time, must not answer the question again.
     assert_holds(&fake.toast_after(&first.tap("SQLite")), "has been updated");
     fake.deliver(&again.tap("Postgres"));
-    fake.deliver(&fake.expect(&first, "2 of 3").tap("Skip"));
-    fake.deliver(&fake.expect(&first, "3 of 3").typing(0, "shop").tap("Send"));
+    fake.deliver(&fake.expect(&fake.next_card(), "2 of 3").tap("Skip"));
+    let last = fake.expect(&fake.next_card(), "3 of 3");
+    fake.deliver(&last.typing(0, "shop").tap("Send"));
 
     let result = scene.client.result(call);
     assert_eq!(
@@ -231,14 +235,18 @@ fn a_batch_steps_through_one_card_with_back_and_skip(platform: Platform) {
         each_answer(&result, "status"),
         json!(["answered", "declined", "answered"])
     );
-    assert_eq!(fake.state().messages.len(), 1);
+    for passed in [first, second, again] {
+        assert!(fake.expect(&passed, "Continued below").buttons().is_empty());
+    }
+    fake.expect(&last, "Database?\n→ Postgres");
+    assert_eq!(fake.state().messages.len(), 5);
 }
 
 fn a_batch_cancelled_halfway_keeps_its_answers(platform: Platform) {
     let mut scene = Scene::new(platform);
     let (call, card) = scene.ask("ask_questions", batch());
     scene.fake.deliver(&card.tap("SQLite"));
-    let second = scene.fake.expect(&card, "2 of 3");
+    let second = scene.fake.next_card();
     scene.fake.deliver(&second.tap("Cancel the rest"));
     let result = scene.client.result(call);
     assert_eq!(
@@ -252,6 +260,7 @@ fn a_batch_that_its_asker_ends_keeps_the_answers_from_the_chat(platform: Platfor
     let mut scene = Scene::new(platform);
     let (call, card) = scene.ask("ask_questions", batch());
     scene.fake.deliver(&card.tap("SQLite"));
+    let card = scene.fake.next_card();
     scene.client.cancel(call);
     scene
         .fake

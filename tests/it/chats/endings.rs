@@ -19,6 +19,7 @@ on_every_platform![
     a_tap_on_the_card_of_a_dead_asker_closes_it,
     an_ending_that_could_not_be_written_is_written_with_the_next_card,
     a_record_from_a_newer_version_is_kept_and_counts_as_a_card,
+    an_older_versions_open_card_is_left_alone_and_counts_as_a_card,
 ];
 
 fn another_process_steps_a_batch_for_its_asker(platform: Platform) {
@@ -30,7 +31,7 @@ fn another_process_steps_a_batch_for_its_asker(platform: Platform) {
     let (call, card) = scene.ask("ask_questions", questions);
     let fake = &scene.fake;
     fake.deliver_to(&fake.text("shop", Some(&card)), |_, _| 0);
-    fake.deliver_to(&fake.expect(&card, "2 of 2").tap("pnpm"), |_, _| 0);
+    fake.deliver_to(&fake.next_card().tap("pnpm"), |_, _| 0);
     let answers = &scene.client.result(call)["answers"];
     assert_eq!(
         [&answers[0]["answer"], &answers[1]["answer"]],
@@ -61,7 +62,7 @@ fn a_tap_that_names_no_card_of_ours_changes_nothing(platform: Platform) {
     let (call, card) = scene.ask("ask_choice", choice());
     scene.wait_until_sent();
     let mut taps = Vec::from(
-        ["q0123456789_0_0", "q../questions/x_0_0", "approve"].map(|it| card.tap_named(it)),
+        ["s0123456789_0_0", "s../questions/x_0_0", "approve"].map(|it| card.tap_named(it)),
     );
     if platform == Feishu {
         taps.push(Card::new(Feishu, "om_forwarded", &card.json).tap("1. npm"));
@@ -88,9 +89,7 @@ fn a_card_expires_and_a_later_tap_changes_nothing(platform: Platform) {
 fn an_answer_at_the_desk_is_shown_on_the_card(platform: Platform) {
     let mut scene = Scene::new(platform);
     let (call, card) = scene.ask("ask_choice", choice());
-    let open = scene.home.run(&["inbox", "--json"]).succeeds().json();
-    let id = open["items"][0]["id"].as_str().unwrap();
-    scene.home.run(&["answer", id, "npm"]).succeeds();
+    scene.answer_at_the_desk(&["npm"]);
     assert_eq!(scene.client.result(call)["via"], "inbox");
     let ending = scene.fake.expect(&card, "Answered in a terminal");
     assert_holds(&ending.words().into(), "→ npm");
@@ -158,7 +157,7 @@ fn a_card_is_closed_even_if_its_asker_died_before_it_learnt_the_message() {
     scene.wait_until_sent();
     scene.client.kill();
     let mut record: serde_json::Value = serde_json::from_str(&scene.records()[0]).unwrap();
-    record["message_id"].take();
+    record["sent"] = json!([]);
     let path = format!(".justaskme/feishu/{}.card", record["id"].as_str().unwrap());
     scene.home.write(&path, record.to_string());
     scene.client = Client::without_forms(&scene.home);
@@ -210,8 +209,31 @@ fn a_record_from_a_newer_version_is_kept_and_counts_as_a_card(platform: Platform
     let (path, newer) = (&scene.stored("abcdef.card"), r#"{"version":99}"#);
     scene.home.write(path, newer);
     let (call, card) = scene.ask("ask_text", json!({"question": "Name?"}));
-    scene.fake.deliver(&scene.fake.text("whose?", None));
+    scene.fake.asked_about(&scene.fake.text("whose?", None));
     scene.fake.deliver(&scene.fake.text("shop", Some(&card)));
     assert_eq!(scene.client.result(call)["answer"], "shop");
     assert_eq!(scene.home.read(path), newer);
+}
+
+fn an_older_versions_open_card_is_left_alone_and_counts_as_a_card(platform: Platform) {
+    let mut scene = Scene::new(platform);
+    let (call, card) = scene.ask("ask_text", json!({"question": "Name?"}));
+    scene.wait_until_sent();
+    let ours: serde_json::Value = serde_json::from_str(&scene.records()[0]).unwrap();
+    let older = include_str!("../../fixtures/asking/version-1/feishu.card")
+        .replace("cli_example", ours["app_id"].as_str().unwrap())
+        .replace("ou_example", platform.user());
+    let path = &scene.stored("425f8e5c62.card");
+    scene.home.write(path, &older);
+    let fake = &scene.fake;
+    assert_holds(
+        &fake.toast_after(&card.tap_named("q425f8e5c62_1_0")),
+        "not open",
+    );
+    let which = fake.asked_about(&fake.text("shop", None));
+    assert_eq!(which.buttons(), ["1. Name?"]);
+    fake.deliver(&which.tap("Name?"));
+    assert_eq!(scene.client.result(call)["answer"], "shop");
+    scene.round_trip();
+    assert_eq!(scene.home.read(path), older);
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::fake::{Fake, Fault, Feishu, Platform, Route, Slack, Telegram, telegram};
-use super::{Scene, assert_holds, choice};
+use super::{Scene, assert_holds, choice, hurry, patient_host};
 use crate::support::{Client, wait_for};
 
 on_every_platform![
@@ -95,12 +95,21 @@ fn a_dropped_connection_is_opened_again(platform: Platform) {
 }
 
 fn a_page_that_could_not_be_drawn_is_drawn_later(platform: Platform) {
-    let mut scene = Scene::new(platform);
-    let questions = json!({"questions": [{"question": "Name?"}, choice()]});
-    let (_, card) = scene.ask("ask_questions", questions);
-    scene.fake.fail(Route::Patch, Fault::Down, 5);
-    scene.fake.deliver(&scene.fake.text("shop", None));
-    scene.fake.expect(&card, "2 of 2");
+    let mut scene = Scene::hurried(platform);
+    let mut picks_only = choice();
+    picks_only["allow_free_text"] = false.into();
+    let questions = json!({"questions": [{"question": "Name?"}, picks_only]});
+    scene.ask("ask_questions", questions);
+    let fake = &scene.fake;
+    fake.fail(Route::Send, Fault::Down, 5);
+    fake.deliver(&fake.text("shop", None));
+    let second = fake.expect(&fake.next_card(), "2 of 2");
+    fake.wait_until("the first card to be passed", |state| {
+        state.messages[0].versions.len() > 1
+    });
+    fake.fail(Route::Patch, Fault::Down, 5);
+    fake.deliver(&fake.photo(include_bytes!("../../fixtures/pictures/sky.png"), ""));
+    fake.expect(&second, "1 picture goes with your pick");
 }
 
 fn a_wrong_secret_or_receiver_hands_the_question_back_with_its_cure(platform: Platform) {
@@ -122,11 +131,9 @@ fn telegram_bears_one_conflict_but_names_a_rival_that_stays() {
     let conflict = Fault::Said(409, telegram::CONFLICT);
     scene.fake.fail(Route::Poll, conflict, 1);
     scene.round_trip();
-    let mut scene = Scene::new(Telegram);
+    let mut scene = Scene::hurried(Telegram);
     let (call, card) = scene.ask("ask_choice", choice());
     wait_for("the card to be withdrawn", || {
-        // Long enough for each poll to pass for a connection.
-        std::thread::sleep(std::time::Duration::from_secs(3));
         let mut state = scene.fake.state();
         state.telegram.interrupt();
         (state.messages[0].versions.len() > 1).then_some(())
@@ -184,9 +191,9 @@ fn a_connection_that_stops_answering_pings_is_replaced() {
 }
 
 fn a_lasting_outage_hands_every_question_back(platform: Platform) {
-    let mut scene = Scene::new(platform);
+    let mut scene = Scene::hurried(platform);
     let (call, card) = scene.ask("ask_choice", choice());
-    let mut other = Client::without_forms(&scene.home);
+    let mut other = patient_host(&scene.home);
     let other_call = other.call("ask_choice", choice());
     scene.fake.next_card();
     scene.fake.fail(Route::Endpoint, Fault::Down, 1_000);
@@ -200,7 +207,7 @@ fn a_lasting_outage_hands_every_question_back(platform: Platform) {
 
 fn a_card_works_again_after_an_outage_that_the_hosts_form_sat_out(platform: Platform) {
     let fake = Fake::start(platform);
-    let home = fake.home("");
+    let home = hurry(fake.home(""));
     let mut client = Client::with_forms(&home);
     let call = client.call("ask_choice", choice());
     let card = fake.next_card();

@@ -41,7 +41,7 @@ fn a_batch_takes_no_tap_without_the_lock_but_can_be_answered_once_it_is_free(pla
     assert!(toast.contains("could not save"), "{toast}");
     drop(locks);
     scene.fake.deliver(&card.tap("npm"));
-    let card = scene.fake.expect(&card, "Name?");
+    let card = scene.fake.next_card();
     scene.fake.deliver(&card.typing(0, "Ada").tap("Send"));
     assert_eq!(scene.client.result(call)["answers"][0]["answer"], "npm");
 }

@@ -24,6 +24,7 @@ macro_rules! on_every_platform {
     )+};
 }
 
+mod addressing;
 mod away;
 mod cards;
 mod commands;
@@ -33,10 +34,12 @@ pub mod fake;
 mod faults;
 mod locks;
 mod pictures;
+mod privacy;
 mod reading;
 mod replies;
 mod sdk;
 mod sharing;
+mod whole;
 
 use serde_json::{Value, json};
 
@@ -63,6 +66,14 @@ impl Scene {
         Self { client, home, fake }
     }
 
+    /// The server's long waits pass `SPEED` times as fast.
+    fn hurried(platform: Platform) -> Self {
+        let fake = Fake::start(platform);
+        let home = hurry(fake.home(""));
+        let client = patient_host(&home);
+        Self { client, home, fake }
+    }
+
     /// Calls a tool and waits for its card.
     fn ask(&mut self, tool: &str, arguments: Value) -> (u64, Card) {
         let call = self.client.call(tool, arguments);
@@ -75,6 +86,16 @@ impl Scene {
         let (call, card) = self.ask("ask_choice", choice());
         self.fake.deliver(&card.tap("pnpm"));
         assert_eq!(self.client.result(call)["answer"], "pnpm");
+    }
+
+    /// Runs `answer` on the only open question.
+    #[track_caller]
+    fn answer_at_the_desk(&self, answer: &[&str]) {
+        let open = self.home.run(&["inbox", "--json"]).succeeds().json();
+        let id = open["items"][0]["id"].as_str().unwrap();
+        self.home
+            .run(&[&["answer", id], answer].concat())
+            .succeeds();
     }
 
     /// The path of a file in the chat's own folder.
@@ -93,7 +114,7 @@ impl Scene {
     /// Waits until the record of every card names its message.
     #[track_caller]
     fn wait_until_sent(&self) {
-        let is_sent = |record: &String| !record.contains(r#""message_id":null"#);
+        let is_sent = |record: &String| record.contains(r#""sent":[{"#);
         let all_sent = || self.records().iter().all(is_sent).then_some(());
         wait_for("the cards to be recorded", all_sent);
     }
@@ -105,6 +126,26 @@ impl Scene {
         let all_closed = || self.records().iter().all(is_closed).then_some(());
         wait_for("the cards to be closed", all_closed);
     }
+}
+
+const SPEED: u32 = 10;
+
+fn hurry(mut home: Home) -> Home {
+    home.set_var("JUSTASKME_TEST_SPEED", SPEED.to_string());
+    home
+}
+
+/// A host with no forms that waits for a call for ever, so that the test clock cuts none short.
+fn patient_host(home: &Home) -> Client {
+    Client::connect(home, "kimi-code", json!({}))
+}
+
+fn name() -> Value {
+    json!({"question": "Name?"})
+}
+
+fn colour() -> Value {
+    json!({"question": "Colour?"})
 }
 
 fn choice() -> Value {

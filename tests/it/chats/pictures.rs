@@ -67,8 +67,7 @@ fn a_message_about_pictures_whose_card_is_yet_to_come_answers_no_other_question(
             fake.state().faults.clear();
             fake.next_card();
         }
-        fake.deliver(&message);
-        fake.expect_remark("Which question");
+        fake.asked_about(&message);
         fake.deliver(&fake.text("shop", Some(&card)));
         assert_eq!(scene.client.result(call)["answer"], "shop");
     }
@@ -102,7 +101,7 @@ fn a_picture_that_is_refused_is_named_on_the_card_and_the_agent_is_told(platform
 }
 
 fn a_photo_alone_is_a_custom_reply_and_never_a_yes(platform: Platform) {
-    let mut scene = Scene::new(platform);
+    let mut scene = Scene::hurried(platform);
     let (call, card) = scene.ask("ask_confirm", json!({"question": "Deploy?"}));
     scene.fake.deliver(&scene.fake.photo(PNG, ""));
     let result = scene.client.result(call);
@@ -125,7 +124,7 @@ fn photos_sent_together_are_one_answer_with_their_caption(platform: Platform) {
 }
 
 fn where_only_a_pick_answers_a_photo_goes_with_the_pick(platform: Platform) {
-    let mut scene = Scene::new(platform);
+    let mut scene = Scene::hurried(platform);
     let mut arguments = choice();
     arguments["allow_free_text"] = false.into();
     let (call, card) = scene.ask("ask_choice", arguments);
@@ -141,7 +140,7 @@ fn where_only_a_pick_answers_a_photo_goes_with_the_pick(platform: Platform) {
 }
 
 fn a_file_that_is_no_whole_picture_answers_nothing(platform: Platform) {
-    let mut scene = Scene::new(platform);
+    let mut scene = Scene::hurried(platform);
     let (call, card) = scene.ask("ask_choice", choice());
     let large = [PNG, &vec![0; 11 << 20]].concat();
     let files = [

@@ -96,7 +96,7 @@ fn each_question_of_a_batch_is_read_from_its_start(platform: Platform) {
     let (call, first) = scene.ask("ask_questions", json!({"questions": [plan(), plan()]}));
     let last = read_on(&scene, first).pop().unwrap();
     scene.fake.deliver(&last.tap("Skip"));
-    let second = scene.fake.expect(&last, "2 of 2");
+    let second = scene.fake.expect(&scene.fake.next_card(), "2 of 2");
     assert_holds(&second.words().into(), "Part 1 of");
     scene.fake.deliver(&second.tap("Skip"));
     assert_eq!(

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::fake::{Card, Fake, Feishu, Platform, Route, Slack, Telegram};
-use super::{Scene, choice};
+use super::{Scene, choice, hurry, patient_host};
 use crate::support::{Client, Home};
 
 on_every_platform![
@@ -44,7 +44,7 @@ fn one_connection_serves_a_process_and_only_while_a_question_is_open(platform: P
 /// Each asks in turn, so the first is connected.
 fn askers(fake: &Fake, home: &Home, count: usize) -> Vec<(Client, u64, Card)> {
     let ask = |number| {
-        let mut client = Client::without_forms(home);
+        let mut client = patient_host(home);
         let options = [format!("yes {number}."), format!("no {number}.")];
         let call = client.call(
             "ask_choice",
@@ -89,11 +89,10 @@ fn a_tap_that_telegram_gave_to_a_poller_that_then_dies_is_not_lost() {
     let fake = Fake::start(Telegram);
     let home = fake.home("");
     let mut askers = askers(&fake, &home, 2);
-    fake.wait_for_listener();
+    fake.wait_until("a poll", |state| state.telegram.has_waited());
     signal(&askers[0].0, rustix::process::Signal::STOP);
     super::fake::telegram::push(&mut fake.state(), &askers[1].2.tap("no 1.")[0]);
-    // The fake looks at its queue every 10 ms.
-    std::thread::sleep(std::time::Duration::from_millis(100));
+    fake.wait_until("the tap to be given out", |state| state.telegram.woken > 0);
     askers[0].0.kill();
     let (client, call, _) = &mut askers[1];
     assert_eq!(client.result(*call)["answer"], "no 1.");
@@ -103,7 +102,7 @@ fn a_tap_that_telegram_gave_to_a_poller_that_then_dies_is_not_lost() {
 #[test]
 fn a_stopped_poller_is_replaced_and_gives_way_when_it_wakes() {
     let fake = Fake::start(Telegram);
-    let home = fake.home("");
+    let home = hurry(fake.home(""));
     let mut askers = askers(&fake, &home, 2);
     askers[1].0.call("ask_choice", choice());
     fake.next_card();

@@ -66,6 +66,7 @@ pub enum Piece {
 }
 
 /// In reading order.
+#[derive(Default)]
 pub struct Controls {
     pub name: String,
     pub paging: Vec<CardButton>,

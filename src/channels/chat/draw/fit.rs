@@ -80,19 +80,23 @@ impl Fitting {
     }
 }
 
-/// A card with no form.
+/// A card with no controls.
 pub fn frame(posting: &Posting, title: String, stage: Stage, body: Vec<Piece>) -> ChatCard {
-    let (project, agent) = (line(&posting.project(), 60), line(&posting.agent, 30));
     let summary = common::labelled(&title, line(posting.request.first().gist(), 100));
     ChatCard {
         title,
-        origin: format!("{project} · {agent}"),
+        origin: origin(posting),
         summary: summary.to(posting.request.language()),
         stage,
         body,
         controls: None,
         footer: None,
     }
+}
+
+pub fn origin(posting: &Posting) -> String {
+    let (project, agent) = (line(&posting.project(), 60), line(&posting.agent, 30));
+    format!("{project} · {agent}")
 }
 
 /// The sentence that asks. A very long one keeps its end too, where the asking is.

@@ -3,8 +3,10 @@
 mod closed;
 mod fit;
 mod open;
+mod pointers;
 #[cfg(test)]
 mod tests;
 
 pub use closed::closed;
 pub use open::open;
+pub use pointers::{claimed, passed, which};

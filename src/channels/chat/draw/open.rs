@@ -16,7 +16,7 @@ use crate::text;
 use crate::wording::{Part, Text, chat as words, common};
 
 /// A button has one line, and a phone shows about this much of it.
-const BUTTON_COLUMNS: usize = 36;
+pub const BUTTON_COLUMNS: usize = 36;
 
 pub fn open(style: &ChatStyle, content: &OpenCard) -> Value {
     let question = content.question();
@@ -263,9 +263,8 @@ impl Drawing<'_> {
     }
 
     fn ask_for_answer(&self, field: &TextField, controls: &mut Controls) {
-        let last_time = self.question.last_time.first();
-        let mut hints = Vec::from_iter(last_time.map(|it| words::last_time(line(it, 200))));
-        hints.extend(field.number.iter().map(|it| it.explain()));
+        // No "Last time": that text may have been typed on the computer, and be a secret.
+        let mut hints: Vec<_> = field.number.iter().map(|range| range.explain()).collect();
         let default = field.default.as_ref();
         let in_box = default.filter(|it| self.fits_in_a_box(it));
         if let Some(default) = default.filter(|_| in_box.is_none()) {

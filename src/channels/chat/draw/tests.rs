@@ -74,6 +74,7 @@ fn a_button_is_read_back_from_its_name() {
         PickTicked,
         Back,
         Page(40),
+        Claim(1_700_000_000_123_456),
         Tick(3, true),
         Tick(3, false),
     ] {
@@ -86,11 +87,12 @@ fn a_button_is_read_back_from_its_name() {
     }
     for name in [
         "",
-        "q",
-        "qab_x_1",
-        "qab_1_what",
-        "qab_1_text",
-        "qab_1_tick2",
+        "s",
+        "qab_1_0",
+        "sab_x_1",
+        "sab_1_what",
+        "sab_1_text",
+        "sab_1_tick2",
     ] {
         assert_eq!(Button::named(name), None);
     }

@@ -14,6 +14,7 @@ pub use wire::{Api, App, explain, register};
 use super::card::ChatStyle;
 use super::channel::{Account, Chat, ChatWords, Codes};
 use super::error::{Error, retry};
+use super::message::Message;
 use super::platform::{Attempt, Connection, Outgoing, Platform, Sent};
 use crate::error::Failure;
 use crate::picture::Picture;
@@ -78,13 +79,18 @@ impl Platform for Api {
         &'a self,
         receiver: &'a str,
         what: Outgoing<'a>,
+        about: Option<&'a Message>,
         key: &'a str,
     ) -> Attempt<'a, Sent> {
         let message = match what {
             Outgoing::Card(card) => ("interactive", card.to_string()),
-            Outgoing::Remark(words) => ("text", json!({"text": words}).to_string()),
+            // A text is markup here, so nothing in it may look like a tag.
+            Outgoing::Remark(words) => {
+                ("text", json!({"text": words.replace('<', "‹")}).to_string())
+            }
         };
-        self.send_message(receiver, message, key).boxed()
+        let quoted = about.map(|about| about.message_id.as_str());
+        self.send_message(receiver, message, quoted, key).boxed()
     }
 
     fn replace_card<'a>(&'a self, message_id: &'a str, card: &'a Value) -> Attempt<'a, ()> {

@@ -4,162 +4,142 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::update;
-use crate::channels::chat::context::{ChatContext, not_saved, tell};
-use crate::channels::chat::platform::Message;
+use crate::channels::chat::context::{ChatContext, not_saved};
+use crate::channels::chat::draw;
+use crate::channels::chat::floor::{Addressee, Conversation};
+use crate::channels::chat::message::{Message, Passage, Role};
+use crate::channels::chat::platform::Outgoing;
 use crate::channels::chat::record::{CardRecord, OpenCard};
-use crate::disk::record::Stored;
-use crate::question::{Invalid, limits};
 use crate::wording::{Part, Text, chat as words};
 
-/// A card that closed this recently may be what the person began to answer.
-const RECENT_MS: i64 = 60_000;
-/// How long to wait for the asker to note a card, or its next question, that is on its way.
+/// How long to wait for the asker to note the position of a card that is on its way.
 const LANDING: Duration = Duration::from_millis(1_500);
 
 pub async fn respond(chat: &Arc<ChatContext>, message: Message) {
-    let (cards, knows_all) = cards_of_sender(chat, &message).await;
-    if (cards.iter()).any(|card| card.heard.contains(&message.message_id)) {
-        return;
-    }
-    let why = match card_meant(&cards, knows_all, &message, chat) {
-        Some(card) => {
-            let on_card = |card: &mut CardRecord| on_card(card, &message, chat);
-            let why = match update(chat, &card.id, on_card).await {
-                Ok(result) => result.and_then(Result::err),
-                Err(failure) => Some(not_saved(&failure)),
-            };
-            why.map(|why| why.to(card.language()))
+    let conversation = once_landed(chat, &message.sender).await;
+    let cards = conversation.cards.iter();
+    let knowing: Vec<_> = cards.filter(|card| card.has_heard(&message)).collect();
+    let why = if knowing.is_empty() {
+        match conversation.addressee(&message) {
+            Addressee::Nobody(why) => why,
+            _ if message.words.is_none() => Some(words::only_text_or_pictures()),
+            Addressee::Card(card) => give(chat, card, &message).await.err(),
+            Addressee::OneOf(cards) => ask_which(chat, &cards, &message).await.err(),
         }
-        None => on_any_card(&cards, &message, words::which_question()),
+    } else if message.revision.is_some() {
+        edit(chat, &knowing, &message).await.err()
+    } else {
+        // The platform has delivered it again.
+        None
     };
-    remark(chat, message, why);
+    remark(chat, &conversation, message, why);
 }
 
-pub async fn refuse_command(chat: &Arc<ChatContext>, message: Message) {
-    let (cards, _) = cards_of_sender(chat, &message).await;
-    let why = on_any_card(&cards, &message, words::command_is_no_answer());
-    remark(chat, message, why);
+pub fn refuse_command(chat: &Arc<ChatContext>, message: Message) {
+    let conversation = Conversation::with(&message.sender, chat);
+    let is_asked = conversation.open_cards().next().is_some();
+    let why = is_asked.then(words::command_is_no_answer);
+    remark(chat, &conversation, message, why);
 }
 
-/// In the language of a card that was on show. With none, there is nothing to say.
-fn on_any_card(cards: &[CardRecord], message: &Message, why: Text) -> Option<String> {
-    let mut on_show = (cards.iter()).filter(|card| was_on_show(card, message.created_at));
-    on_show.next().map(|card| why.to(card.language()))
-}
-
-fn remark(chat: &Arc<ChatContext>, message: Message, why: Option<String>) {
-    if let Some(why) = why {
-        // A key made from the message keeps a redelivery from saying it twice.
-        let key: String = message.message_id.chars().take(50).collect();
-        let teller = chat.clone();
-        (chat.asking).spawn(async move { tell(&teller, &message.sender, &why, &key).await });
+/// In the language of the newest card.
+fn remark(chat: &Arc<ChatContext>, with: &Conversation, about: Message, why: Option<Text>) {
+    if let (Some(why), Some(card)) = (why, with.cards.last()) {
+        let (teller, why) = (chat.clone(), why.to(card.language()));
+        let told = async move { teller.reply(&about, Outgoing::Remark(&why)).await };
+        chat.asking.spawn(told);
     }
 }
 
-/// Also tells whether every card could be read: one of a newer version may be on show too.
-async fn cards_of_sender(chat: &ChatContext, message: &Message) -> (Vec<CardRecord>, bool) {
+async fn once_landed<'a>(chat: &'a ChatContext, sender: &str) -> Conversation<'a> {
     let started = Instant::now();
     loop {
-        let stored = chat.store.cards();
-        let knows_all = !stored.iter().any(|it| matches!(it, Stored::Newer(_)));
-        let cards = stored.into_iter().filter_map(Stored::found);
-        let cards: Vec<_> = cards
-            .filter(|card| card.app_id == chat.platform.app_id() && card.receiver == message.sender)
-            .collect();
-        if !cards.iter().any(CardRecord::is_on_its_way) || started.elapsed() > LANDING {
-            return (cards, knows_all);
+        let conversation = Conversation::with(sender, chat);
+        let has_landed = |(card, _): (&CardRecord, _)| card.position().is_some();
+        if conversation.open_cards().all(has_landed) || started.elapsed() > LANDING {
+            return conversation;
         }
         tokio::time::sleep(Duration::from_millis(25)).await;
     }
 }
 
-fn card_meant<'a>(
-    cards: &'a [CardRecord],
-    knows_all: bool,
+async fn give(chat: &ChatContext, card: &CardRecord, message: &Message) -> Result<(), Text> {
+    let passage = Passage::new(message.clone(), Role::Arriving);
+    hear(chat, card, message, |content| {
+        content.receive(passage, chat)
+    })
+    .await?
+}
+
+/// Each card holds the words until a tap says whose they are.
+async fn ask_which(
+    chat: &Arc<ChatContext>,
+    cards: &[&CardRecord],
     message: &Message,
-    chat: &ChatContext,
-) -> Option<&'a CardRecord> {
-    let mut meant = Vec::from_iter(cards.iter().filter(|card| may_mean(message, card)));
-    if meant.len() > 1 {
-        let open = |card: &'a CardRecord| {
-            (card.content.as_ref()).filter(|content| content.ending(&chat.board).is_none())
-        };
-        let has_rival = meant.iter().filter_map(|card| open(card)).count() > 1;
-        meant.retain(|card| open(card).is_some_and(|it| waits_for(it, message, has_rival, chat)));
-    }
-    let [card] = meant[..] else {
-        return None;
+) -> Result<(), Text> {
+    let hold = |content: &mut OpenCard| {
+        let mut passages = content.passages.iter_mut();
+        if let Some(growing) = passages.find(|passage| passage.is_growing()) {
+            // The person has been asked about its start.
+            growing.extend([message.clone()]);
+            return None;
+        }
+        let passage = Passage::new(message.clone(), Role::InDoubt);
+        content.passages.push(passage);
+        Some(content.clone())
     };
-    let is_sure = !message.quoted.is_empty() || (knows_all && card.sent_at <= message.created_at);
-    (card.message_id.is_some() && is_sure).then_some(card)
-}
-
-/// Whether the message would fill in a note or the confirm word, which still leaves the answer to
-/// a tap. Beside another open card, a note that has been typed is not waiting for more.
-fn waits_for(content: &OpenCard, message: &Message, has_rival: bool, chat: &ChatContext) -> bool {
-    let (question, state) = (content.question(), &content.state);
-    let has_note = state.filled.as_ref().is_some_and(|it| !it.text.is_empty());
-    let is_note = state.is_noting(question) && !(has_rival && has_note);
-    let typed = message.words.as_deref().unwrap_or_default().trim();
-    let is_word = (question.confirm_word()).is_some_and(|word| word.eq_ignore_ascii_case(typed));
-    let is_alone = message.pictures.is_empty() && !content.awaits_pictures();
-    !chat.style().has_boxes() && (is_note || (is_word && is_alone))
-}
-
-fn may_mean(message: &Message, card: &CardRecord) -> bool {
-    if message.quoted.is_empty() {
-        return was_on_show(card, message.created_at);
+    let (mut offered, mut result) = (Vec::new(), Ok(()));
+    for card in cards {
+        match hear(chat, card, message, hold).await {
+            Ok(content) => offered.extend(content),
+            Err(why) => result = Err(why),
+        }
     }
-    (card.message_id.as_ref()).is_some_and(|id| message.quoted.contains(id))
-}
-
-/// Judged by when the message was written, so that a redelivery gets the same verdict.
-fn was_on_show(card: &CardRecord, time: i64) -> bool {
-    card.sent_at.saturating_sub(card.lead_ms) <= time
-        && card
-            .closed_at
-            .is_none_or(|closed| time - RECENT_MS < closed)
-}
-
-fn on_card(card: &mut CardRecord, message: &Message, chat: &ChatContext) -> Result<(), Text> {
-    if card.heard.contains(&message.message_id) {
-        return Ok(());
-    }
-    card.heard.push(message.message_id.clone());
-    let content = card.content.as_mut();
-    let content = content.filter(|content| content.ending(&chat.board).is_none());
-    let content = content.ok_or_else(words::no_longer_open)?;
-    if content
-        .shown_at
-        .is_none_or(|shown| message.created_at < shown)
-    {
-        return Err(words::too_early());
-    }
-    let words = message
-        .words
-        .as_ref()
-        .ok_or_else(words::only_text_or_pictures)?;
-    if !message.pictures.is_empty() || content.awaits_pictures() {
-        return leave_to_asker(content, words, &message.pictures);
-    }
-    let question = content.question().clone();
-    let effect = content.state.hear(&question, chat.style(), words);
-    content.take(effect.map_err(|invalid| invalid.explain())?, chat)?;
-    content.changes += 1;
+    let Some(drawn) = draw::which(chat.style(), &offered, message.position) else {
+        return result;
+    };
+    let (teller, about) = (chat.clone(), message.clone());
+    let asked = async move { teller.reply(&about, Outgoing::Card(&drawn)).await };
+    chat.asking.spawn(asked);
     Ok(())
 }
 
-/// Words that follow a picture closely are its caption.
-fn leave_to_asker(content: &mut OpenCard, words: &str, pictures: &[String]) -> Result<(), Text> {
-    if !content.question().takes_pictures() {
-        return Err(Invalid::NoPictures.explain());
+/// Changes a card by a message, once, and only if it still shows what it showed when it was chosen.
+async fn hear<T>(
+    chat: &ChatContext,
+    chosen: &CardRecord,
+    message: &Message,
+    change: impl FnOnce(&mut OpenCard) -> T,
+) -> Result<T, Text> {
+    let edition = chosen.content.as_ref().map(|content| content.edition);
+    let on_card = |card: &mut CardRecord| {
+        if card.has_heard(message) {
+            return None;
+        }
+        card.heard.push(message.message_id.clone());
+        let content = card.open_content(&chat.board)?;
+        (Some(content.edition) == edition).then(|| change(content))
+    };
+    match update(chat, &chosen.id, on_card).await {
+        Ok(changed) => changed.flatten().ok_or_else(words::no_longer_open),
+        Err(failure) => Err(not_saved(&failure)),
     }
-    let arrival = content.arrival.as_mut().ok_or_else(words::only_text)?;
-    if content.state.attachments.len() + arrival.pictures.len() + pictures.len() > limits::PICTURES
-    {
-        return Err(Invalid::TooManyPictures.explain());
+}
+
+/// Succeeds if any of the cards that heard the message has taken its new words.
+async fn edit(chat: &ChatContext, cards: &[&CardRecord], message: &Message) -> Result<(), Text> {
+    let mut result = Err(words::edit_not_taken());
+    for card in cards {
+        if card.ending(&chat.board).is_some() {
+            continue;
+        }
+        let on_card =
+            |card: &mut CardRecord| Some(card.open_content(&chat.board)?.take_edit(message));
+        match update(chat, &card.id, on_card).await {
+            Ok(Some(Some(taken))) => result = result.or(taken),
+            Ok(_) => {}
+            Err(failure) => return Err(not_saved(&failure)),
+        }
     }
-    arrival.pictures.extend_from_slice(pictures);
-    arrival.words = format!("{}\n{words}", arrival.words).trim().to_owned();
-    Ok(())
+    result
 }

@@ -15,7 +15,7 @@ pub async fn respond(chat: &Arc<ChatContext>, event: Event) -> Option<TapRespons
     match event {
         Event::Tap(tap) => return Some(tap::respond(chat, &tap).await),
         Event::Greeting { sender, code } => _ = is_pairing_code(chat, &sender, &code),
-        Event::Command(message) => message::refuse_command(chat, message).await,
+        Event::Command(message) => message::refuse_command(chat, message),
         Event::Message(message) => {
             let words = message.words.as_deref().unwrap_or_default();
             if !is_pairing_code(chat, &message.sender, words) {
@@ -34,7 +34,7 @@ async fn update<T>(
 ) -> Result<Option<T>, Failure> {
     let result = chat.store.update(id, change).await?;
     let content = chat.store.read(id).and_then(|card| card.content);
-    if let Some(content) = content.filter(|it| it.changes > 0 || it.awaits_pictures()) {
+    if let Some(content) = content.filter(|open| open.changes > 0 || open.arriving().is_some()) {
         content.save_progress(chat);
     }
     Ok(result)

@@ -9,6 +9,7 @@ use url::{Position, Url};
 use super::error::{self, refused};
 use super::{card, envelope};
 use crate::channels::chat::error::Error;
+use crate::channels::chat::message::Message;
 use crate::channels::chat::net::http::{Call, Http, TRANSFER_TIMEOUT, masked};
 use crate::channels::chat::net::socket;
 use crate::channels::chat::platform::Sent;
@@ -65,17 +66,26 @@ impl Api {
         socket::address(&self.exchange(call, &self.app_token).await?["url"])
     }
 
-    pub async fn post_message(&self, receiver: &str, mut message: Value) -> Result<Sent, Error> {
+    pub async fn post_message(
+        &self,
+        receiver: &str,
+        mut message: Value,
+        about: Option<&Message>,
+    ) -> Result<Sent, Error> {
         let channel = self.channel(receiver).await?;
         message["channel"] = channel.as_str().into();
+        if let Some(about) = about {
+            // A thread hangs from its first message, and is folded away unless it is broadcast.
+            let first = about.quoted.last().unwrap_or(&about.message_id);
+            message["thread_ts"] = first.rsplit(':').next().into();
+            message["reply_broadcast"] = true.into();
+        }
         let sent = self.json("chat.postMessage", &message).await?;
-        let time = sent["ts"]
-            .as_str()
-            .and_then(|it| Some((it, envelope::milliseconds(it)?)));
-        let (stamp, created_at) = time.ok_or_else(|| Error::unreachable(words::no_message_id()))?;
+        let stamp = sent["ts"].as_str().unwrap_or_default();
+        let position = envelope::position(stamp);
         Ok(Sent {
             message_id: envelope::message_id(&channel, stamp),
-            created_at,
+            position: position.ok_or_else(|| Error::unreachable(words::no_message_id()))?,
         })
     }
 

@@ -1,10 +1,14 @@
-//! The two envelopes that matter: a tap on a card, and a message to the bot.
+//! The envelopes that matter: a tap on a card, and a message to the bot, new or edited.
 
 use serde_json::Value;
 
 use crate::channels::chat::button::{Button, Edition, Filled};
-use crate::channels::chat::platform::{Event, Message, Tap};
+use crate::channels::chat::message::{Message, Position, Split};
+use crate::channels::chat::platform::{Event, Tap};
 use crate::question::limits;
+
+/// Slack may send a longer text as several messages.
+const LONGEST_TEXT: usize = 4_000;
 
 pub fn parse(envelope: &Value) -> Option<Event> {
     let payload = &envelope["payload"];
@@ -54,16 +58,30 @@ fn filled(blocks: &Value, edition: &Edition) -> Filled {
 }
 
 fn message(event: &Value) -> Option<Message> {
-    // The bot's own messages come back, and so does each edit.
-    let is_new = matches!(
+    if event["type"] != "message" || event["channel_type"] != "im" {
+        return None;
+    }
+    let channel = event["channel"].as_str()?;
+    let (event, revision) = if event["subtype"] == "message_changed" {
+        // A link's preview, or a reply in its thread, changes a message too.
+        if event["message"]["text"] == event["previous_message"]["text"] {
+            return None;
+        }
+        (&event["message"], Some(position(event["ts"].as_str()?)?))
+    } else {
+        (event, None)
+    };
+    let is_written = matches!(
         event["subtype"].as_str(),
         None | Some("file_share" | "thread_broadcast")
     );
-    let is_direct = event["type"] == "message" && event["channel_type"] == "im";
-    if !is_new || !is_direct || !event["bot_id"].is_null() {
+    // The bot's own messages come back.
+    if !is_written || !event["bot_id"].is_null() {
         return None;
     }
-    let (channel, stamp) = (event["channel"].as_str()?, event["ts"].as_str()?);
+    let stamp = event["ts"].as_str()?;
+    // The first message of a thread names itself.
+    let thread = event["thread_ts"].as_str().filter(|first| *first != stamp);
     let files = event["files"].as_array().into_iter().flatten();
     // Half an answer is none.
     let pictures: Option<Vec<_>> = files.map(picture).collect();
@@ -71,12 +89,13 @@ fn message(event: &Value) -> Option<Message> {
     Some(Message {
         sender: event["user"].as_str()?.to_owned(),
         message_id: message_id(channel, stamp),
-        quoted: Vec::from_iter(
-            event["thread_ts"]
-                .as_str()
-                .map(|it| message_id(channel, it)),
-        ),
-        created_at: milliseconds(stamp)?,
+        quoted: thread
+            .iter()
+            .map(|first| message_id(channel, first))
+            .collect(),
+        position: position(stamp)?,
+        revision,
+        split: (text.chars().count() >= LONGEST_TEXT / 2).then_some(Split::AtBreak),
         words: pictures.is_some().then(|| as_typed(text)),
         pictures: pictures.unwrap_or_default(),
     })
@@ -127,10 +146,10 @@ pub fn message_id(channel: &str, stamp: &str) -> String {
 }
 
 /// Of a time stamp such as `1700000000.123456`.
-pub fn milliseconds(stamp: &str) -> Option<i64> {
-    let (seconds, fraction) = stamp.split_once('.')?;
-    let (seconds, rest): (u32, u32) = (seconds.parse().ok()?, fraction.get(..3)?.parse().ok()?);
-    Some(i64::from(seconds) * 1_000 + i64::from(rest))
+pub fn position(stamp: &str) -> Option<Position> {
+    let (seconds, rest) = stamp.split_once('.')?;
+    let (seconds, rest): (u32, u32) = (seconds.parse().ok()?, rest.parse().ok()?);
+    Some(u64::from(seconds) * 1_000_000 + u64::from(rest))
 }
 
 #[cfg(test)]

@@ -18,6 +18,7 @@ pub use error::explain;
 use super::card::ChatStyle;
 use super::channel::{Account, Chat, ChatWords, Codes};
 use super::error::retry;
+use super::message::Message;
 use super::platform::{Attempt, Connection, Outgoing, Platform, Sent};
 use crate::picture::Picture;
 use crate::wording::slack as words;
@@ -108,12 +109,18 @@ impl Platform for Api {
         .boxed()
     }
 
-    fn send<'a>(&'a self, receiver: &'a str, what: Outgoing<'a>, _: &'a str) -> Attempt<'a, Sent> {
+    fn send<'a>(
+        &'a self,
+        receiver: &'a str,
+        what: Outgoing<'a>,
+        about: Option<&'a Message>,
+        _: &'a str,
+    ) -> Attempt<'a, Sent> {
         let message = match what {
             Outgoing::Card(card) => card.clone(),
             Outgoing::Remark(words) => card::plain_message(words),
         };
-        self.post_message(receiver, message).boxed()
+        self.post_message(receiver, message, about).boxed()
     }
 
     fn replace_card<'a>(&'a self, message_id: &'a str, card: &'a Value) -> Attempt<'a, ()> {

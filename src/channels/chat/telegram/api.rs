@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::error::{self, refused};
 use super::update;
 use crate::channels::chat::error::{Error, Reason};
+use crate::channels::chat::message::Message;
 use crate::channels::chat::net::http::{Call, Http, Response, TIMEOUT, TRANSFER_TIMEOUT, masked};
 use crate::channels::chat::platform::Sent;
 use crate::env::Env;
@@ -58,7 +59,7 @@ impl Api {
         let body = json!({
             "offset": offset.unwrap_or(0),
             "timeout": wait.as_secs(),
-            "allowed_updates": ["message", "callback_query"],
+            "allowed_updates": ["message", "edited_message", "callback_query"],
         });
         let call = Call::json(self.path("getUpdates"), &body).within(wait + TIMEOUT);
         serde_json::from_value(self.exchange(call).await?).map_err(Error::unreachable)
@@ -70,17 +71,24 @@ impl Api {
         self.call("answerCallbackQuery", body).await.map(drop)
     }
 
-    pub async fn send_message(&self, receiver: &str, mut message: Value) -> Result<Sent, Error> {
+    pub async fn send_message(
+        &self,
+        receiver: &str,
+        mut message: Value,
+        about: Option<&Message>,
+    ) -> Result<Sent, Error> {
         message["chat_id"] = receiver.into();
+        if let Some(about) = about {
+            message["reply_parameters"] =
+                json!({"message_id": about.position, "allow_sending_without_reply": true});
+        }
         let sent = self.call("sendMessage", message).await?;
-        let (Some(message_id), Some(second)) = (update::message_id(&sent), update::date(&sent))
-        else {
-            return Err(Error::unreachable(words::no_message_id()));
-        };
+        let (message_id, position) = update::message_id(&sent)
+            .zip(update::position(&sent))
+            .ok_or_else(|| Error::unreachable(words::no_message_id()))?;
         Ok(Sent {
             message_id,
-            // The end of its second, so that nothing typed before the card can answer it.
-            created_at: second + 999,
+            position,
         })
     }
 

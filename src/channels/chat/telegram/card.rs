@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::channels::chat::card::{CardButton, ChatCard, ChatStyle, Control, Controls, Line};
 
 /// In UTF-16 units, as all lengths here.
-const LONGEST_TEXT: usize = 4_096;
+pub const LONGEST_TEXT: usize = 4_096;
 
 pub static STYLE: ChatStyle = ChatStyle {
     cost: char::len_utf16,

@@ -1,14 +1,16 @@
-//! The two updates that matter: a tap on a card, and a message to the bot.
+//! The updates that matter: a tap on a card, and a message to the bot, new or edited.
 
 use serde_json::Value;
 
+use super::card::LONGEST_TEXT;
 use crate::channels::chat::button::{Button, Filled};
-use crate::channels::chat::platform::{Event, Message, Tap};
+use crate::channels::chat::message::{Message, Position, Split};
+use crate::channels::chat::platform::{Event, Tap};
 
 pub fn parse(update: &Value) -> Option<Event> {
     match update.get("callback_query") {
         Some(query) => tap(query).map(Event::Tap),
-        None => message(&update["message"]),
+        None => message(update.get("edited_message").unwrap_or(&update["message"])),
     }
 }
 
@@ -34,16 +36,22 @@ fn message(message: &Value) -> Option<Event> {
     }
     let picture = picture(message);
     let caption = picture.map(|_| message["caption"].as_str().unwrap_or_default());
-    let event = match is_command(message) {
-        true => Event::Command,
-        false => Event::Message,
+    let entities = message
+        .get("entities")
+        .unwrap_or(&message["caption_entities"]);
+    let event = if is_command(message) {
+        Event::Command
+    } else {
+        Event::Message
     };
     Some(event(Message {
         sender,
         message_id: message_id(message)?,
         quoted: Vec::from_iter(message_id(&message["reply_to_message"])),
-        created_at: date(message)?,
-        words: text.or(caption).map(str::to_owned),
+        position: position(message)?,
+        revision: message["edit_date"].as_u64(),
+        split: text.and_then(split),
+        words: text.or(caption).map(|words| spelt_out(words, entities)),
         pictures: Vec::from_iter(picture.map(str::to_owned)),
     }))
 }
@@ -72,8 +80,44 @@ pub fn message_id(message: &Value) -> Option<String> {
     Some(format!("{chat}:{number}"))
 }
 
-/// In milliseconds, though the platform tells only the second.
-pub fn date(message: &Value) -> Option<i64> {
-    let seconds = u32::try_from(message["date"].as_u64()?).ok()?;
-    Some(i64::from(seconds) * 1_000)
+pub fn position(message: &Value) -> Option<Position> {
+    message["message_id"].as_u64()
+}
+
+/// The apps cut a long text at the limit, or at a break in its second half, and mark no part.
+fn split(text: &str) -> Option<Split> {
+    let length = text.encode_utf16().count();
+    if length >= LONGEST_TEXT {
+        return Some(Split::AtLimit);
+    }
+    (length >= LONGEST_TEXT / 2).then_some(Split::AtBreak)
+}
+
+/// The text, with the formatting that changes its meaning written out.
+fn spelt_out(text: &str, entities: &Value) -> String {
+    // Entities count in UTF-16 units.
+    let units: Vec<u16> = text.encode_utf16().collect();
+    let mut marks = Vec::new();
+    for entity in entities.as_array().into_iter().flatten() {
+        let count = |field: &str| entity[field].as_u64().unwrap_or(0).min(units.len() as u64);
+        let start = count("offset") as usize;
+        let end = (start + count("length") as usize).min(units.len());
+        match (entity["type"].as_str(), entity["url"].as_str()) {
+            (Some("strikethrough"), _) => marks.extend([(start, "~~".into()), (end, "~~".into())]),
+            (Some("text_link"), Some(url)) => marks.push((end, format!(" ({url})"))),
+            (Some("blockquote" | "expandable_blockquote"), _) => {
+                let starts_line = |at: &usize| *at == start || units[at - 1] == u16::from(b'\n');
+                marks.extend((start..end).filter(starts_line).map(|at| (at, "> ".into())));
+            }
+            _ => {}
+        }
+    }
+    marks.sort_by_key(|(at, _)| *at);
+    let (mut spelt, mut done) = (String::new(), 0);
+    for (at, mark) in marks {
+        spelt += &String::from_utf16_lossy(&units[done..at]);
+        spelt += &mark;
+        done = at;
+    }
+    spelt + &String::from_utf16_lossy(&units[done..])
 }

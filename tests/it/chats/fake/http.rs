@@ -1,6 +1,7 @@
 //! What the fakes' HTTP APIs share: reading a request, and the faults that a test arranges.
 
 use std::collections::HashMap;
+use std::time::Duration;
 
 use axum::Router;
 use axum::body::Bytes;
@@ -10,6 +11,9 @@ use serde_json::{Value, json};
 use tokio::net::TcpListener;
 
 use super::{Feishu, Shared, Slack, Telegram, feishu, slack, telegram};
+
+/// How often a request that waits looks at the state.
+pub const GLANCE: Duration = Duration::from_millis(10);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Route {
@@ -40,6 +44,10 @@ pub enum Fault {
     UnknownReceiver,
     /// The request takes effect, but a gateway loses the reply.
     LostReply,
+    /// The request takes effect only once `ends_stalls` is set.
+    Stall,
+    /// The request takes effect, and its reply waits for `ends_stalls`.
+    LateReply,
 }
 
 pub struct Request {
@@ -89,21 +97,30 @@ async fn answer(shared: &Shared, request: &Request) -> Reply {
             fault.map(|at| state.faults.remove(at).1),
         )
     };
-    let reply = match (fault, platform) {
-        (Some(Fault::Down), _) => (503, Value::Null),
-        (None | Some(Fault::LostReply), Feishu) => {
-            feishu::answer(&mut shared.lock().unwrap(), route, request)
+    let stall = async || {
+        while !shared.lock().unwrap().ends_stalls {
+            tokio::time::sleep(GLANCE).await;
         }
-        (None | Some(Fault::LostReply), Telegram) => telegram::answer(shared, request).await,
-        (None | Some(Fault::LostReply), Slack) => {
-            slack::answer(&mut shared.lock().unwrap(), request)
-        }
-        (Some(fault), _) => [feishu::fail, telegram::fail, slack::fail][platform as usize](fault),
     };
     match fault {
-        Some(Fault::LostReply) => (502, Value::Null),
-        _ => reply,
+        None | Some(Fault::LostReply | Fault::LateReply) => {}
+        Some(Fault::Stall) => stall().await,
+        Some(Fault::Down) => return (503, Value::Null),
+        Some(fault) => {
+            return [feishu::fail, telegram::fail, slack::fail][platform as usize](fault);
+        }
     }
+    let reply = match platform {
+        Feishu => feishu::answer(&mut shared.lock().unwrap(), route, request),
+        Telegram => telegram::answer(shared, request).await,
+        Slack => slack::answer(&mut shared.lock().unwrap(), request),
+    };
+    match fault {
+        Some(Fault::LostReply) => return (502, Value::Null),
+        Some(Fault::LateReply) => stall().await,
+        _ => {}
+    }
+    reply
 }
 
 fn read(method: Method, uri: Uri, headers: &HeaderMap, body: Bytes) -> Request {

@@ -96,6 +96,9 @@ pub struct State {
     pub pictures: Vec<(String, String)>,
     pub toasts: Vec<String>,
     pub telegram: telegram::Updates,
+    /// Lets the requests that a fault has stalled go on.
+    pub ends_stalls: bool,
+    last_time: i64,
     cards_taken: usize,
     serial: u64,
 }
@@ -107,7 +110,9 @@ pub struct Message {
     /// As it was sent, then after each change.
     pub versions: Vec<Value>,
     key: Value,
-    pub created_at: i64,
+    created_at: i64,
+    /// The id of the message that it quotes.
+    pub about: Option<String>,
 }
 
 /// A message to the bot. The default is the user's, in their own chat with it, written now.
@@ -116,7 +121,6 @@ pub struct Written<'a> {
     pub words: &'a str,
     pub quoting: Option<&'a str>,
     pub sender: Option<&'a str>,
-    pub at: Option<i64>,
     pub picture: Option<&'a [u8]>,
     pub is_in_group: bool,
     pub is_by_bot: bool,
@@ -129,8 +133,11 @@ impl State {
         format!("{prefix}{}", self.serial)
     }
 
-    pub fn now(&self) -> i64 {
-        jiff::Timestamp::now().as_millisecond() + self.clock_skew
+    /// The platform's time. No two messages have the same.
+    fn now(&mut self) -> i64 {
+        let time = jiff::Timestamp::now().as_millisecond() + self.clock_skew;
+        self.last_time = time.max(self.last_time + 1);
+        self.last_time
     }
 
     fn keep(&mut self, picture: &[u8]) -> String {
@@ -147,6 +154,7 @@ impl State {
             versions: vec![content],
             key: Value::Null,
             created_at: self.now(),
+            about: None,
         };
         self.messages.push(message);
         self.messages.last_mut().unwrap()
@@ -255,12 +263,15 @@ impl Fake {
         wait_for(what, || holds(&self.state()).then_some(()));
     }
 
-    /// The first card that no earlier call has returned, as it was sent.
+    /// The first question's card that no earlier call has returned, as it was sent.
     #[track_caller]
     pub fn next_card(&self) -> Card {
         wait_for("a card", || {
             let mut state = self.state();
-            let mut cards = state.messages.iter().filter(|it| it.is_card);
+            let mut cards = state
+                .messages
+                .iter()
+                .filter(|sent| sent.is_card && sent.about.is_none());
             let message = cards.nth(state.cards_taken)?;
             let card = Card::new(self.platform, &message.id, &message.versions[0]);
             state.cards_taken += 1;
@@ -295,6 +306,48 @@ impl Fake {
         wait_for(&format!("the bot to say {words:?}"), || {
             is_said().then_some(())
         });
+    }
+
+    /// Waits for the bot to quote this message: a remark's text, or else a card.
+    #[track_caller]
+    fn reply_to(&self, event: &Value, is_card: bool) -> (String, Value) {
+        let quotable = [feishu::quotable, telegram::quotable, slack::quotable];
+        let id = Some(quotable[self.platform as usize](event));
+        wait_for("the bot to quote a message", || {
+            let state = self.state();
+            let mut sent = state.messages.iter();
+            let reply = sent.rfind(|sent| sent.about == id && sent.is_card == is_card)?;
+            Some((reply.id.clone(), reply.versions[0].clone()))
+        })
+    }
+
+    #[track_caller]
+    pub fn remark_after(&self, message: &Value) -> Value {
+        self.deliver(message);
+        self.reply_to(message, false).1["text"].take()
+    }
+
+    /// Delivers a message, and returns the card that asks which question it is for.
+    #[track_caller]
+    pub fn asked_about(&self, message: &Value) -> Card {
+        self.deliver(message);
+        let (id, json) = self.reply_to(message, true);
+        let card = Card::new(self.platform, &id, &json);
+        assert!(card.words().contains("Which question"), "{}", card.words());
+        card
+    }
+
+    /// The event by which the user changes the text of an earlier message.
+    pub fn edit(&self, message: &Value, words: &str) -> Value {
+        let edit = [feishu::edit, telegram::edit, slack::edit][self.platform as usize];
+        edit(&mut self.state(), message, words)
+    }
+
+    /// Everything that the bot has ever put in the chat.
+    pub fn everything_sent(&self) -> String {
+        let state = self.state();
+        let versions = state.messages.iter().flat_map(|sent| &sent.versions);
+        versions.map(Value::to_string).collect()
     }
 
     /// The event of a message that the user writes now.

@@ -78,13 +78,17 @@ fn call(state: &mut State, method: &str, fields: &Value) -> Result<Value, String
         }
         "conversations.open" => return Err("user_not_found".into()),
         "chat.postMessage" => {
-            let stamp = stamp(state, None);
-            state.post(
-                stamp.clone(),
-                Slack.user(),
-                fields["blocks"].is_array(),
-                content,
-            );
+            let is_hidden = fields["thread_ts"].is_string() && fields["reply_broadcast"] != true;
+            require(!is_hidden, "a reply that is folded away in its thread")?;
+            let stamp = stamp(state);
+            state
+                .post(
+                    stamp.clone(),
+                    Slack.user(),
+                    fields["blocks"].is_array(),
+                    content,
+                )
+                .about = fields.get("thread_ts").map(string);
             json!({"channel": CHANNEL, "ts": stamp})
         }
         "chat.update" => {
@@ -94,7 +98,7 @@ fn call(state: &mut State, method: &str, fields: &Value) -> Result<Value, String
         }
         "chat.postEphemeral" => {
             state.toasts.push(string(&content["text"]));
-            json!({"message_ts": stamp(state, None)})
+            json!({"message_ts": stamp(state)})
         }
         "files.getUploadURLExternal" => {
             require(
@@ -153,15 +157,9 @@ fn check(message: &Value) -> Result<(), String> {
     Ok(())
 }
 
-fn stamp(state: &mut State, time: Option<i64>) -> String {
-    state.serial += 1;
-    let time = time.unwrap_or(state.now());
-    format!(
-        "{}.{:03}{:03}",
-        time / 1_000,
-        time % 1_000,
-        state.serial % 1_000
-    )
+fn stamp(state: &mut State) -> String {
+    let time = state.now();
+    format!("{}.{:03}000", time / 1_000, time % 1_000)
 }
 
 /// Whether there is room for it.
@@ -200,7 +198,7 @@ pub fn message(state: &mut State, written: Written) -> Value {
         "channel_type": if written.is_in_group { "group" } else { "im" },
         "user": written.sender.unwrap_or(Slack.user()),
         "text": written.words.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"),
-        "ts": stamp(state, written.at),
+        "ts": stamp(state),
     });
     if let Some(id) = written.quoting {
         event["thread_ts"] = id.into();
@@ -219,6 +217,32 @@ pub fn message(state: &mut State, written: Written) -> Value {
         event["subtype"] = "file_share".into();
         event["files"] = json!([{"mimetype": media_type, "url_private_download": address}]);
     }
+    json!({"type": "event_callback", "event_id": state.new_id("Ev"), "event": event})
+}
+
+/// A reply goes in the thread that the message is in, or starts one.
+pub fn quotable(payload: &Value) -> String {
+    let message = payload["event"].get("message").unwrap_or(&payload["event"]);
+    string(message.get("thread_ts").unwrap_or(&message["ts"]))
+}
+
+pub fn edit(state: &mut State, original: &Value, words: &str) -> Value {
+    let mut previous = original["event"].clone();
+    let fields = previous.as_object_mut().unwrap();
+    fields.retain(|name, _| !name.starts_with("channel"));
+    let (mut message, now) = (previous.clone(), stamp(state));
+    message["text"] = words.into();
+    message["edited"] = json!({"user": Slack.user(), "ts": now});
+    let event = json!({
+        "type": "message",
+        "subtype": "message_changed",
+        "hidden": true,
+        "channel": CHANNEL,
+        "channel_type": "im",
+        "ts": now,
+        "message": message,
+        "previous_message": previous,
+    });
     json!({"type": "event_callback", "event_id": state.new_id("Ev"), "event": event})
 }
 

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use super::http::{Fault, Reply, Request, Route};
+use super::http::{Fault, GLANCE, Reply, Request, Route};
 use super::{Fake, Shared, State, Telegram, Written, require, string};
 
 pub const TOKEN: &str = "7001:fake-token_of_the_tests";
@@ -15,6 +15,8 @@ pub struct Updates {
     pub webhook: &'static str,
     /// How many polls a later one has ended.
     pub conflicts: usize,
+    /// How many polls have waited, and then been given updates.
+    pub woken: usize,
     queue: Vec<Value>,
     /// The ids of the taps that got their response.
     answered: Vec<String>,
@@ -27,6 +29,10 @@ impl Updates {
     /// Another program polls.
     pub fn interrupt(&mut self) {
         self.waiting_poll += 1;
+    }
+
+    pub fn has_waited(&self) -> bool {
+        self.waiting_poll > 0
     }
 
     pub fn cut(&mut self) {
@@ -97,7 +103,7 @@ pub async fn answer(shared: &Shared, request: &Request) -> Reply {
 async fn poll(shared: &Shared, fields: &Value) -> Result<Value, Reply> {
     assert_eq!(
         fields["allowed_updates"],
-        json!(["message", "callback_query"])
+        json!(["message", "edited_message", "callback_query"])
     );
     let (offset, began) = (number(&fields["offset"]), Instant::now());
     let mut wait = Duration::from_secs(number(&fields["timeout"]).min(50) as u64);
@@ -126,7 +132,7 @@ async fn poll(shared: &Shared, fields: &Value) -> Result<Value, Reply> {
         (updates.waiting_poll, updates.cuts)
     };
     loop {
-        tokio::time::sleep(Duration::from_millis(10)).await;
+        tokio::time::sleep(GLANCE).await;
         let updates = &mut shared.lock().unwrap().telegram;
         if updates.cuts != cuts {
             return Err((502, Value::Null));
@@ -134,6 +140,7 @@ async fn poll(shared: &Shared, fields: &Value) -> Result<Value, Reply> {
             updates.conflicts += 1;
             return Err(refusal(409, CONFLICT));
         } else if !updates.queue.is_empty() || began.elapsed() > wait {
+            updates.woken += usize::from(!updates.queue.is_empty());
             return Ok(json!(updates.queue));
         }
     }
@@ -174,12 +181,14 @@ fn call(state: &mut State, method: &str, request: &Request) -> Result<Value, Str
         _ if chat != Telegram.user() => return Err("chat not found".into()),
         "sendMessage" => {
             check(fields)?;
-            state.post(
-                id.clone(),
-                &chat,
-                fields["reply_markup"].is_object(),
-                content,
-            );
+            state
+                .post(
+                    id.clone(),
+                    &chat,
+                    fields["reply_markup"].is_object(),
+                    content,
+                )
+                .about = fields["reply_parameters"].get("message_id").map(string);
         }
         "editMessageText" => {
             check(fields)?;
@@ -240,10 +249,8 @@ fn person(id: &str, is_bot: bool) -> Value {
 }
 
 pub fn message(state: &mut State, written: Written) -> Value {
-    // Dates are whole seconds, and a person takes more than two to write.
-    state.clock_skew += 2_100;
     let (sender, now) = (written.sender.unwrap_or(Telegram.user()), state.now());
-    let mut message = head(&state.new_id(""), sender, written.at.unwrap_or(now));
+    let mut message = head(&state.new_id(""), sender, now);
     message["from"] = person(sender, written.is_by_bot);
     if written.is_in_group {
         message["chat"] = json!({"id": -100, "type": "group"});
@@ -263,6 +270,22 @@ pub fn message(state: &mut State, written: Written) -> Value {
         None => message["text"] = written.words.into(),
     }
     json!({"message": message})
+}
+
+pub fn quotable(event: &Value) -> String {
+    string(&event.get("edited_message").unwrap_or(&event["message"])["message_id"])
+}
+
+pub fn edit(state: &mut State, original: &Value, words: &str) -> Value {
+    let mut message = original["message"].clone();
+    let field = if message["photo"].is_array() {
+        "caption"
+    } else {
+        "text"
+    };
+    message[field] = words.into();
+    message["edit_date"] = (state.now() / 1_000).into();
+    json!({"edited_message": message})
 }
 
 pub fn tap(user: &str, message_id: &str, button: &str) -> Value {

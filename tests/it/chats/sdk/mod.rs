@@ -141,6 +141,12 @@ fn python_telegram_bot_works_against_the_fake() {
     );
     fake.deliver(&fake.photo(&picture, "see"));
     assert_eq!(script.next(), json!({"photo": ["see", true]}));
+    let mut edit = fake.edit(&fake.text("npm", None), "𠮷 npm pnpm");
+    edit["edited_message"]["entities"] =
+        json!([{"type": "strikethrough", "offset": 3, "length": 3}]);
+    assert_eq!(fake.remark_after(&edit), "seen");
+    let marked = [["strikethrough", "npm"]];
+    assert_eq!(script.next(), json!({"edit": ["𠮷 npm pnpm", marked]}));
 }
 
 #[test]

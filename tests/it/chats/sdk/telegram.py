@@ -10,7 +10,7 @@ from telegram.error import TelegramError
 from telegram.request import HTTPXRequest
 
 ADDRESS, CARD, PICTURE, USER, TOKEN = sys.argv[1:]
-WANTED = ["message", "callback_query"]
+WANTED = ["message", "edited_message", "callback_query"]
 
 
 def report(**fields):
@@ -57,6 +57,12 @@ async def hear(update):
     if tap := update.callback_query:
         report(tap=[str(tap.from_user.id), str(tap.message.message_id), tap.data])
         await tap.answer("seen")
+    elif edited := update.edited_message:
+        marked = [[it.type, text] for it, text in edited.parse_entities().items()]
+        await edited.reply_text(
+            "seen", do_quote=True, link_preview_options=LinkPreviewOptions(is_disabled=True)
+        )
+        report(edit=[edited.text, marked])
     elif (message := update.message).photo:
         file = await message.photo[-1].get_file()
         is_same = await file.download_as_bytearray() == Path(PICTURE).read_bytes()

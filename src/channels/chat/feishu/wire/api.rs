@@ -79,18 +79,25 @@ impl Api {
         &self,
         receiver: &str,
         (kind, content): (&str, String),
+        quoted: Option<&str>,
         key: &str,
     ) -> Result<Sent, Error> {
-        let path = "/open-apis/im/v1/messages?receive_id_type=open_id";
-        let body =
-            json!({"receive_id": receiver, "msg_type": kind, "content": content, "uuid": key});
-        let began = Timestamp::now().as_millisecond();
+        let mut body = json!({"msg_type": kind, "content": content, "uuid": key});
+        let path = match quoted {
+            Some(id) => format!("/open-apis/im/v1/messages/{}/reply", encoded(id)),
+            None => {
+                body["receive_id"] = receiver.into();
+                "/open-apis/im/v1/messages?receive_id_type=open_id".to_owned()
+            }
+        };
         let data = &self.call(Call::json(path, &body)).await?.body["data"];
-        let id = data["message_id"].as_str();
-        let id = id.ok_or_else(|| Error::unreachable(words::no_message_id()))?;
+        let sent = data["message_id"]
+            .as_str()
+            .zip(event::milliseconds(&data["create_time"]));
+        let (id, position) = sent.ok_or_else(|| Error::unreachable(words::no_message_id()))?;
         Ok(Sent {
             message_id: id.to_owned(),
-            created_at: event::milliseconds(&data["create_time"]).unwrap_or(began),
+            position,
         })
     }
 

@@ -1,16 +1,21 @@
-//! The two events that matter: a tap on a card, and a message to the bot.
+//! The events that matter: a tap on a card, and a message to the bot, new or edited.
 
 use serde_json::Value;
 
 use crate::channels::chat::button::{Button, Filled};
-use crate::channels::chat::platform::{Event, Message, Tap};
+use crate::channels::chat::message::Message;
+use crate::channels::chat::platform::{Event, Tap};
 use crate::question::limits;
 
 pub fn parse(payload: &[u8]) -> Option<Event> {
     let envelope: Value = crate::json_lines::parse(payload).ok()?;
     match envelope["header"]["event_type"].as_str()? {
         "card.action.trigger" => tap(&envelope["event"]).map(Event::Tap),
-        "im.message.receive_v1" => text(&envelope["event"]).map(Event::Message),
+        "im.message.receive_v1" => text(&envelope["event"], None).map(Event::Message),
+        "im.message.updated_v1" => {
+            let revision = milliseconds(&envelope["event"]["message"]["update_time"]);
+            text(&envelope["event"], revision.or(Some(0))).map(Event::Message)
+        }
         _ => None,
     }
 }
@@ -36,7 +41,7 @@ fn tap(event: &Value) -> Option<Tap> {
     })
 }
 
-fn text(event: &Value) -> Option<Message> {
+fn text(event: &Value, revision: Option<u64>) -> Option<Message> {
     let (sender, message) = (&event["sender"], &event["message"]);
     if sender["sender_type"] != "user" || message["chat_type"] != "p2p" {
         return None;
@@ -53,7 +58,10 @@ fn text(event: &Value) -> Option<Message> {
         sender: string(&sender["sender_id"]["open_id"])?,
         message_id,
         quoted: quoted.into_iter().filter_map(string).collect(),
-        created_at: milliseconds(&message["create_time"])?,
+        // An edit need not say when its message was sent.
+        position: milliseconds(&message["create_time"]).or(revision.and(Some(0)))?,
+        revision,
+        split: None,
         words,
     })
 }
@@ -90,21 +98,42 @@ fn with_names(words: &str, mentions: &Value) -> String {
 
 /// A list, a code block or a picture makes the client send rich text. Half an answer is none.
 fn rich_text(post: &Value) -> Option<(String, Vec<String>)> {
+    let mut lines: Vec<_> = string(&post["title"]).into_iter().collect();
     let mut keys = Vec::new();
-    let mut piece = |piece: &Value| match (piece["text"].as_str(), piece["href"].as_str()) {
-        _ if piece["tag"] == "img" => {
-            keys.push(string(&piece["image_key"])?);
-            Some(String::new())
+    for pieces in post["content"].as_array()? {
+        let mut line = String::new();
+        for piece in pieces.as_array()? {
+            if piece["tag"] == "img" {
+                keys.push(string(&piece["image_key"])?);
+            } else {
+                line += &piece_in_words(piece)?;
+            }
         }
-        (Some(text), Some(link)) if text != link => Some(format!("{text} ({link})")),
-        (text, _) => text.map(str::to_owned),
+        lines.push(line);
+    }
+    Some((lines.join("\n"), keys))
+}
+
+/// `None` for a video and the like.
+fn piece_in_words(piece: &Value) -> Option<String> {
+    let words = match piece["tag"].as_str() {
+        Some("hr") => "---".to_owned(),
+        Some("emotion") => format!("[{}]", piece["emoji_type"].as_str()?),
+        // Its id is a key such as `@_user_1`, which `with_names` knows.
+        Some("at") => match string(&piece["user_name"]) {
+            Some(name) => format!("@{name}"),
+            None => string(&piece["user_id"])?,
+        },
+        _ => match (piece["text"].as_str()?, piece["href"].as_str()) {
+            (text, Some(link)) if text != link => format!("{text} ({link})"),
+            (text, _) => text.to_owned(),
+        },
     };
-    let line =
-        |line: &Value| -> Option<String> { line.as_array()?.iter().map(&mut piece).collect() };
-    let title = string(&post["title"]).map(Some);
-    let lines = post["content"].as_array()?.iter().map(line);
-    let lines: Option<Vec<_>> = title.into_iter().chain(lines).collect();
-    Some((lines?.join("\n"), keys))
+    let mut styles = piece["style"].as_array().into_iter().flatten();
+    if styles.any(|style| style == "lineThrough") {
+        return Some(format!("~~{words}~~"));
+    }
+    Some(words)
 }
 
 fn string(value: &Value) -> Option<String> {
@@ -112,11 +141,9 @@ fn string(value: &Value) -> Option<String> {
     text.map(str::to_owned)
 }
 
-/// Times come as decimal strings.
-pub fn milliseconds(value: &Value) -> Option<i64> {
-    let time = value.as_i64().or_else(|| value.as_str()?.parse().ok())?;
-    // Bounded, so that sums of times cannot overflow.
-    (0..1 << 48).contains(&time).then_some(time)
+/// The platform's times, which also order its messages, come as decimal strings.
+pub fn milliseconds(value: &Value) -> Option<u64> {
+    value.as_u64().or_else(|| value.as_str()?.parse().ok())
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ pub mod rules;
 use serde_json::{Value, json};
 
 use super::http::{Fault, Reply, Request, Route};
-use super::{State, Written};
+use super::{State, Written, string};
 
 pub const APP_ID: &str = "cli_a1b2c3d4e5f60718";
 pub const SECRET: &str = "fake0secret0of0the0tests";
@@ -18,6 +18,7 @@ pub fn route(Request { method, uri, .. }: &Request) -> Option<Route> {
         ("GET", "/open-apis/bot/v3/info") => Route::Bot,
         ("POST", "/callback/ws/endpoint") => Route::Endpoint,
         ("POST", "/open-apis/im/v1/messages?receive_id_type=open_id") => Route::Send,
+        ("POST", path) if replied_to(path).is_some() => Route::Send,
         ("PATCH", path) if path.starts_with("/open-apis/im/v1/messages/") => Route::Patch,
         ("POST", "/oauth/v1/app/registration") => Route::Registration,
         ("POST", "/open-apis/im/v1/images") => Route::Upload,
@@ -50,7 +51,7 @@ pub fn answer(state: &mut State, route: Route, request: &Request) -> Reply {
             (200, json!({"code": 0, "data": {"image_key": key}}))
         }
         Route::Download => (200, json!({"image": last_part})),
-        Route::Send => send(state, json),
+        Route::Send => send(state, json, replied_to(request.uri.path())),
         _ => patch(state, last_part, json),
     }
 }
@@ -117,19 +118,32 @@ fn content(body: &Value, is_card: bool) -> Result<Value, Reply> {
     Ok(content)
 }
 
-fn send(state: &mut State, body: &Value) -> Reply {
+fn replied_to(path: &str) -> Option<&str> {
+    path.strip_prefix("/open-apis/im/v1/messages/")?
+        .strip_suffix("/reply")
+}
+
+fn send(state: &mut State, body: &Value, about: Option<&str>) -> Reply {
     let is_card = body["msg_type"] == "interactive";
     let content = match content(body, is_card) {
         Ok(content) => content,
         Err(refusal) => return refusal,
     };
     let (id, key) = (state.new_id("om_"), &body["uuid"]);
+    if key.as_str().is_some_and(|key| key.len() > 50) {
+        return refusal(400, 230001, "uuid is too long");
+    }
     let earlier = (state.messages.iter()).position(|it| !key.is_null() && it.key == *key);
     let message = match earlier {
         Some(at) => &mut state.messages[at],
-        None => state.post(id, body["receive_id"].as_str().unwrap(), is_card, content),
+        None => state.post(
+            id,
+            about.map_or_else(|| body["receive_id"].as_str().unwrap(), |_| USER),
+            is_card,
+            content,
+        ),
     };
-    message.key = key.clone();
+    (message.key, message.about) = (key.clone(), about.map(Into::into));
     let time = message.created_at.to_string();
     let data = json!({"message_id": message.id, "chat_id": "oc_chat", "create_time": time});
     (200, json!({"code": 0, "msg": "success", "data": data}))
@@ -184,7 +198,7 @@ pub fn message(state: &mut State, written: Written) -> Value {
         "chat_id": "oc_chat",
         "chat_type": if written.is_in_group { "group" } else { "p2p" },
         "message_type": kind,
-        "create_time": written.at.unwrap_or(state.now()).to_string(),
+        "create_time": state.now().to_string(),
         "content": content.to_string(),
     });
     let sender = json!({
@@ -195,6 +209,20 @@ pub fn message(state: &mut State, written: Written) -> Value {
         "im.message.receive_v1",
         json!({"sender": sender, "message": message}),
     )
+}
+
+pub fn quotable(event: &Value) -> String {
+    string(&event["event"]["message"]["message_id"])
+}
+
+/// The SDKs have no model of this event. Its shape is as other programs read it.
+pub fn edit(state: &mut State, original: &Value, words: &str) -> Value {
+    let mut event = original["event"].clone();
+    let message = event["message"].as_object_mut().unwrap();
+    message.remove("create_time");
+    message.insert("update_time".into(), state.now().to_string().into());
+    message["content"] = json!({"text": words}).to_string().into();
+    envelope("im.message.updated_v1", event)
 }
 
 pub fn tap(user: &str, message_id: &str, button: &str, form: Value) -> Value {
