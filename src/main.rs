@@ -19,7 +19,6 @@ mod error;
 #[cfg(any(test, fuzzing))]
 mod fuzz;
 mod hash;
-mod hook;
 mod hooks;
 mod hosts;
 mod invocation;

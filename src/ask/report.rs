@@ -168,10 +168,7 @@ fn sentence(question: &Question, answer: &Answer) -> String {
     if let Some(pictures) = answer.attachments_in_words() {
         let _ = write!(sentence, "\n{pictures}");
     }
-    if answer.saw_only_part {
-        sentence.push_str("\nThey saw only part of your text.");
-    }
-    sentence
+    sentence + answer.caveat()
 }
 
 /// All that the agent needs to ask the question in chat.

@@ -6,8 +6,9 @@ mod terminal;
 #[cfg(target_os = "linux")]
 mod x11;
 
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
+use jiff::Timestamp;
 use serde::Serialize;
 use tokio::time::Instant;
 
@@ -71,6 +72,22 @@ impl Presence {
 pub async fn until(env: &Env, settings: &Settings, wanted: impl Fn(Presence) -> bool) {
     while !wanted(Presence::now(env, settings).await) {
         tokio::time::sleep(MODE_INTERVAL).await;
+    }
+}
+
+/// Ends `away on` if the person has typed a prompt since they said so.
+pub async fn end_at_prompt(env: &Env, settings: &Settings, prompted_at: Option<Timestamp>) {
+    let Some(prompted_at) = prompted_at.and_then(|time| SystemTime::try_from(time).ok()) else {
+        return;
+    };
+    let Some(left_at) = Mode::on_since(env).filter(|&time| time < prompted_at) else {
+        return;
+    };
+    // A prompt that waited in a queue, or came from a phone, has no input to go with it.
+    let measured = Presence::measured(env, settings).await;
+    let gone_for = left_at.elapsed().unwrap_or_default();
+    if measured.reason != Reason::Locked && measured.idle.is_none_or(|idle| idle <= gone_for) {
+        let _ = Mode::Auto.store(env);
     }
 }
 

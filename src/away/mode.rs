@@ -33,6 +33,12 @@ impl Mode {
         stored.map_or(Self::Auto, |stored| stored.away)
     }
 
+    /// When the person said that they are away, if that still holds.
+    pub(super) fn on_since(env: &Env) -> Option<std::time::SystemTime> {
+        let since = FILE.written_at(&env.data_dir().ok()?);
+        since.filter(|_| Self::read(env) == Self::On)
+    }
+
     /// `Auto` is stored as no file.
     pub fn store(self, env: &Env) -> Result<(), Failure> {
         match self {

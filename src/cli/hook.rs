@@ -3,26 +3,52 @@
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-use super::output::{emit, escaped};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use super::output::{emit, escaped, note};
 use crate::ask::AskContext;
 use crate::channels::CHANNELS;
 use crate::env::Env;
 use crate::error::{Exit, Failure};
-use crate::hook::Hook;
-use crate::hooks::{self, HookCall, HookHost, HookReply, worker};
+use crate::hooks::{self, HookReply, approvals, check_in, hold, record, worker};
+use crate::hosts::HOOK_HOSTS;
+use crate::hosts::hook_call::{HookCall, HookHost};
 use crate::process;
 use crate::settings::Loaded;
+use crate::setup::hooks::Hook;
 use crate::wording::hooks as words;
 
 #[derive(clap::Args)]
 pub struct Args {
     name: Hook,
-    #[arg(long, value_name = "AGENT", default_value = "codex")]
-    host: HookHost,
+    #[arg(long, value_name = "AGENT", default_value = "codex", value_parser = host_parser())]
+    host: &'static HookHost,
     #[arg(long, value_name = "DIR")]
     home: Option<PathBuf>,
     #[arg(long, hide = true)]
     worker: bool,
+}
+
+fn host_parser() -> impl TypedValueParser<Value = &'static HookHost> {
+    let named = |name: String| HOOK_HOSTS.into_iter().find(|host| host.name == name);
+    let names = PossibleValuesParser::new(HOOK_HOSTS.map(|host| host.name));
+    names.map(move |name| named(name).unwrap_or_default())
+}
+
+/// The end of a command line that was refused, if a host started it as a hook. To a host, the usual
+/// exit code means "block": no command would run, and no turn would end.
+pub fn stand_aside(env: &Env) -> Option<Exit> {
+    let is_hook = match std::env::args_os().nth(1) {
+        Some(command) => command == "hook",
+        // The host has dropped the `args` of an entry.
+        None => env.var_os("CLAUDE_PROJECT_DIR").is_some(),
+    };
+    if !is_hook || io::stdin().is_terminal() {
+        return None;
+    }
+    let _ = hooks::read_input();
+    note(words::not_understood());
+    Some(Exit::Failed)
 }
 
 pub fn run(args: Args, env: &Env) -> anyhow::Result<Exit> {
@@ -32,8 +58,9 @@ pub fn run(args: Args, env: &Env) -> anyhow::Result<Exit> {
     let moved = args.home.as_ref().map(|folder| env.with_data_dir(folder));
     let env = moved.as_ref().unwrap_or(env);
     // An error's exit code would mean "go on" to one host and "block" to another.
-    let reply = reply(&args, env)
-        .unwrap_or_else(|error| hooks::reply_to_fault(args.name, &error.to_string()));
+    let reply = reply(&args, env).unwrap_or_else(|error| {
+        (args.name == Hook::Guard).then(|| hold::refusal_for_fault(&error))
+    });
     if let Some(reply) = reply {
         // PowerShell may pass it on through the console's code page.
         emit(escaped(&reply.to_string(), |it| !it.is_ascii()));
@@ -42,26 +69,36 @@ pub fn run(args: Args, env: &Env) -> anyhow::Result<Exit> {
 }
 
 fn reply(args: &Args, env: &Env) -> io::Result<HookReply> {
+    let input = if args.worker {
+        io::stdin().lines().next().transpose()?.unwrap_or_default()
+    } else {
+        hooks::read_input()?
+    };
+    let Some(call) = HookCall::read(args.host, args.name.event(), &input)? else {
+        return Ok(None);
+    };
     let loaded = Loaded::read(env);
-    if args.worker {
-        let mut settings = loaded.settings.clone();
-        if args.name == Hook::CheckIn {
-            settings.timeout_ms = loaded.check_in_timeout_ms();
+    let mut settings = loaded.settings.clone();
+    match args.name {
+        Hook::Record => return Ok(record::reply(&call)),
+        Hook::Guard => settings.guard = loaded.guard_rules(env),
+        Hook::CheckIn => settings.timeout_ms = loaded.check_in_timeout_ms(),
+        Hook::Approvals => {}
+    }
+    if !args.worker {
+        if args.name == Hook::Guard && hold::reason(&call, &settings).is_none() {
+            return Ok(None);
         }
-        let line = io::stdin().lines().next().transpose()?.unwrap_or_default();
-        let call = HookCall::read(args.host, &line)?;
-        let asking = AskContext::new(env.clone(), settings, CHANNELS);
-        return process::block_on(worker::work(args.name, &call, &asking)).map(|()| None);
+        return process::block_on(worker::delegate(&input))?;
     }
-    let input = io::read_to_string(io::stdin())?;
-    // PowerShell puts a byte order mark before what it pipes.
-    let input = input.trim_start_matches('\u{feff}');
-    match hooks::reply_at_once(
-        args.name,
-        &HookCall::read(args.host, input)?,
-        &loaded.settings,
-    ) {
-        Some(reply) => Ok(reply),
-        None => process::block_on(worker::delegate(input))?,
-    }
+    let asking = AskContext::new(env.clone(), settings, CHANNELS);
+    let reply = async {
+        match args.name {
+            Hook::Guard => hold::reply(&call, &asking).await,
+            Hook::Approvals => approvals::reply(&call, &asking).await,
+            Hook::CheckIn => check_in::reply(&call, &asking).await,
+            Hook::Record => None,
+        }
+    };
+    process::block_on(worker::work(reply, &asking)).map(|()| None)
 }

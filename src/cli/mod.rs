@@ -85,7 +85,10 @@ pub fn run() -> std::process::ExitCode {
     crate::wording::command::spell_with(|| crate::invocation::spelling(&Env::capture()));
     let cli = match parse(env) {
         Ok(cli) => cli,
-        Err(error) => return help::report(&error).into(),
+        Err(error) => {
+            let as_hook = error.use_stderr().then(|| hook::stand_aside(env)).flatten();
+            return as_hook.unwrap_or_else(|| help::report(&error)).into();
+        }
     };
     let output = Output { json: cli.json };
     crate::disk::Lock::announce_waits(output::waiting_for_lock);

@@ -117,6 +117,11 @@ impl<T: Record> StoredFile<T> {
         own(&self.path(folder).ok()?)
     }
 
+    /// When it was last written.
+    pub fn written_at(&self, folder: &Path) -> Option<std::time::SystemTime> {
+        self.path(folder).ok()?.metadata().ok()?.modified().ok()
+    }
+
     /// Creates the folder too.
     pub fn write(&self, folder: &Path, record: &T) -> Result<(), Failure> {
         let path = self.path_to_change(folder)?;

@@ -14,7 +14,7 @@ pub trait Checks: Sync {
     /// Starts what the files register. With `live`, a question goes through the host's own program.
     fn exercise(&self, site: &Site, inspection: &Inspection, live: bool) -> Vec<Finding>;
 
-    /// Whether a host that wants hooks trusted would run these.
+    /// Whether the host's own program would run these.
     fn hook_trust(&self, _: &Site, _: &[HookEntry]) -> Vec<Finding> {
         Vec::new()
     }

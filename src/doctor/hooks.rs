@@ -1,28 +1,23 @@
 //! The hooks that are turned on: whether they are declared, may run, and start.
 
-use std::process::{Command, Stdio};
-use std::time::Duration;
-
-use serde_json::Value;
-use tokio::io::AsyncWriteExt;
+use std::process::Command;
 
 use super::checks::Checks;
 use super::facts::Facts;
-use super::file::{ConfigFile, strings};
+use super::file::ConfigFile;
 use super::finding::{Finding, HOOKS};
+use super::probe;
 use crate::edit::Format;
 use crate::env::Env;
 use crate::setup::claim::{ClaimKind, Role};
 use crate::setup::draft::Draft;
-use crate::setup::hooks::{self, HookEntry, Hooks};
+use crate::setup::hooks::{self, Hook, HookEntry, HookSupport, Hooks};
 use crate::setup::host::Site;
 use crate::wording::{Text, common, files, hook_setup as words};
 use crate::{process, text};
 
 /// No hook is for this event, so each reads it, says nothing and ends.
 const PROBE: &[u8] = br#"{"hook_event_name":"Probe"}"#;
-/// A virus scanner can hold a new program for many seconds.
-const TIMEOUT: Duration = Duration::from_secs(60);
 
 /// The faults in the files, and the hooks that have none.
 pub fn inspect(facts: Facts) -> (Vec<Finding>, Vec<HookEntry>) {
@@ -50,7 +45,10 @@ pub fn inspect(facts: Facts) -> (Vec<Finding>, Vec<HookEntry>) {
             false => HOOKS.fail(words::missing(file.at(key), name), words::put_back(install)),
         };
         match step {
-            Ok(None) => sound.push(entry.clone()),
+            Ok(None) => match unmatched(&file, support, entry) {
+                Some(fault) => findings.push(fault),
+                None => sound.push(entry.clone()),
+            },
             Ok(Some(_)) => findings.push(drift),
             Err(failure) => findings.push(HOOKS.failed(failure.clone())),
         }
@@ -66,6 +64,16 @@ pub fn inspect(facts: Facts) -> (Vec<Finding>, Vec<HookEntry>) {
         findings.extend(obstacles.into_iter().map(|it| HOOKS.failed(it)));
     }
     (findings, sound)
+}
+
+/// An install leaves the user's changes to a matcher alone, even one that switches the guard off.
+fn unmatched(file: &ConfigFile, support: &HookSupport, entry: &HookEntry) -> Option<Finding> {
+    let key = entry.handler.key.parent().parent().key("matcher");
+    let matcher = file.get(&key).filter(|_| entry.hook == Hook::Guard)?;
+    let matcher = matcher.as_str()?;
+    let fits = matcher.contains("Bash") || !matcher.contains(char::is_alphabetic);
+    let fix = words::set_matcher(support.shell_tools);
+    (!fits).then(|| HOOKS.fail(words::misses_the_shell(file.at(&key)), fix))
 }
 
 /// Written by hand, or synced from another machine.
@@ -88,7 +96,9 @@ pub fn exercise(site: &Site, checks: &dyn Checks, sound: &[HookEntry]) -> Vec<Fi
     let Some(support) = site.host.hooks.as_ref().filter(|_| !sound.is_empty()) else {
         return Vec::new();
     };
-    let finding = match sound.iter().find_map(|it| start(site, it)) {
+    let verdict = checks.hook_trust(site, sound);
+    let finding = match sound.iter().find_map(|entry| start(site, support, entry)) {
+        None if verdict.iter().any(|finding| finding.topic == HOOKS) => return verdict,
         Some(fault) => fault,
         None => {
             let names = common::list(sound.iter().map(|it| it.hook.name()));
@@ -97,11 +107,11 @@ pub fn exercise(site: &Site, checks: &dyn Checks, sound: &[HookEntry]) -> Vec<Fi
             advice.into_iter().fold(healthy, Finding::advising)
         }
     };
-    [vec![finding], checks.hook_trust(site, sound)].concat()
+    [vec![finding], verdict].concat()
 }
 
 /// The fault, if there is one.
-fn start(site: &Site, entry: &HookEntry) -> Option<Finding> {
+fn start(site: &Site, support: &HookSupport, entry: &HookEntry) -> Option<Finding> {
     let (env, name) = (site.env, entry.hook.name());
     let cannot_start = |cause: Text| {
         let off = site.command_to("install --hooks none");
@@ -110,18 +120,8 @@ fn start(site: &Site, entry: &HookEntry) -> Option<Finding> {
             words::repair_or_turn_off(off),
         )
     };
-    let mut command = tokio::process::Command::from(command_of(env, &entry.handler.value));
-    command.stdin(Stdio::piped()).kill_on_drop(true);
-    command.stdout(Stdio::piped()).stderr(Stdio::piped());
-    let finished = process::block_on(async {
-        let mut child = command.spawn()?;
-        if let Some(mut stdin) = child.stdin.take() {
-            // If it has ended already, its status says why.
-            let _ = stdin.write_all(PROBE).await;
-        }
-        tokio::time::timeout(TIMEOUT, child.wait_with_output()).await?
-    });
-    let output = match finished.flatten() {
+    let line = entry.handler.value["command"].as_str().unwrap_or_default();
+    let output = match probe::output(in_shell(env, support, line), PROBE) {
         Ok(output) => output,
         Err(error) => return Some(cannot_start(files::cause(&error))),
     };
@@ -135,26 +135,17 @@ fn start(site: &Site, entry: &HookEntry) -> Option<Finding> {
     }
 }
 
-fn command_of(env: &Env, handler: &Value) -> Command {
-    let line = handler["command"].as_str().unwrap_or_default();
-    let Some(arguments) = strings(&handler["args"]) else {
-        return in_shell(env, line);
-    };
-    let mut command = process::quiet_command(line);
-    command.args(arguments);
-    command
-}
-
 #[cfg(not(windows))]
-fn in_shell(env: &Env, line: &str) -> Command {
-    let shell = env.var("SHELL").and_then(|shell| env.which(shell));
+fn in_shell(env: &Env, support: &HookSupport, line: &str) -> Command {
+    let shell = env.var("SHELL").filter(|_| support.uses_users_shell);
+    let shell = shell.and_then(|shell| env.which(shell));
     let mut command = process::quiet_command(shell.unwrap_or("/bin/sh".into()));
     command.args(["-c", line]);
     command
 }
 
 #[cfg(windows)]
-fn in_shell(env: &Env, line: &str) -> Command {
+fn in_shell(env: &Env, _: &HookSupport, line: &str) -> Command {
     use std::os::windows::process::CommandExt;
 
     let Some(powershell) = env.which("pwsh").or_else(|| env.which("powershell")) else {

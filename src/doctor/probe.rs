@@ -102,6 +102,29 @@ pub fn scratch_data_dir() -> Result<TempDir, Text> {
     prepare().map_err(words::no_scratch_folder)
 }
 
+/// Runs a program to its end, with `input` on its stdin.
+pub fn output(
+    command: std::process::Command,
+    input: &[u8],
+) -> std::io::Result<std::process::Output> {
+    use std::process::Stdio;
+    use tokio::io::AsyncWriteExt;
+
+    // A virus scanner can hold a new program for many seconds.
+    const LIMIT: Duration = Duration::from_secs(60);
+    let mut command = tokio::process::Command::from(command);
+    command.stdin(Stdio::piped()).kill_on_drop(true);
+    command.stdout(Stdio::piped()).stderr(Stdio::piped());
+    crate::process::block_on(async {
+        let mut child = command.spawn()?;
+        if let Some(mut stdin) = child.stdin.take() {
+            // If it has ended already, its status says why.
+            let _ = stdin.write_all(input).await;
+        }
+        tokio::time::timeout(LIMIT, child.wait_with_output()).await?
+    })?
+}
+
 /// `command` starts the program with the variables that the host would pass on. `too_slow` is
 /// given the time that the server took to start.
 pub fn ask(

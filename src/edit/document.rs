@@ -85,6 +85,11 @@ impl Document {
         self.find(&path.0).map(|view| self.line_of(view.node))
     }
 
+    /// The line on which this element of the array at `path` begins.
+    pub fn line_of_element(&self, path: &KeyPath, index: usize) -> Option<usize> {
+        Some(self.line_of(self.find(&path.0)?.node.children.get(index)?))
+    }
+
     /// The keys of the table at `path`; none if there is no table.
     pub fn keys(&self, path: &KeyPath) -> Vec<&str> {
         let table = self.find(&path.0).filter(|view| view.node.is_table());

@@ -2,66 +2,68 @@
 
 use std::sync::Arc;
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::desk::EmptyDesk;
 use super::permission::{self, Decision};
-use super::turn::{StartedBy, Turn};
 use super::wait::{self, Reach};
-use super::{HookCall, HookHost, HookReply, call, record};
+use super::{HookCall, HookReply, record};
+use crate::SERVER_KEY;
 use crate::ask::AskContext;
-use crate::hook::Hook;
+use crate::hosts::hook_call::event_reply;
+use crate::hosts::turn::StartedBy;
 use crate::question::{Answer, Outcome, Request, Status, Tool};
 
-const QUESTION_TOOL: &str = "AskUserQuestion";
-const PLAN_TOOL: &str = "ExitPlanMode";
-
 pub async fn reply(call: &HookCall, asking: &Arc<AskContext>) -> HookReply {
-    let turn = Some(Turn::of(call, asking)).filter(|turn| turn.has_prompts)?;
-    let reach = match (turn.started_by, call.host) {
-        (StartedBy::Script, _) => Reach::Remote,
-        (_, HookHost::Claude) => Reach::BesidePrompt,
-        (_, HookHost::Codex) => Reach::UntilReturn(EmptyDesk::before_a_prompt(asking).await?),
+    let decide = |decision| event_reply(&call.event, json!({"decision": decision}));
+    let allow = |answers| (call.host.allow)(call, answers);
+    let turn = wait::turn(call, asking).await;
+    if !turn.has_prompts {
+        return None;
+    }
+    if only_asks(&call.tool_name) {
+        return Some(decide(allow(None)));
+    }
+    let reach = if turn.started_by == StartedBy::Script {
+        Reach::Remote
+    } else if call.host.hides_its_prompt {
+        Reach::UntilReturn(EmptyDesk::before_a_prompt(asking).await?)
+    } else {
+        Reach::BesidePrompt
     };
-    let is_question = call.tool_name == QUESTION_TOOL;
-    let request = match is_question {
-        true => questions(&call.tool_input)?,
-        false => permission::request(call, &call.folder(&asking.env), None)?,
+    let questions = (call.host.own_questions)(call);
+    let request = match &questions {
+        Some(arguments) => Request::from_arguments(Tool::AskQuestions, arguments).ok()?,
+        None => permission::request(call, &call.folder(&asking.env), None)?,
     };
     let outcome = wait::ask(call, asking, request.clone(), turn, reach).await?;
-    let decision = match is_question {
-        true => answers(&call.tool_input, &request, &outcome)?,
-        false => match permission::decision(outcome.answers.first()?)? {
-            // Claude ignores a bare yes to a plan.
-            Decision::Allow if call.tool_name == PLAN_TOOL => {
-                json!({"behavior": "allow", "updatedInput": call.tool_input})
-            }
-            Decision::Allow => json!({"behavior": "allow"}),
+    let decision = match questions {
+        Some(_) => allow(Some(answers(&request, &outcome)?)),
+        None => match permission::decision(outcome.answers.first()?)? {
+            Decision::Allow => allow(None),
             Decision::Refuse(why) => json!({"behavior": "deny", "message": why}),
         },
     };
-    let reply = call::reply(Hook::Approvals, json!({"decision": decision}));
-    Some(record::beside(reply, &request, &outcome))
+    Some(record::beside(decide(decision), &request, &outcome))
 }
 
-fn questions(input: &Value) -> Option<Request> {
-    let mut arguments = input.as_object()?.clone();
-    for question in arguments.get_mut("questions")?.as_array_mut()? {
-        let question = question.as_object_mut()?;
-        let is_multi = question.remove("multiSelect").unwrap_or_default();
-        question.insert("multi_select".into(), is_multi);
+/// Whether it is one of our tools that ask. To ask whether it may would be one question too many.
+fn only_asks(tool: &str) -> bool {
+    let name = tool.strip_prefix(&format!("mcp__{SERVER_KEY}__"));
+    name.is_some_and(|name| serde_json::from_value::<Tool>(name.into()).is_ok())
+}
+
+/// By the text of each question. A batch left halfway is none.
+fn answers(request: &Request, outcome: &Outcome) -> Option<Map<String, Value>> {
+    let mut answers = Map::new();
+    for (question, answer) in request.questions().iter().zip(&outcome.answers) {
+        if !answer.status.is_reply() {
+            return None;
+        }
+        let said = as_answer(answer) + answer.caveat();
+        answers.insert(question.text.clone(), said.into());
     }
-    Request::from_arguments(Tool::AskQuestions, &arguments).ok()
-}
-
-/// Claude takes the answers as a part of the tool's input. A batch left halfway is none.
-fn answers(input: &Value, request: &Request, outcome: &Outcome) -> Option<Value> {
-    let is_whole = outcome.answers.iter().all(|it| it.status.is_reply());
-    let each = request.questions().iter().zip(&outcome.answers);
-    let answers = each.map(|(question, answer)| (question.text.clone(), as_answer(answer)));
-    let mut input = input.clone();
-    input["answers"] = Value::from_iter(answers);
-    is_whole.then(|| json!({"behavior": "allow", "updatedInput": input}))
+    Some(answers)
 }
 
 fn as_answer(answer: &Answer) -> String {

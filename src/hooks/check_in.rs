@@ -2,23 +2,25 @@
 
 use std::sync::Arc;
 
-use serde_json::json;
-
 use super::desk::EmptyDesk;
-use super::turn::{StartedBy, Turn};
 use super::wait::{self, Reach};
-use super::{HookCall, HookHost, HookReply, call, permission};
+use super::{HookCall, HookReply, permission};
 use crate::ask::AskContext;
-use crate::hook::Hook;
+use crate::away::Presence;
+use crate::hosts::turn::StartedBy;
 use crate::question::{Kind, Outcome, Question, Request, Status, Tool, Via, limits};
 use crate::wording::hooks as words;
 
 pub async fn reply(call: &HookCall, asking: &Arc<AskContext>) -> HookReply {
-    let desk = EmptyDesk::now(asking).await?;
-    let turn = Turn::of(call, asking);
+    // A long transcript is slow to read, and most turns end with the person at the desk.
+    if !Presence::now(&asking.env, &asking.settings).await.is_away() {
+        return None;
+    }
+    let turn = wait::turn(call, asking).await;
     if turn.started_by != StartedBy::Person {
         return None;
     }
+    let desk = EmptyDesk::now(asking).await?;
     withdraw_left_behind(call, asking);
     let outcome = wait::ask(call, asking, request(call), turn, Reach::UntilReturn(desk)).await?;
     let answer = outcome.answers.first()?;
@@ -27,12 +29,14 @@ pub async fn reply(call: &HookCall, asking: &Arc<AskContext>) -> HookReply {
         return None;
     }
     let words = permission::own_words(answer)?;
-    let instruction = format!("The user read your last message and replied:\n{words}");
-    Some(match call.host {
-        HookHost::Codex => json!({"decision": "block", "reason": instruction}),
-        // A block would reach its model marked as not from the user.
-        HookHost::Claude => call::reply(Hook::CheckIn, json!({"additionalContext": instruction})),
-    })
+    let is_cut = last_message(call).chars().count() > limits::TEXT;
+    let read = if answer.saw_only_part || is_cut {
+        "saw only part of"
+    } else {
+        "read"
+    };
+    let instruction = format!("The user {read} your last message and replied:\n{words}");
+    Some((call.host.continuation)(call, &asking.env, &instruction))
 }
 
 /// The model has had its last word, but Codex ends the turn only after this hook. A yes to a
@@ -48,9 +52,13 @@ fn withdraw_left_behind(call: &HookCall, asking: &AskContext) {
     }
 }
 
+fn last_message(call: &HookCall) -> &str {
+    let message = call.last_assistant_message.as_deref();
+    message.unwrap_or_default().trim()
+}
+
 fn request(call: &HookCall) -> Request {
-    let message = call.last_assistant_message.as_deref().unwrap_or_default();
-    let summary = match message.trim() {
+    let summary = match last_message(call) {
         "" => words::ended_in_silence().shown(),
         message => message.chars().take(limits::TEXT).collect(),
     };

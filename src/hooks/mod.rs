@@ -2,50 +2,36 @@
 //!
 //! A hook that has nothing to ask replies at once. One that asks does so in a `worker`.
 
-mod approvals;
-mod call;
-mod check_in;
+pub mod approvals;
+pub mod check_in;
 mod desk;
 pub mod guard;
-mod hold;
+pub mod hold;
 mod permission;
-mod record;
-mod turn;
+pub mod record;
 mod wait;
 pub mod worker;
 
-use std::sync::Arc;
+use std::io::{self, Read};
 
-use serde_json::Value;
-
-use crate::ask::AskContext;
-use crate::hook::Hook;
-use crate::settings::Settings;
-pub use call::{HookCall, HookHost};
+use crate::hosts::hook_call::HookCall;
 
 /// What a hook prints. `None` leaves the matter to the host.
-pub type HookReply = Option<Value>;
+pub type HookReply = Option<serde_json::Value>;
 
-/// The reply, if it needs nobody. It opens no file.
-pub fn reply_at_once(hook: Hook, call: &HookCall, settings: &Settings) -> Option<HookReply> {
-    match hook {
-        _ if call.event != hook.event() => Some(None),
-        Hook::Guard => hold::reason(call, settings).is_none().then_some(None),
-        Hook::Record => Some(record::reply(call)),
-        Hook::Approvals | Hook::CheckIn => None,
+const LARGEST_INPUT_MIB: u64 = 4;
+
+/// What the host sends, which must be within the limit.
+pub fn read_input() -> io::Result<String> {
+    let (mut bytes, limit) = (Vec::new(), LARGEST_INPUT_MIB << 20);
+    if io::stdin().take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
+        // A host that cannot write all of its call may never read the reply.
+        io::copy(&mut io::stdin().take(1 << 30), &mut io::sink())?;
+        let cause = format!("the call is over the limit of {LARGEST_INPUT_MIB} MiB");
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
     }
-}
-
-/// The reply of a hook that failed. The hosts would let the command run, so the guard says no.
-pub fn reply_to_fault(hook: Hook, cause: &str) -> HookReply {
-    (hook == Hook::Guard).then(|| hold::refusal_for_fault(cause))
-}
-
-async fn ask(hook: Hook, call: &HookCall, asking: &Arc<AskContext>) -> HookReply {
-    match hook {
-        Hook::Guard => hold::reply(call, asking).await,
-        Hook::Approvals => approvals::reply(call, asking).await,
-        Hook::CheckIn => check_in::reply(call, asking).await,
-        Hook::Record => record::reply(call),
-    }
+    // PowerShell puts a byte order mark before what it pipes.
+    Ok(String::from_utf8_lossy(&bytes)
+        .trim_start_matches('\u{feff}')
+        .into())
 }

@@ -69,7 +69,7 @@ pub fn decision(answer: &Answer) -> Option<Decision> {
         }
         (None, None) => return None,
     };
-    Some(Decision::Refuse(said))
+    Some(Decision::Refuse(said + answer.caveat()))
 }
 
 /// All that the person typed or attached.

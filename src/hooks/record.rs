@@ -5,7 +5,7 @@
 use serde_json::{Value, json};
 
 use super::{HookCall, HookReply};
-use crate::question::{Kind, Outcome, Question, Request, Status, Verdict};
+use crate::question::{Kind, Outcome, Question, Request, Status, Tool, Verdict, understand};
 use crate::text;
 use crate::wording::{Part, Text, history, hooks as words, question as question_words};
 
@@ -16,7 +16,7 @@ pub fn reply(call: &HookCall) -> HookReply {
     let lines = match result["answers"].as_array() {
         Some(batch) => Vec::from_iter(batch.iter().filter_map(line_of_result)),
         None if result["continue"].is_boolean() => {
-            Vec::from_iter(line_of_result(&as_result(&call.tool_input, &result)))
+            Vec::from_iter(line_of_result(&as_result(&call.tool_input, &result)?))
         }
         None => Vec::from_iter(line_of_result(&result)),
     };
@@ -46,18 +46,21 @@ fn structure(response: &Value) -> Option<Value> {
     }
 }
 
-/// A check-in's result has other names, and leaves out what was asked.
-fn as_result(input: &Value, result: &Value) -> Value {
-    let step = result["selectedIndex"]
-        .as_u64()
-        .map(|at| &input["nextOptions"][at as usize]);
-    let label = step.map(|step| step.get("label").unwrap_or(step));
-    json!({
-        "question": input["summary"],
+/// A check-in's result has other names, and leaves out what was asked. So the arguments are read
+/// again, with the same repairs.
+fn as_result(input: &Value, result: &Value) -> Option<Value> {
+    let asked = understand(Tool::HumanInteraction, input.as_object()?).ok()?;
+    let question = asked.request.first();
+    let answer = match result["selectedIndex"].as_u64() {
+        Some(index) => json!(question.options.get(index as usize)?.label),
+        None => result["customInput"].clone(),
+    };
+    Some(json!({
+        "question": question.text,
         "status": result["status"],
-        "answer": label.unwrap_or(&result["customInput"]),
+        "answer": answer,
         "free_text": result["customInput"],
-    })
+    }))
 }
 
 fn line_of_result(result: &Value) -> Option<String> {

@@ -1,12 +1,13 @@
 //! A hook's request in the race, for as long as the host can use the answer.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::HookCall;
 use super::desk::EmptyDesk;
-use super::turn::Turn;
 use crate::ask::{AskContext, Asker, Occasion, Race};
+use crate::away;
+use crate::hosts::turn::{StartedBy, Turn};
 use crate::question::{Outcome, Request, Status};
 
 const TURN_CHECK: Duration = Duration::from_millis(200);
@@ -23,6 +24,13 @@ pub enum Reach {
     Remote,
 }
 
+/// The turn that the call holds up. Its prompt may show that the person is back.
+pub async fn turn(call: &HookCall, asking: &AskContext) -> Turn {
+    let turn = (call.host.read_turn)(call, &asking.env);
+    away::end_at_prompt(&asking.env, &asking.settings, turn.prompted_at).await;
+    turn
+}
+
 /// `None` if nothing was asked, or if the answer came too late to be used.
 pub async fn ask(
     call: &HookCall,
@@ -31,11 +39,14 @@ pub async fn ask(
     mut turn: Turn,
     reach: Reach,
 ) -> Option<Outcome> {
-    if (turn.is_over)() {
+    let (start, limit) = (Instant::now(), turn.time_limit);
+    let mut is_over =
+        || (turn.is_over)() || limit.is_some_and(|limit| start.elapsed() > asking.long_wait(limit));
+    if turn.started_by == StartedBy::Host || is_over() {
         return None;
     }
     let asker = Asker {
-        agent: call.host.title().into(),
+        agent: call.host.title.into(),
         folder: call.folder(&asking.env),
         timeout: Duration::from_millis(asking.settings.timeout_ms),
         hook_turn: Some(call.turn_id.clone().unwrap_or_default()),
@@ -55,7 +66,7 @@ pub async fn ask(
         }
     };
     let turn_ends = async {
-        while !(turn.is_over)() {
+        while !is_over() {
             tokio::time::sleep(TURN_CHECK).await;
         }
     };
@@ -65,7 +76,7 @@ pub async fn ask(
         _ = race.ticket.settled() => false,
         () = person_returns => false,
     };
-    if is_too_late || (turn.is_over)() {
+    if is_too_late || is_over() {
         race.withdraw();
         return None;
     }

@@ -6,14 +6,12 @@
 
 use std::io::{self, Write};
 use std::process::Stdio;
-use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 
-use super::{HookCall, HookReply};
+use super::HookReply;
 use crate::ask::AskContext;
-use crate::hook::Hook;
 use crate::process;
 
 const HOST_CHECK: Duration = Duration::from_secs(1);
@@ -53,10 +51,10 @@ async fn host_is_gone() -> io::Error {
 }
 
 /// In the worker.
-pub async fn work(hook: Hook, call: &HookCall, asking: &Arc<AskContext>) {
+pub async fn work(reply: impl Future<Output = HookReply>, asking: &AskContext) {
     let hook_is_gone = tokio::task::spawn_blocking(|| io::copy(&mut io::stdin(), &mut io::sink()));
     tokio::select! {
-        reply = super::ask(hook, call, asking) => {
+        reply = reply => {
             let _ = writeln!(io::stdout(), "{}", reply.unwrap_or_default());
         }
         _ = hook_is_gone => {}

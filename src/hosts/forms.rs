@@ -1,9 +1,10 @@
-//! How a host takes and draws a question. Plain data: all that the asking half knows of `hosts`.
+//! How a host takes and draws a question. Plain data, for the asking half.
 
 use std::time::Duration;
 
 use serde_json::{Map, Value};
 
+use super::turn::StartedBy;
 use crate::env::Env;
 
 /// A host as the MCP server meets it.
@@ -41,42 +42,14 @@ pub struct TurnSigns<'a> {
 pub struct AgentTurn {
     pub id: Option<String>,
     pub started_by: StartedBy,
+    /// When a person typed its prompt.
+    pub prompted_at: Option<jiff::Timestamp>,
     /// It runs in a desktop app or an editor, and not in the host's terminal.
     pub is_graphical: bool,
     /// For the model: why no card can be shown in this turn, though the host has forms.
     pub why_no_cards: Option<&'static str>,
     /// Replaces the host's `cure_for_rejections`.
     pub cure_for_rejections: Option<&'static str>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum StartedBy {
-    Person,
-    /// The turn does not say. Such a host cancels a form when it runs a script, and else declines it.
-    Unknown,
-    /// Or a schedule.
-    #[default]
-    Script,
-}
-
-impl StartedBy {
-    pub fn in_codex(trigger: Option<&str>) -> Self {
-        match trigger {
-            Some(it) if it == "exec" || it.starts_with("automation") => Self::Script,
-            Some(_) => Self::Person,
-            None => Self::Unknown,
-        }
-    }
-
-    pub fn in_claude(env: &Env) -> Self {
-        match env.var("CLAUDE_CODE_ENTRYPOINT").unwrap_or_default() {
-            "cli" => Self::Person,
-            // `claude -p`, the agent SDK and the GitHub action.
-            entry if entry.starts_with("sdk") || entry.ends_with("action") => Self::Script,
-            // A script that an app started inherits the app's name.
-            _ => Self::Unknown,
-        }
-    }
 }
 
 /// How long a call may wait before the host drops it or tells its model to move on.

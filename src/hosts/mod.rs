@@ -10,6 +10,7 @@ mod copilot;
 mod cursor;
 pub mod forms;
 mod gemini;
+pub mod hook_call;
 mod kimi;
 mod kiro;
 mod opencode;
@@ -18,6 +19,7 @@ mod qoder;
 mod qwen;
 mod support;
 mod trae;
+pub mod turn;
 mod windsurf;
 mod zed;
 
@@ -25,6 +27,7 @@ use crate::env::Env;
 use crate::error::Failure;
 use crate::setup::host::{Host, Site};
 use forms::{AcpDialect, McpClient};
+use hook_call::HookHost;
 pub use support::Support;
 
 /// The first is meant when none is named.
@@ -48,6 +51,15 @@ pub const ALL: &[&Support] = &[
 ];
 
 pub const DEFAULT: &Host = &ALL[0].host;
+
+/// Those that run our hooks.
+pub const HOOK_HOSTS: [&HookHost; 2] = [&codex::hooks::HOST, &claude::hooks::HOST];
+
+impl Default for &HookHost {
+    fn default() -> Self {
+        HOOK_HOSTS[0]
+    }
+}
 
 pub fn all() -> Vec<&'static Host> {
     ALL.iter().map(|support| &support.host).collect()

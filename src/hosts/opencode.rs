@@ -20,6 +20,7 @@ pub const SUPPORT: Support = Support {
             ..common::KEYS
         },
         borrowed_skills: Some(".claude/skills"),
+        ..common::CHECKS
     },
     client: McpClient::new("opencode", |it| it.starts_with("opencode"), Unlimited),
     dialect: None,

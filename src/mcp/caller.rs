@@ -7,7 +7,8 @@ use rmcp::model::ProtocolVersion;
 use rmcp::service::RequestContext;
 
 use crate::env::Env;
-use crate::hosts::forms::{AgentTurn, McpClient, StartedBy, TurnSigns};
+use crate::hosts::forms::{AgentTurn, McpClient, TurnSigns};
+use crate::hosts::turn::StartedBy;
 use crate::settings::{Fallback, Settings};
 use crate::wording::command::runnable;
 use crate::{hosts, text};

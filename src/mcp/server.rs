@@ -18,8 +18,10 @@ use super::cards::{Card, Flow};
 use super::open_calls::OpenCalls;
 use super::{classic, results, status, tools};
 use crate::ask::{AskContext, Asker, Race, Report, Ticket, random_hex};
+use crate::away;
+use crate::hosts::turn::StartedBy;
 use crate::process::lock;
-use crate::question::{Request, Tool, Understood, read_switch, understand};
+use crate::question::{Request, Status, Tool, Understood, read_switch, understand};
 use crate::settings::Loaded;
 
 const MOST_OPEN: usize = 64;
@@ -156,10 +158,20 @@ impl Server {
         if let Some(call) = self.pending.take(|call| call.identity == identity) {
             return Ok(self.wait(call, context).await);
         }
+        away::end_at_prompt(
+            &self.asking.env,
+            &self.asking.settings,
+            host.turn.prompted_at,
+        )
+        .await;
         let race = self.start_race(understood.request, understood.timeout, host)?;
         let call = Call::new(identity, understood.remarks, host.clone(), race);
         let call = Arc::new(call);
-        if call.race.ticket.request().has_secret() {
+        if host.turn.started_by == StartedBy::Host {
+            let why = "This is a background thread of the host's own, which no person follows.";
+            let ticket = &call.race.ticket;
+            ticket.end(Status::NeedsUserInput, Some(why.into()));
+        } else if call.race.ticket.request().has_secret() {
             call.ask_on_page_alone();
         } else if !host.shows_forms() {
             call.go_on_without_form(host.why_no_form());

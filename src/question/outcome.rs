@@ -90,6 +90,15 @@ impl Answer {
         Some(question.row_label(row))
     }
 
+    /// For the model, to follow what they said: a line on what they did not see, or nothing.
+    pub fn caveat(&self) -> &'static str {
+        if self.saw_only_part {
+            "\nThey saw only part of your text."
+        } else {
+            ""
+        }
+    }
+
     /// Free text given beside the answer, not as the answer.
     pub fn note(&self) -> Option<&str> {
         let is_the_answer = self.selected.is_empty() && self.free_text == self.answer;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use super::guard::is_stray_rule;
 use super::{CREDENTIALS_FILE_NAME, FILE_NAME, FORMAT_VERSION, KEYS, Key};
 use crate::disk::{self, Inventory, Item, Whose};
 use crate::edit::{self, Document, Format, KeyPath, Undo};
@@ -54,8 +55,8 @@ impl SettingsFile {
     }
 
     /// The file and line of a key that is in it.
-    pub fn place(&self, key: &Key) -> String {
-        let line = self.document.line(&key.path()).unwrap_or(1);
+    pub fn place(&self, key: &KeyPath) -> String {
+        let line = self.document.line(key).unwrap_or(1);
         format!("{}:{line}", self.path.display())
     }
 
@@ -127,7 +128,13 @@ impl SettingsFile {
                 || COMMON_NAMES.into_iter().any(holds_list)
                 || (!is_blank && unknown.is_empty() && self.verdicts().next().is_none())
         };
-        is_strange && !self.is_proven_ours()
+        // A rule of the guard's must not be lost with the file, however it is written.
+        let has_rule = self
+            .document
+            .line(&KeyPath::new(["guard", "ask"]))
+            .is_some()
+            || (self.has_our_name() && unknown.iter().any(|name| is_stray_rule(name)));
+        is_strange && !has_rule && !self.is_proven_ours()
     }
 
     fn is_all_ours(&self) -> bool {

@@ -143,10 +143,20 @@ impl Key {
                 let words = value.as_array()?;
                 words.iter().all(Value::is_string) && words.first()? != ""
             }
-            ValueKind::Prefixes if value.is_string() => return self.check(vec![value].into()),
+            ValueKind::Prefixes if value.is_string() => return self.parse(value.as_str()?),
             ValueKind::Prefixes => {
-                let mut prefixes = value.as_array()?.iter();
-                prefixes.all(|it| it.as_str().is_some_and(is_prefix))
+                let mut prefixes = Vec::new();
+                for item in value.as_array()? {
+                    let item = item.as_str().filter(|item| is_prefix(item))?;
+                    // As one rule, `"npm publish, git push"` would hold neither.
+                    if self.name == "guard.ask" && !item.contains(['"', '\'']) {
+                        let rules = item.split(", ").flat_map(|part| part.split('，'));
+                        prefixes.extend(rules.map(str::trim).filter(|rule| !rule.is_empty()));
+                    } else {
+                        prefixes.push(item);
+                    }
+                }
+                return Some(prefixes.into());
             }
             ValueKind::Address => is_safe_address(value.as_str()?),
             ValueKind::Text | ValueKind::Secret => {

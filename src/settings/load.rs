@@ -5,10 +5,13 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::file::SettingsFile;
-use super::{CREDENTIALS_FILE_NAME, FILE_NAME, KEYS, Key, Settings, ValueKind};
+use super::guard::is_stray_rule;
+use super::{CREDENTIALS_FILE_NAME, FILE_NAME, Guard, KEYS, Key, Settings, ValueKind};
+use crate::disk;
+use crate::edit::KeyPath;
 use crate::env::Env;
 use crate::error::Failure;
-use crate::wording::{common, settings as words};
+use crate::wording::{common, doctor, settings as words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
@@ -25,7 +28,6 @@ pub struct Loaded {
     pub unknown: Vec<String>,
     sources: BTreeMap<&'static str, Source>,
     /// For each key that could not be read, its place in `problems`.
-    #[cfg_attr(not(feature = "chats"), expect(dead_code))]
     unread: BTreeMap<&'static str, usize>,
 }
 
@@ -77,9 +79,32 @@ impl Loaded {
     }
 
     /// Why this key, or its file, could not be read.
-    #[cfg(feature = "chats")]
     pub fn problem_with(&self, key: &str) -> Option<&Failure> {
         self.problems.get(*self.unread.get(key)?)
+    }
+
+    /// The guard's rules, with stand-ins for those that could not be read.
+    pub fn guard_rules(&self, env: &Env) -> Guard {
+        let guard = self.settings.guard.clone();
+        let Ok(folder) = env.data_dir() else {
+            return guard;
+        };
+        let stray = || {
+            let name = self.unknown.iter().find(|name| is_stray_rule(name))?;
+            let file = SettingsFile::open(&folder, FILE_NAME).ok()?;
+            let place = file.place(&KeyPath::new(name.split('.')));
+            let message = doctor::unknown_setting(place, name);
+            Some(Failure::new(
+                "bad_setting",
+                message,
+                doctor::correct_setting(),
+            ))
+        };
+        let usual = folder.join(FILE_NAME);
+        match self.problem_with("guard.ask").cloned().or_else(stray) {
+            Some(problem) => guard.salvaged(&[disk::spare_name(&usual), usual], problem),
+            None => guard,
+        }
     }
 
     /// A check-in waits as long as it can, unless the user has set a limit.
@@ -116,7 +141,10 @@ fn from_file(key: &Key, file: &SettingsFile) -> Option<Found> {
         let name = key.name;
         Failure::new(
             "bad_setting",
-            common::labelled(file.place(key), words::must_be(name, key.expected())),
+            common::labelled(
+                file.place(&key.path()),
+                words::must_be(name, key.expected()),
+            ),
             words::correct_line(name),
         )
     }))
@@ -130,7 +158,7 @@ fn exposed_secrets(config: &SettingsFile) -> impl Iterator<Item = Failure> {
         let name = key.name;
         Failure::new(
             "bad_setting",
-            words::exposed_secret(config.place(key), name),
+            words::exposed_secret(config.place(&key.path()), name),
             words::move_secret(name),
         )
     })

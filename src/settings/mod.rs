@@ -1,6 +1,7 @@
 //! The user's settings: their defaults, reading them from files and variables, and storing them.
 
 mod file;
+mod guard;
 mod keys;
 mod language;
 mod load;
@@ -10,6 +11,7 @@ use std::net::{IpAddr, Ipv4Addr};
 use serde::{Deserialize, Serialize};
 
 pub use file::{STORED, kept_by_purge, path, plan, with_value};
+pub use guard::Guard;
 pub use keys::{KEYS, Key, ValueKind};
 pub use language::LanguageSetting;
 pub use load::{Loaded, Source};
@@ -90,13 +92,6 @@ impl Default for Settings {
             },
         }
     }
-}
-
-/// The starts of commands that the guard holds, or lets through, whatever its rules say.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Guard {
-    pub ask: Vec<String>,
-    pub allow: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

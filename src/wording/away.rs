@@ -2,8 +2,8 @@
 
 sentences! {
     turned_on() =>
-        "You are away, because you said so. When you are back, run `justaskme away auto`.",
-        "已离开（手动设置）。回来后请运行 `justaskme away auto`。";
+        "You are away, because you said so. That ends when you next type a prompt, or run `justaskme away auto`.",
+        "已离开（手动设置）。下次输入提示词，或运行 `justaskme away auto` 后结束。";
     turned_off() =>
         "You are here, because you said so. To detect it automatically again, run `justaskme away \
          auto`.",

@@ -48,6 +48,9 @@ sentences! {
     theirs_moved(title, path) =>
         "A hook of yours in {path} stood after ours in the same group. It has moved up, so {title} runs it only after you trust it again with /hooks.",
         "{path} 中有你的钩子与 justaskme 的钩子同组且排在其后。它的位置已前移，需要输入 /hooks 重新信任后，{title} 才会运行它。";
+    restart_without_guard(title) =>
+        "Restart {title} now. A session that is open keeps the guard, so with justaskme uninstalled it refuses every shell command.",
+        "请立即重启 {title}。已打开的会话仍会调用 guard，卸载 justaskme 后，它会拒绝所有 shell 命令。";
     restart_without(title) =>
         "Restart {title}: a session that is open may still try to run a hook that is gone.",
         "请重启 {title}：已打开的会话可能仍会尝试运行已移除的钩子。";
@@ -65,6 +68,19 @@ sentences! {
     unknown_key(at, key) =>
         "{at}: Codex does not know the key {key}, and so runs no hook in this file",
         "{at}：Codex 不认识 {key} 这个键，因此不会运行该文件中的任何钩子";
+    misshapen(at, key) =>
+        "{at}: Claude Code cannot read {key}. That can make it skip the whole file, with our hooks",
+        "{at}：Claude Code 无法读取 {key}，这会导致它跳过整个文件，包括 justaskme 的钩子";
+    correct_group() =>
+        "Correct it or remove it. A group has a \"matcher\" that is text, and a list \"hooks\". Each of those has a \"type\", such as \"command\", and the key of that name.",
+        "请改正或删除它。分组的 \"matcher\" 应是文本，\"hooks\" 应是列表；列表中每一项都要有 \"type\"（例如 \"command\"）以及同名的键。";
+    correct_setting() =>
+        "Correct it or remove it. `claude doctor` says what is wrong.",
+        "请改正或删除它。运行 `claude doctor` 可查看具体问题。";
+    misses_the_shell(at) =>
+        "{at}: the guard's matcher does not name Bash, so no command is checked",
+        "{at}：guard 的 matcher 中没有 Bash，因此不会检查任何命令";
+    set_matcher(matcher) => "Change it to \"{matcher}\".", "请把它改为 \"{matcher}\"。";
     move_key() =>
         "Remove it. If it names an event, move it inside \"hooks\".",
         "请删除它。如果它是事件名，请把它移到 \"hooks\" 里面。";

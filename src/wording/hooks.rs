@@ -17,6 +17,12 @@ sentences! {
         "If you type any words, this is not done, and the agent gets your words.",
         "如果输入文字，则不会执行，文字会转给智能体。";
     no_command() => "The agent's command could not be read.", "无法读取智能体的命令。";
+    rules_unread(problem, fix) =>
+        "Your guard.ask cannot be read, so every command that it might name is held: {problem}. {fix}",
+        "无法读取你的 guard.ask，因此它可能涉及的命令都需要确认：{problem}。{fix}";
+    not_understood() =>
+        "justaskme: the agent started this hook with arguments that are missing or unknown, so it did nothing. Run `justaskme install` with `--host` and that agent's name.",
+        "justaskme：智能体启动此钩子时缺少参数或参数无法识别，因此钩子没有生效。请运行 `justaskme install`，并用 `--host` 指定该智能体。";
     ended_in_silence() => "The agent ended its turn with no message.", "智能体已结束本轮，没有留言。";
     exchange(question, answer) => "{question} → {answer}", "{question} → {answer}";
     exchange_with_note(question, answer, note) =>

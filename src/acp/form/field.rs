@@ -62,7 +62,10 @@ impl Property {
     }
 
     pub fn fill_in(&self, answer: &Answer, content: &mut Map<String, Value>) {
-        let note = self.note_key.clone().zip(answer.free_text.clone());
+        // A form's values are the agent's own, so only its box for words can carry the caveat.
+        let words = answer.free_text.clone().unwrap_or_default() + answer.caveat();
+        let words = Some(words.trim_start().to_owned()).filter(|words| !words.is_empty());
+        let note = self.note_key.clone().zip(words);
         let stand_in = self
             .when_custom
             .clone()

@@ -1,6 +1,9 @@
 //! How Codex draws our questions, and how it asks its own.
 
-use crate::hosts::forms::{AgentTurn, StartedBy, TurnSigns};
+use jiff::Timestamp;
+
+use super::turn::{is_typed, started_by};
+use crate::hosts::forms::{AgentTurn, TurnSigns};
 use crate::hosts::prelude::*;
 
 pub const CLIENT: McpClient = McpClient {
@@ -38,7 +41,9 @@ fn read_turn(signs: &TurnSigns) -> AgentTurn {
         .get("x-codex-turn-metadata")
         .cloned()
         .unwrap_or_default();
-    let trigger = turn["turn_trigger"].as_str();
+    let (source, trigger) = (&turn["thread_source"], turn["turn_trigger"].as_str());
+    let started_at = turn["turn_started_at_unix_ms"].as_i64();
+    let started_at = started_at.and_then(|time| Timestamp::from_millisecond(time).ok());
     let has_own_forms = |name: &&str| ["openai/form", "openai/elicitation"].contains(name);
     let is_graphical = turn["client_type"] == "desktop_app"
         || trigger == Some("composer")
@@ -46,7 +51,8 @@ fn read_turn(signs: &TurnSigns) -> AgentTurn {
     let no_cards = "`codex exec` cannot show cards; the interactive `codex` can.";
     AgentTurn {
         id: turn["turn_id"].as_str().map(str::to_owned),
-        started_by: StartedBy::in_codex(trigger),
+        started_by: started_by(source, trigger),
+        prompted_at: started_at.filter(|_| is_typed(source, trigger)),
         is_graphical,
         why_no_cards: (trigger == Some("exec")).then_some(no_cards),
         cure_for_rejections: is_graphical.then_some(CURE_IN_A_WINDOW),

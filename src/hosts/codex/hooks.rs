@@ -2,6 +2,7 @@
 
 use super::checks::system_folder;
 use super::entry::config;
+use crate::hosts::hook_call::HookHost;
 use crate::hosts::prelude::*;
 use crate::setup::hooks::HookSupport;
 use crate::wording::{Text, hook_setup};
@@ -11,11 +12,25 @@ const FILE: &str = "hooks.json";
 pub const SUPPORT: HookSupport = HookSupport {
     file: FILE,
     shell_tools: "^Bash$",
-    takes_arguments: false,
-    hides_its_prompt: true,
+    uses_users_shell: true,
+    keeps_removed_hooks: true,
+    hides_its_prompt: HOST.hides_its_prompt,
     needs_trust: true,
     obstacles,
     advice: two_files,
+};
+
+pub const HOST: HookHost = HookHost {
+    name: "codex",
+    title: "Codex",
+    hides_its_prompt: true,
+    // It takes `ask` for a fault, and runs the command.
+    takes_ask: false,
+    names_its_shell: false,
+    read_turn: |call, _| super::turn::read(call),
+    continuation: |_, _, instruction| json!({"decision": "block", "reason": instruction}),
+    own_questions: |_| None,
+    allow: |_, _| json!({"behavior": "allow"}),
 };
 
 fn obstacles(site: &Site, files: &mut Draft) -> Vec<Failure> {

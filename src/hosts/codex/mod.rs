@@ -5,10 +5,11 @@ mod checks;
 mod desktop;
 mod entry;
 mod forms;
-mod hooks;
+pub mod hooks;
 mod original;
 mod plugin;
 mod tables;
+mod turn;
 
 use super::cc_switch;
 use super::prelude::*;

@@ -14,6 +14,7 @@ use crate::hosts::cc_switch;
 use crate::process;
 use crate::setup::claim::{Role, starts_us};
 use crate::setup::draft::Draft;
+use crate::setup::hooks::HookEntry;
 use crate::setup::host::Site;
 use crate::setup::{assets, skills};
 use crate::wording::{Text, doctor as words};
@@ -23,6 +24,8 @@ pub struct UsualChecks {
     pub keys: EntryKeys,
     /// Another host's folder of skills, in the home folder, that it reads too.
     pub borrowed_skills: Option<&'static str>,
+    /// Why the host's own program would run none of our hooks.
+    pub hook_fault: fn(&Site) -> Option<Finding>,
 }
 
 pub const KEYS: EntryKeys = EntryKeys {
@@ -36,6 +39,7 @@ pub const KEYS: EntryKeys = EntryKeys {
 pub const CHECKS: UsualChecks = UsualChecks {
     keys: KEYS,
     borrowed_skills: None,
+    hook_fault: |_| None,
 };
 
 impl Checks for UsualChecks {
@@ -84,6 +88,10 @@ impl Checks for UsualChecks {
         let asked = launch.map(|it| probe::ask(it, process::quiet_command(&it.program), |_| None));
         let live = live.then(|| LIVE.skip(words::only_codex_is_live()));
         asked.chain(live).collect()
+    }
+
+    fn hook_trust(&self, site: &Site, _: &[HookEntry]) -> Vec<Finding> {
+        (self.hook_fault)(site).into_iter().collect()
     }
 
     fn cure_for_rejections(&self) -> Text {

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-pub use set::Hooks;
+pub use set::{Hook, Hooks};
 
 use super::claim::{Claim, ClaimKind, ConfigEntry, Role};
 use super::draft::Draft;
@@ -19,7 +19,6 @@ use super::host::Site;
 use crate::SERVER_KEY;
 use crate::edit::{Format, KeyPath};
 use crate::error::Failure;
-use crate::hook::Hook;
 use crate::wording::command::NAME;
 use crate::wording::{Text, hook_setup as words};
 
@@ -34,8 +33,10 @@ pub struct HookSupport {
     pub file: &'static str,
     /// The matcher for its tools that run a shell command.
     pub shell_tools: &'static str,
-    /// Whether a handler can have `args`, and so needs no shell.
-    pub takes_arguments: bool,
+    /// Whether it starts a hook in the user's shell, and not in `sh` or, on Windows, Git Bash.
+    pub uses_users_shell: bool,
+    /// Whether an open session goes on calling a hook that was removed.
+    pub keeps_removed_hooks: bool,
     /// Whether it hides its own permission prompt while a hook waits.
     pub hides_its_prompt: bool,
     /// Whether it runs a hook only once the person has trusted that text at that place in its list.
@@ -54,6 +55,8 @@ pub struct HookEntry {
     pub handler: ConfigEntry,
     /// All that is added where the handler is missing.
     pub group: Value,
+    /// The program and its arguments.
+    words: Vec<String>,
 }
 
 impl HookSupport {
@@ -72,10 +75,9 @@ impl HookSupport {
         if site.variables().is_some() {
             words.extend(["--home".into(), site.data_dir.to_string_lossy().into()]);
         }
-        let mut value = match self.takes_arguments {
-            true => json!({"type": "command", "command": words[0], "args": words[1..]}),
-            false => json!({"type": "command", "command": line::for_this_system(&words)}),
-        };
+        // Not `args`: early versions of Claude Code drop it, as do programs that import its hooks.
+        let line = line::for_this_system(&words, self.uses_users_shell);
+        let mut value = json!({"type": "command", "command": line});
         if hook != Hook::Record {
             value["timeout"] = TIMEOUT_SECONDS.into();
         }
@@ -86,6 +88,7 @@ impl HookSupport {
         HookEntry {
             hook,
             group: self.group(hook, value.clone()),
+            words,
             handler: ConfigEntry {
                 format: Format::Json,
                 key,
@@ -116,10 +119,10 @@ impl HookSupport {
 }
 
 impl HookEntry {
-    /// Whether `handler` starts what ours does.
+    /// Whether `handler` starts what ours does, as one line or with `args`.
     pub fn is_started_by(&self, handler: &Value) -> bool {
-        let ours = &self.handler.value;
-        (["command", "args"].iter()).all(|key| handler[key] == ours[key])
+        handler["command"] == self.handler.value["command"]
+            || (handler["command"] == self.words[0] && handler["args"] == json!(self.words[1..]))
     }
 }
 

@@ -1,9 +1,37 @@
-//! Which hooks are turned on.
+//! The hooks by name, and which of them are turned on.
 
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
-use crate::hook::Hook;
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
+pub enum Hook {
+    Guard,
+    Approvals,
+    CheckIn,
+    Record,
+}
+
+impl Hook {
+    /// As it is typed.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Guard => "guard",
+            Self::Approvals => "approvals",
+            Self::CheckIn => "check-in",
+            Self::Record => "record",
+        }
+    }
+
+    /// The hosts' name for the moment at which it runs.
+    pub fn event(self) -> &'static str {
+        match self {
+            Self::Guard => "PreToolUse",
+            Self::Approvals => "PermissionRequest",
+            Self::CheckIn => "Stop",
+            Self::Record => "PostToolUse",
+        }
+    }
+}
 
 /// Stored as a list of their names.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

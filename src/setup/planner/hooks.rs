@@ -10,7 +10,7 @@ use crate::edit::{self, Document, KeyPath, Undo};
 use crate::error::Failure;
 use crate::setup::claim::{ClaimKind, Role};
 use crate::setup::hooks::{self, HookEntry, Hooks};
-use crate::setup::receipt::{Origin, Recorded, RecordedEntry, RecordedKind};
+use crate::setup::receipt::{Displaced, Origin, Recorded, RecordedEntry, RecordedKind};
 use crate::wording::{common, hook_setup as words};
 
 impl Planner<'_> {
@@ -43,12 +43,25 @@ impl Planner<'_> {
                 return Ok(Origin::Added(undo));
             };
             let unrecorded = || entry.is_started_by(found).then(|| as_recognised(entry));
-            let mut wanted = entry.handler.clone();
-            // The handler is found by its words, so `args` must have them before `command` loses them.
-            if let Some(table) = wanted.value.as_object_mut() {
-                table.sort_keys();
+            let mut recorded = recorded.or_else(unrecorded);
+            // The handler is found by its words, so `command` must have them before `args` goes.
+            if let Some(written) = recorded
+                .as_mut()
+                .and_then(|held| held.value.as_object_mut())
+            {
+                written.remove("args");
             }
-            merge(document, &wanted, recorded.or_else(unrecorded), repair)
+            let mut origin = merge(document, &entry.handler, recorded, repair)?;
+            let (key, undo) = (key.key("args"), Undo::default());
+            let was = document.get(&key);
+            document.remove(&key, &undo)?;
+            if let Origin::Found(displaced) = &mut origin
+                && was.is_some()
+                && displaced.iter().all(|earlier| earlier.key != key)
+            {
+                displaced.push(Displaced { key, was, undo });
+            }
+            Ok(origin)
         };
         let origin = (self.draft).edit_entry((path, Role::Hook), (format, key), change)?;
         if self.draft.document(path, format)?.get(key) != before {
@@ -103,7 +116,12 @@ impl Planner<'_> {
         } else if holds_a_place {
             self.note(words::place_kept(host.title, group.parent(), shown));
         }
-        self.note(words::restart_without(host.title));
+        let is_kept = matches!(&host.hooks, Some(hooks) if hooks.keeps_removed_hooks);
+        if is_kept && recorded.value["onFailure"] == "block" {
+            self.note(words::restart_without_guard(host.title));
+        } else {
+            self.note(words::restart_without(host.title));
+        }
         let change = |document: &mut Document| -> Result<(), edit::Error> {
             match is_shared || holds_a_place {
                 true => document.remove_mention(key),

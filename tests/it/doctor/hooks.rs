@@ -133,3 +133,30 @@ fn a_hook_from_another_machine_is_pointed_out_and_can_be_taken_over() {
     home.run(&["install", "--hooks", "all"]).succeeds();
     finding(&home, &[], "codex.hooks", "ok");
 }
+
+#[test]
+fn a_group_that_makes_claude_code_skip_the_file_is_named_by_its_line() {
+    for group in [
+        r#"{"matcher": {"tools": ["Bash"]}, "hooks": []}"#,
+        r#"{"type": "command", "command": "true"}"#,
+        r#"{"hooks": [{"command": "true"}]}"#,
+        r#"{"hooks": [{"type": "command", "command": "true", "timeout": "5"}]}"#,
+    ] {
+        let home = with_hooks("claude");
+        let written = home.read(CLAUDE_SETTINGS);
+        let (before, after) = written.split_at(written.find("PreToolUse").unwrap());
+        let after = after.replacen('[', &format!("[\n{group},"), 1);
+        home.write(CLAUDE_SETTINGS, format!("{before}{after}"));
+        let line = before.lines().count() + 1;
+        failure(&home, "claude.hooks").says(&format!("settings.json:{line}: Claude Code cannot"));
+    }
+}
+
+#[test]
+fn a_guard_whose_matcher_misses_the_shell_is_a_failure() {
+    let home = with_hooks("codex");
+    replace(&home.path(HOOKS), "^Bash$", "shell");
+    failure(&home, "codex.hooks").says("does not name Bash");
+    replace(&home.path(HOOKS), "\"shell\"", "\".*\"");
+    finding(&home, &[], "codex.hooks", "ok");
+}

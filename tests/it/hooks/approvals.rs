@@ -26,7 +26,7 @@ fn add_to_transcript(home: &Home, block: Value) {
 #[test]
 fn yes_allows_and_no_or_words_deny() {
     let (home, _inbox) = home_with_inbox();
-    home.run(&["away", "on"]).succeeds();
+    leave_after_each_prompt(&home);
     for host in ["codex", "claude"] {
         let hook = prompt(&home, host);
         answer(&home, &["yes"]);
@@ -56,7 +56,7 @@ fn silence_decides_nothing() {
 #[test]
 fn codex_keeps_its_prompt_when_nobody_else_could_answer_or_the_person_is_here() {
     let home = in_a_turn(Home::new());
-    home.run(&["away", "on"]).succeeds();
+    leave_after_each_prompt(&home);
     assert_eq!(prompt(&home, "codex").reply(), Value::Null);
     let _inbox = live::inbox(&home);
     let hook = prompt(&home, "codex");
@@ -69,7 +69,7 @@ fn codex_keeps_its_prompt_when_nobody_else_could_answer_or_the_person_is_here() 
 #[test]
 fn what_codex_would_put_to_no_person_is_not_asked() {
     let (home, _inbox) = home_with_inbox();
-    home.run(&["away", "on"]).succeeds();
+    leave_after_each_prompt(&home);
     let mut never = shell(COMMAND);
     never["permission_mode"] = "bypassPermissions".into();
     assert_eq!(
@@ -154,5 +154,22 @@ fn claudes_own_question_gets_the_pick_the_note_or_the_words() {
             decision(hook),
             json!({"behavior": "allow", "updatedInput": input})
         );
+    }
+}
+
+#[test]
+fn our_own_asking_tools_need_no_question_of_their_own() {
+    let home = in_a_turn(Home::new());
+    let start = |tool| Hook::start(&home, "approvals", "claude", json!({"tool_name": tool}));
+    for tool in [
+        "mcp__human_input__ask_confirm",
+        "mcp__human_input__ask_questions",
+    ] {
+        assert_eq!(decision(start(tool)), json!({"behavior": "allow"}));
+    }
+    for tool in ["mcp__human_input__other", "mcp__other__ask_confirm"] {
+        let hook = start(tool);
+        answer(&home, &["no"]);
+        assert_eq!(decision(hook)["behavior"], "deny");
     }
 }

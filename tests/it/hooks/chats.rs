@@ -37,3 +37,35 @@ fn powershell_is_read_where_a_host_may_run_it() {
         assert!(hook.refusal().contains("said no"));
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_reply_to_the_first_of_many_parts_reaches_the_model_as_that() {
+    let long = "第一步: move the table\n".repeat(500);
+    let options = json!([{"label": "a"}, {"label": "b"}]);
+    let questions = json!({"questions": [{"question": long, "options": options}]});
+    for (name, call) in [
+        ("check-in", json!({"last_assistant_message": long})),
+        (
+            "approvals",
+            json!({"tool_name": "AskUserQuestion", "tool_input": questions}),
+        ),
+        (
+            "approvals",
+            json!({"tool_name": "ExitPlanMode", "tool_input": {"plan": long}}),
+        ),
+    ] {
+        let fake = Fake::start(Platform::Telegram);
+        let home = in_a_turn(fake.home(""));
+        leave_after_each_prompt(&home);
+        let hook = Hook::start(&home, name, "claude", call);
+        let card = fake.next_card();
+        assert!(card.words().contains("Part 1 of"), "{}", card.words());
+        fake.deliver(&fake.text("go on", Some(&card)));
+        let told = hook.reply()["hookSpecificOutput"].to_string();
+        assert!(
+            told.contains("go on") && told.contains("saw only part"),
+            "{told}"
+        );
+    }
+}

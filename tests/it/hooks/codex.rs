@@ -279,7 +279,10 @@ fn a_harmless_command_shows_no_word_of_the_guard() {
     agent.begin(Action::Run("touch made"), &["Made it."]);
     let screen = agent.tui.expect("Made it.");
     assert!(
-        exists(&agent, "made") && !screen.contains("ook"),
+        exists(&agent, "made")
+            && !screen
+                .replace(env!("CARGO_MANIFEST_DIR"), "")
+                .contains("ook"),
         "{screen}"
     );
 }
@@ -294,4 +297,60 @@ fn under_away_on_a_key_just_after_the_prompt_ends_the_wait() {
         agent.tui.press("\x1b[C");
         seen.closes();
     }
+}
+
+#[test]
+#[ignore = "needs Codex; run scripts/test"]
+fn typing_a_prompt_ends_away_on_at_the_next_hook_or_question() {
+    let (agent, _inbox) = Running::start("check-in", Mode::Yolo, live::inbox);
+    let home = agent.home();
+    let is_ended = || (!home.path(".justaskme/away.json").exists()).then_some(());
+    home.run(&["away", "on"]).succeeds();
+    agent.begin(Action::Nothing, &["Back."]);
+    agent.tui.expect("Back.");
+    wait_for("the mode to end", is_ended);
+
+    agent.tui.expect_screen("the turn to end", |screen| {
+        !screen.contains("esc to interrupt")
+    });
+    home.run(&["away", "on"]).succeeds();
+    agent.begin(Action::Ask("Which?"), &[]);
+    assert!(listed(home).contains("Which?"));
+    assert!(is_ended().is_some());
+}
+
+#[test]
+#[ignore = "needs Codex; run scripts/test"]
+fn a_question_from_a_background_thread_of_codex_returns_at_once() {
+    let codex = with_hooks("none", "");
+    let _person = Person::away_in_the_inbox(&codex.home);
+    codex
+        .model
+        .script([call("ask_confirm", json!({"question": "Go on?"}))]);
+    let mut server = codex.app_server();
+    let thread = json!({"ephemeral": true, "threadSource": "system"});
+    let thread = server.request("thread/start", thread)["thread"]["id"].take();
+    let input = json!([{"type": "text", "text": "go"}]);
+    server.request("turn/start", json!({"threadId": thread, "input": input}));
+    server.finish_turn();
+    let told = codex.model.result().to_string();
+    assert!(
+        told.contains("needs_user_input") && told.contains("background thread"),
+        "{told}"
+    );
+}
+
+#[test]
+#[ignore = "needs Codex; run scripts/test"]
+fn uninstall_says_what_an_open_session_does_without_its_guard() {
+    let (agent, ()) = Running::start("guard", Mode::Yolo, |_| ());
+    agent.begin(Action::Run("touch before"), &["Before."]);
+    agent.tui.expect("Before.");
+    let uninstall = agent.home().run(&["uninstall"]).succeeds();
+    uninstall
+        .says("Restart Codex now")
+        .says("refuses every shell command");
+    agent.begin(Action::Run("touch after"), &["After."]);
+    agent.tui.expect("After.");
+    assert!(exists(&agent, "before") && !exists(&agent, "after"));
 }

@@ -142,7 +142,9 @@ fn a_command_is_shown_whole_and_cannot_hide_a_part_of_itself() {
 fn a_command_too_long_to_show_is_refused() {
     let (home, _inbox) = home_with_inbox();
     let command = format!("rm -r {}", "x".repeat(100_000));
-    Hook::start(&home, "guard", "codex", shell(&command)).refusal();
+    let refusal = Hook::start(&home, "guard", "codex", shell(&command)).refusal();
+    assert!(refusal.contains("too long to show"), "{refusal}");
+    assert!(!refusal.contains("inbox"), "{refusal}");
 }
 
 #[test]

@@ -10,6 +10,8 @@ mod check_in;
 mod codex;
 mod consent;
 #[cfg(unix)]
+mod faults;
+#[cfg(unix)]
 mod guard;
 mod record;
 #[cfg(unix)]
@@ -51,11 +53,12 @@ fn in_a_turn(mut home: Home) -> Home {
 fn start_turn(home: &Home, trigger: &str, mut context: Value) {
     home.write(ROLLOUT, "");
     let attribution = json!({"turn_trigger": trigger});
+    let now = jiff::Timestamp::now();
     let start = json!({"type": "task_started", "turn_id": TURN, "turn_attribution": attribution});
     append(
         home,
         ROLLOUT,
-        json!({"type": "event_msg", "payload": start}),
+        json!({"type": "event_msg", "timestamp": now, "payload": start}),
     );
     context["turn_id"] = TURN.into();
     append(
@@ -77,6 +80,15 @@ fn end_turn(home: &Home, how: &str, turn: &str) {
 fn append(home: &Home, file: &str, line: Value) {
     let file = std::fs::File::options().append(true).open(home.path(file));
     writeln!(file.unwrap(), "{line}").unwrap();
+}
+
+/// As if they said `away on` after each prompt that the test is yet to type.
+#[cfg(unix)]
+pub fn leave_after_each_prompt(home: &Home) {
+    home.run(&["away", "on"]).succeeds();
+    let later = std::time::SystemTime::now() + std::time::Duration::from_secs(3600);
+    let file = std::fs::File::open(home.path(".justaskme/away.json")).unwrap();
+    file.set_modified(later).unwrap();
 }
 
 fn shell(command: &str) -> Value {

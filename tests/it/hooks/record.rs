@@ -25,6 +25,7 @@ fn each_kind_of_question_leaves_its_answer() {
     let mut client = Client::with_forms(&home);
     let choice = json!({"question": "A is old.\n\nWhich\x1b one?", "options": ["npm", "pnpm"]});
     let check_in = json!({"summary": "Done.", "nextOptions": ["Test", "Ship"]});
+    let packed = json!({"summary": "Done.", "nextOptions": r#"["Test", "Ship"]"#});
     for (tool, input, said, left) in [
         ("ask_choice", &choice, &["pnpm"][..], "Which␛ one? → pnpm"),
         (
@@ -52,6 +53,7 @@ fn each_kind_of_question_leaves_its_answer() {
             "删除吗？ → 否",
         ),
         ("human_interaction", &check_in, &["Ship"], "Done. → Ship"),
+        ("human_interaction", &packed, &["Ship"], "Done. → Ship"),
         (
             "human_interaction",
             &check_in,

@@ -4,7 +4,7 @@ use std::fs;
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use super::{answer, listed, wait_until_closed};
+use super::{answer, leave_after_each_prompt, listed, wait_until_closed};
 use crate::chats::fake::{Card, Fake, Platform};
 use crate::inbox::live;
 use crate::support::terminal::{ESC, Terminal};
@@ -69,12 +69,12 @@ const WORDS: &str = "先备份 <a> & go";
 
 impl Person {
     pub fn away_in_the_inbox(home: &Home) -> Self {
-        home.run(&["away", "on"]).succeeds();
+        leave_after_each_prompt(home);
         Self::Inbox(live::inbox(home))
     }
 
     pub fn away_in_a_chat(home: &Home) -> Self {
-        home.run(&["away", "on"]).succeeds();
+        leave_after_each_prompt(home);
         let fake = Fake::start(Platform::Telegram);
         Fake::set_up(&[&fake], home, "auto_reject_ms = 60000");
         Self::Chat(fake)

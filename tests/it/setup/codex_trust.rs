@@ -35,7 +35,7 @@ fn statuses(codex: &Codex) -> Vec<Value> {
 #[ignore = "needs Codex; run scripts/test"]
 fn the_review_is_asked_for_once_and_outlasts_upgrades_and_changes_of_the_list() {
     let mut codex = with_hooks();
-    assert!(!codex.home.read(CONFIG).contains("hooks"));
+    assert!(!codex.home.read(CONFIG).contains("[hooks"));
     failure(&codex.home, TRUST).says("not trusted them yet: guard, approvals, check-in, record");
 
     let tui = Terminal::start(&codex.command(&["--no-daemon"]));
@@ -89,6 +89,10 @@ fn doctor_tells_a_modified_a_disabled_and_an_unloaded_hook_apart() {
     );
     failure(home, TRUST).says("since you trusted them: guard");
     warning(home, TRUST).says("switched off in Codex: check-in");
+    let guard = ":pre_tool_use:1:0\"]";
+    replace_in(home, HOOKS, "80000", "90000");
+    replace_in(home, CONFIG, guard, &format!("{guard}\nenabled = false"));
+    failure(home, TRUST).says("switched off in Codex: guard");
 
     replace_in(home, HOOKS, "\"Bash\"", "7");
     failure(home, TRUST)

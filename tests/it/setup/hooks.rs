@@ -44,6 +44,13 @@ pub fn handler(command: &str) -> Value {
     json!({"type": "command", "command": command})
 }
 
+/// The command of Claude Code's last hook for this event.
+fn line_in(home: &Home, event: &str) -> String {
+    let all = json(home, CLAUDE_SETTINGS);
+    let group = all["hooks"][event].as_array().unwrap().last().unwrap();
+    group["hooks"][0]["command"].as_str().unwrap().into()
+}
+
 /// Adds a hook of the user's after all others.
 pub fn append_own(home: &Home, file: &str) {
     home.edit_json(file, |all| {
@@ -65,12 +72,16 @@ fn a_plain_install_adds_no_hook_and_does_not_mind_a_broken_file_of_them() {
 }
 
 #[test]
-fn claude_code_gets_each_hook_after_the_users_own_and_with_no_shell() {
+fn claude_code_gets_each_hook_after_the_users_own_and_as_one_line() {
     let home = with_own_hooks();
     set(&home, "claude", "all");
     let ours = |name: &str, more: Value| {
-        let mut handler = handler(home.path(PROGRAM).to_str().unwrap());
-        handler["args"] = json!(["hook", name, "--host", "claude"]);
+        let line = line_in(&home, "PreToolUse").replace("hook guard", &format!("hook {name}"));
+        assert!(
+            line.ends_with(&format!(" hook {name} --host claude")),
+            "{line}"
+        );
+        let mut handler = handler(&line);
         crate::hosts::verdicts::merge(&mut handler, &more);
         [handler]
     };
@@ -88,6 +99,49 @@ fn claude_code_gets_each_hook_after_the_users_own_and_with_no_shell() {
         "PostToolUse": [{"matcher": "^mcp__human_input__.+", "hooks": ours("record", json!({}))}],
     }});
     assert_eq!(json(&home, CLAUDE_SETTINGS), expected);
+}
+
+#[test]
+fn an_entry_with_args_becomes_one_line_with_or_without_its_receipt() {
+    for has_receipt in [true, false] {
+        let home = with_own_hooks();
+        set(&home, "claude", "guard");
+        let wanted = json(&home, CLAUDE_SETTINGS);
+        let line = format!("{}", json!(line_in(&home, "PreToolUse")));
+        let arguments = json!(["hook", "guard", "--host", "claude"]);
+        let with_args = format!("{}, \"args\": {arguments}", json!(home.path(PROGRAM)));
+        replace_in(&home, CLAUDE_SETTINGS, &line, &with_args);
+        if has_receipt {
+            home.edit_json(&receipt(&home), |receipt| {
+                for claim in receipt["claims"].as_array_mut().unwrap() {
+                    if claim["role"] == "hook" {
+                        claim["value"]["command"] = json!(home.path(PROGRAM));
+                        claim["value"]["args"] = arguments.clone();
+                    }
+                }
+            });
+            assert!(home.read(&receipt(&home)).contains("\"guard\""));
+        } else {
+            fs::remove_file(home.path(&receipt(&home))).unwrap();
+        }
+        home.run(&["install", "--host", "claude"]).succeeds();
+        assert_eq!(json(&home, CLAUDE_SETTINGS), wanted);
+        home.run(&["uninstall"]).succeeds();
+        home.child(CLAUDE_SETTINGS).assert(USER_HOOKS);
+    }
+}
+
+#[test]
+fn args_that_were_written_by_hand_are_given_back() {
+    let home = lived_in();
+    let mut by_hand = handler("/by-hand/justaskme");
+    by_hand["args"] = json!(["hook", "check-in", "--host", "claude"]);
+    let before = format!("{:#}", json!({"hooks": {"Stop": [{"hooks": [by_hand]}]}}));
+    home.write(CLAUDE_SETTINGS, &before);
+    set(&home, "claude", "check-in");
+    assert!(!home.read(CLAUDE_SETTINGS).contains("args"));
+    home.run(&["uninstall"]).succeeds();
+    home.child(CLAUDE_SETTINGS).assert(&*before);
 }
 
 #[test]

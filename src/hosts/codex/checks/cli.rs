@@ -1,8 +1,7 @@
 //! Asking the `codex` program itself which server it would start.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::process::Command;
 
 use serde_json::Value;
 
@@ -19,7 +18,6 @@ use crate::wording::{Text, doctor_codex as words, doctor_report as report};
 use crate::{SERVER_KEY, process, text};
 
 pub const CLI: Topic = Topic("cli", report::cli);
-const TIMEOUT: Duration = Duration::from_secs(60);
 
 pub fn find(env: &Env) -> Option<PathBuf> {
     env.which("codex").or_else(|| desktop::program(env))
@@ -91,13 +89,7 @@ fn registered_server(program: &Path, codex: &str) -> Result<Value, Failure> {
 
 /// Its output or, if it fails, its complaint on one line.
 fn run(command: Command) -> Result<String, String> {
-    let mut command = tokio::process::Command::from(command);
-    command.stdout(Stdio::piped()).stderr(Stdio::piped());
-    let finished = process::block_on(async {
-        let child = command.kill_on_drop(true).spawn()?;
-        tokio::time::timeout(TIMEOUT, child.wait_with_output()).await?
-    });
-    let output = finished.flatten().map_err(|error| error.to_string())?;
+    let output = probe::output(command, b"").map_err(|error| error.to_string())?;
     if output.status.success() {
         return Ok(String::from_utf8_lossy(&output.stdout).into());
     }

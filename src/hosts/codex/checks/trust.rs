@@ -8,7 +8,7 @@ use super::{cli, live};
 use crate::doctor::finding::{Finding, Topic, or_healthy};
 use crate::doctor::probe;
 use crate::error::Failure;
-use crate::setup::hooks::HookEntry;
+use crate::setup::hooks::{Hook, HookEntry};
 use crate::setup::host::Site;
 use crate::wording::{common, doctor_report as report, hook_setup as words};
 
@@ -40,7 +40,10 @@ pub fn check(site: &Site, hooks: &[HookEntry]) -> Vec<Finding> {
                 Some(said) => TRUST.fail(words::unlisted_because(names, said), words::see_why()),
                 None => TRUST.fail(words::unlisted(names), words::see_why()),
             },
-            // That was the person's own choice.
+            State::Disabled if hooks.iter().any(|entry| entry.hook == Hook::Guard) => {
+                TRUST.fail(words::disabled(names), words::enable_them())
+            }
+            // That was the person's own choice, and nothing is unguarded by it.
             State::Disabled => TRUST.warn(words::disabled(names), words::enable_them()),
             State::Untrusted => TRUST.fail(words::untrusted(names), words::trust_them()),
             State::Modified => TRUST.fail(words::modified(names), words::trust_them()),

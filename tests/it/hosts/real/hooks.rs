@@ -14,9 +14,13 @@ struct Running {
     home: Home,
 }
 
-fn with_hooks(hooks: &str, allowed: &[&str]) -> (Home, Model, std::process::Command) {
+fn with_hooks(
+    package: &str,
+    hooks: &str,
+    allowed: &[&str],
+) -> (Home, Model, std::process::Command) {
     let (mut home, model) = (launch::home_with("claude"), Model::start([]));
-    let command = launch::claude(&mut home, &model);
+    let command = launch::claude_from(package, &mut home, &model);
     home.configure("");
     home.edit_json(".claude/settings.json", |settings| {
         let rules = settings["permissions"]["allow"].as_array_mut().unwrap();
@@ -30,7 +34,16 @@ fn with_hooks(hooks: &str, allowed: &[&str]) -> (Home, Model, std::process::Comm
 impl Running {
     /// `prepare` runs before Claude starts the server, which reads its settings only once.
     fn start<T>(hooks: &str, allowed: &[&str], prepare: impl FnOnce(&Home) -> T) -> (Self, T) {
-        let (home, model, command) = with_hooks(hooks, allowed);
+        Self::start_from(launch::CLAUDE, hooks, allowed, prepare)
+    }
+
+    fn start_from<T>(
+        package: &str,
+        hooks: &str,
+        allowed: &[&str],
+        prepare: impl FnOnce(&Home) -> T,
+    ) -> (Self, T) {
+        let (home, model, command) = with_hooks(package, hooks, allowed);
         let prepared = prepare(&home);
         let terminal = Terminal::start_sized(&command, 100, 40);
         terminal.expect("❯");
@@ -166,7 +179,7 @@ fn at_the_desk_the_guard_uses_claudes_own_prompt() {
 #[test]
 #[ignore = "needs Claude Code; run scripts/test-hosts"]
 fn a_script_gets_its_approval_from_afar_and_no_check_in() {
-    let (home, model, mut command) = with_hooks("approvals,check-in", &[]);
+    let (home, model, mut command) = with_hooks(launch::CLAUDE, "approvals,check-in", &[]);
     let person = Person::away_in_the_inbox(&home);
     model.script([call("Bash", json!({"command": "touch made"}))]);
     let mut script = Terminal::start(command.args(["-p", "Go"]));
@@ -209,4 +222,77 @@ fn no_check_in_takes_a_reply_that_claude_would_drop() {
     agent.begin(Action::Nothing, &["A new turn."]);
     agent.terminal.expect("A new turn.");
     person.sees(&agent.home, "A new turn.");
+}
+
+#[test]
+#[ignore = "needs Claude Code; run scripts/test-hosts"]
+fn every_hook_works_whether_or_not_the_host_takes_args() {
+    for package in launch::EACH_CLAUDE {
+        let person = without_forms(Person::away_in_the_inbox);
+        let (agent, person) = Running::start_from(package, "all", &["Bash(git:*)"], person);
+        let home = &agent.home;
+        let run = |command| call("Bash", json!({"command": command}));
+        let ask = call("mcp__human_input__ask_text", json!({"question": "Name?"}));
+        let work = [run("git push --force"), run("touch made"), ask];
+        agent.script(work.into_iter().chain([say("First."), say("Second.")]));
+        person.sees(home, "git push --force").picks("No");
+        person.sees(home, "touch made").picks("Yes");
+        person.sees(home, "Name?").picks("Ada");
+        person.sees(home, "First.").says(scenes::Said::Words);
+        person.sees(home, "Second.");
+        agent.terminal.expect("Name? → Ada");
+        let told = agent.told();
+        assert!(
+            told.contains("said no") && told.contains("先备份"),
+            "{told}"
+        );
+        assert!(exists(&agent, "made"));
+    }
+}
+
+#[test]
+#[ignore = "needs Claude Code; run scripts/test-hosts"]
+fn a_check_in_does_not_keep_a_background_command_from_waking_the_model() {
+    for package in launch::EACH_CLAUDE {
+        let person = Person::away_in_the_inbox;
+        let (agent, person) = Running::start_from(package, "check-in", &["Bash"], person);
+        let command = "until [ -e done ]; do sleep 0.2; done";
+        let start = call(
+            "Bash",
+            json!({"command": command, "run_in_background": true}),
+        );
+        // A real turn outlasts the moment that the transcript takes to be written.
+        let work = call("Bash", json!({"command": "sleep 1"}));
+        agent.script([start, say("Waiting."), work, say("Woke.")]);
+        person.sees(&agent.home, "Waiting.");
+        std::fs::write(agent.home.project().join("done"), "").unwrap();
+        agent.terminal.expect("Woke.");
+        person.sees(&agent.home, "Woke.");
+    }
+}
+
+#[test]
+#[ignore = "needs Claude Code; run scripts/test-hosts"]
+fn typing_a_prompt_ends_away_on() {
+    for package in launch::EACH_CLAUDE {
+        let (agent, ()) = Running::start_from(package, "check-in", &["Bash"], |_| ());
+        agent.home.run(&["away", "on"]).succeeds();
+        agent.begin(Action::Run("sleep 1"), &["Back."]);
+        let file = agent.home.path(".justaskme/away.json");
+        wait_for("the mode to end", || (!file.exists()).then_some(()));
+    }
+}
+
+#[test]
+#[ignore = "needs Claude Code; run scripts/test-hosts"]
+fn our_own_tool_is_one_question_where_claude_would_ask_for_permission() {
+    let (agent, person) = Running::start("approvals", &[], |home| {
+        home.edit_json(".claude/settings.json", |all| {
+            all["permissions"]["allow"] = json!([])
+        });
+        without_forms(Person::away_in_the_inbox)(home)
+    });
+    agent.begin(Action::Ask("用哪个？"), &["Noted."]);
+    person.sees(&agent.home, "用哪个？").picks("pnpm");
+    agent.terminal.expect("Noted.");
 }

@@ -38,7 +38,15 @@ fn configure(home: &Home, file: &str, keys: Value) {
     home.edit_json(file, |config| merge(config, &keys));
 }
 
+pub const CLAUDE: &str = "@anthropic-ai/claude-code-linux-x64";
+/// The pinned Claude Code, and one from before hooks had `args`.
+pub const EACH_CLAUDE: [&str; 2] = [CLAUDE, "claude-code-without-args"];
+
 pub fn claude(home: &mut Home, model: &claude::Model) -> Command {
+    claude_from(CLAUDE, home, model)
+}
+
+pub fn claude_from(package: &str, home: &mut Home, model: &claude::Model) -> Command {
     model.serve_in(home);
     let project = home.project().to_string_lossy().into_owned();
     let state = json!({
@@ -54,7 +62,7 @@ pub fn claude(home: &mut Home, model: &claude::Model) -> Command {
     );
     // Off by default behind a custom address, and the very thing that could hide our tools.
     home.set_var("ENABLE_TOOL_SEARCH", "true");
-    home.program(packaged("@anthropic-ai/claude-code-linux-x64/claude"))
+    home.program(packaged(package).join("claude"))
 }
 
 pub fn copilot(home: &mut Home, model: &Model) -> Command {

@@ -2,34 +2,95 @@
 
 use std::path::{Path, PathBuf};
 
+use jiff::Timestamp;
 use serde_json::Value;
 
-use super::{StartedBy, Transcript, Turn};
 use crate::disk;
 use crate::env::Env;
-use crate::hook::Hook;
-use crate::hooks::HookCall;
+use crate::hosts::hook_call::HookCall;
+use crate::hosts::turn::{StartedBy, Transcript, Turn, time_of};
 
+pub const ATTENDED: &str = "CLAUDE_CODE_SESSION_ATTENDED";
 /// The call that waits for its prompt is among the last lines.
 const RECENT_BYTES: u64 = 1 << 20;
 const MOST_REPLIES: u32 = 8;
 
-pub fn turn(call: &HookCall, env: &Env) -> Turn {
-    let started_by = match env.var("CLAUDE_CODE_SESSION_ATTENDED") {
+pub fn read(call: &HookCall, env: &Env) -> Turn {
+    let started_by = match env.var(ATTENDED) {
         Some("1") => StartedBy::Person,
         Some(_) => StartedBy::Script,
-        None => StartedBy::in_claude(env),
+        None => started_by(env),
     };
-    // Any other hook is sent a signal when it is no longer wanted.
-    let mut prompt = (call.event == Hook::Approvals.event()).then(|| Prompt::of(call, env));
+    // The guard is sent a signal when it is no longer wanted.
+    let mut prompt = (call.event == "PermissionRequest").then(|| Prompt::of(call, env));
     let mut replies = call.stop_hook_active.then(|| Replies::of(call, env));
+    let mut queue = (call.event == "Stop").then(|| Queue::of(call));
     Turn {
         started_by,
+        prompted_at: last_prompt(call).filter(|_| started_by == StartedBy::Person),
         has_prompts: !call.is_in_mode("dontAsk"),
+        time_limit: None,
         is_over: Box::new(move || {
             replies.as_mut().is_some_and(Replies::are_used_up)
                 || prompt.as_mut().is_some_and(Prompt::is_answered)
+                || queue.as_mut().is_some_and(Queue::has_work)
         }),
+    }
+}
+
+pub fn started_by(env: &Env) -> StartedBy {
+    match env.var("CLAUDE_CODE_ENTRYPOINT").unwrap_or_default() {
+        "cli" => StartedBy::Person,
+        // `claude -p`, the agent SDK and the GitHub action.
+        entry if entry.starts_with("sdk") || entry.ends_with("action") => StartedBy::Script,
+        // A script that an app started inherits the app's name.
+        _ => StartedBy::Unknown,
+    }
+}
+
+fn last_prompt(call: &HookCall) -> Option<Timestamp> {
+    let mut transcript = Transcript::tail(call.transcript_path.as_deref(), u64::MAX);
+    let entries = std::iter::from_fn(|| transcript.next_with("permissionMode"));
+    time_of(&entries.filter(is_typed).last()?)
+}
+
+/// Tool results, wake-ups and scheduled prompts are entries of the user too.
+fn is_typed(entry: &Value) -> bool {
+    entry["type"] == "user"
+        && entry["permissionMode"].is_string()
+        && entry["isMeta"] != true
+        && (entry["origin"].is_null() || entry["origin"]["kind"] == "human")
+}
+
+/// What waits for the turn to end: a typed prompt, or the news that a background command has ended.
+struct Queue {
+    transcript: Transcript,
+    length: usize,
+    /// A background command runs, and there is no transcript that would show its end.
+    is_blind: bool,
+}
+
+impl Queue {
+    fn of(call: &HookCall) -> Self {
+        Self {
+            transcript: Transcript::tail(call.transcript_path.as_deref(), RECENT_BYTES),
+            length: 0,
+            is_blind: call.background_tasks.get(0).is_some(),
+        }
+    }
+
+    fn has_work(&mut self) -> bool {
+        while let Some(entry) = self.transcript.next_with("") {
+            self.is_blind = false;
+            self.length = match entry["operation"].as_str() {
+                _ if is_typed(&entry) => 0,
+                Some("enqueue") => self.length + 1,
+                Some("dequeue" | "remove") => self.length.saturating_sub(1),
+                Some(_) => 0,
+                None => self.length,
+            };
+        }
+        self.length > 0 || self.is_blind
     }
 }
 

@@ -1,44 +1,47 @@
-//! What a host's own files say about the turn that a hook holds up. Its call says too little.
-
-mod claude;
-mod codex;
+//! A host's turn: one prompt, and the work that follows it.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Seek, SeekFrom};
 use std::path::Path;
+use std::time::Duration;
 
+use jiff::Timestamp;
 use serde_json::Value;
 
-use super::{HookCall, HookHost};
-use crate::ask::AskContext;
-pub use crate::hosts::forms::StartedBy;
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum StartedBy {
+    Person,
+    /// The turn does not say. Such a host cancels a form when it runs a script, and else declines it.
+    Unknown,
+    /// Or a schedule.
+    #[default]
+    Script,
+    /// The host, for an errand of its own that no person knows of.
+    Host,
+}
 
+/// What a host's own files say about the turn that a hook holds up. Its call says too little.
 pub struct Turn {
     pub started_by: StartedBy,
+    /// When a person last typed a prompt.
+    pub prompted_at: Option<Timestamp>,
     /// A permission that no hook decides is put to a person, and not to a policy or a model.
     pub has_prompts: bool,
     /// Whether a reply now would come too late. The hosts do not tell a hook so.
     pub is_over: Box<dyn FnMut() -> bool>,
-}
-
-impl Turn {
-    pub fn of(call: &HookCall, asking: &AskContext) -> Self {
-        match call.host {
-            HookHost::Codex => codex::turn(call, asking),
-            HookHost::Claude => claude::turn(call, &asking.env),
-        }
-    }
+    /// After this long the turn may be over, though `is_over` cannot tell.
+    pub time_limit: Option<Duration>,
 }
 
 /// A host's record of a conversation: JSON lines, to which it is still appending.
-struct Transcript {
+pub(super) struct Transcript {
     file: Option<BufReader<File>>,
     line: Vec<u8>,
 }
 
 impl Transcript {
     /// Starts at most `length` bytes before the end.
-    fn tail(path: Option<&Path>, length: u64) -> Self {
+    pub fn tail(path: Option<&Path>, length: u64) -> Self {
         let open = |path: &Path| {
             let start = path.metadata().ok().filter(|it| it.is_file())?.len();
             let mut file = File::open(path).ok()?;
@@ -53,7 +56,7 @@ impl Transcript {
     }
 
     /// The next whole line that holds `word`. After `None`, more may come.
-    fn next_with(&mut self, word: &str) -> Option<Value> {
+    pub fn next_with(&mut self, word: &str) -> Option<Value> {
         loop {
             self.file.as_mut()?.read_until(b'\n', &mut self.line).ok()?;
             self.line.ends_with(b"\n").then_some(())?;
@@ -66,4 +69,9 @@ impl Transcript {
             }
         }
     }
+}
+
+/// When an entry of a transcript was written.
+pub(super) fn time_of(entry: &Value) -> Option<Timestamp> {
+    entry["timestamp"].as_str()?.parse().ok()
 }

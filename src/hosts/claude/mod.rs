@@ -1,15 +1,19 @@
 //! Claude Code. Its servers are in a file of its own state, which it rewrites as it runs.
 
+mod checks;
+pub mod hooks;
+mod settings;
+mod turn;
+
 use std::time::Duration;
 
 use serde_json::Value;
 
 use super::cc_switch;
-use super::forms::{AgentTurn, StartedBy};
+use super::forms::AgentTurn;
 use super::prelude::*;
-use crate::setup::hooks::HookSupport;
 use crate::wording::common::paragraph;
-use crate::wording::hook_setup;
+use settings::{managed, settings};
 
 const FOLDER_VARIABLE: &str = "CLAUDE_CONFIG_DIR";
 /// It moves a call to the background after 120 s.
@@ -20,15 +24,7 @@ pub const SUPPORT: Support = Support {
         programs: &["claude"],
         project_rules: &["CLAUDE.md", ".claude/CLAUDE.md"],
         warnings,
-        hooks: Some(HookSupport {
-            file: "settings.json",
-            shell_tools: "^(Bash|PowerShell)$",
-            takes_arguments: true,
-            hides_its_prompt: false,
-            needs_trust: false,
-            obstacles: hook_obstacles,
-            advice: |site, _| cc_switch::manages(site).then(hook_setup::cc_switch_drops),
-        }),
+        hooks: Some(hooks::SUPPORT),
         has_other_trace: |env| state_file(env).is_ok_and(|file| file.exists()),
         skill_folders: |site| vec![site.own_skills()],
         ..Host::new("claude", "Claude Code", folder, claims)
@@ -38,6 +34,7 @@ pub const SUPPORT: Support = Support {
             visibility: Some("alwaysLoad"),
             ..common::KEYS
         },
+        hook_fault: checks::refused_setting,
         ..common::CHECKS
     },
     client: McpClient {
@@ -47,7 +44,7 @@ pub const SUPPORT: Support = Support {
         },
         falls_back_to_initialize: true,
         read_turn: Some(|signs| AgentTurn {
-            started_by: StartedBy::in_claude(signs.env),
+            started_by: turn::started_by(signs.env),
             ..AgentTurn::default()
         }),
         cure_for_rejections: "Its desktop app and its VS Code extension show no forms, and \
@@ -93,35 +90,6 @@ fn warnings(site: &Site, _: Choices, files: &mut Draft) -> Vec<Failure> {
     warnings.extend(rival(site, files, &settings));
     warnings.extend(permissions(site, files, &settings));
     warnings
-}
-
-fn hook_obstacles(site: &Site, files: &mut Draft) -> Vec<Failure> {
-    let key = KeyPath::new(["disableAllHooks"]);
-    let disabled = settings(site).set_to(files, &key, true);
-    let mut found =
-        Vec::from_iter(disabled.map(|it| it.stops_hooks(site, &key, hook_setup::remove_setting())));
-    let policy = Stack::new(Format::Json).global(managed(site).join("managed-settings.json"));
-    for key in ["allowManagedHooksOnly", "strictPluginOnlyCustomization"] {
-        let key = KeyPath::new([key]);
-        let applies = |it: &Setting| it.value == true || it.strings().any(|it| it == "hooks");
-        let setting = policy.strongest(files, &key).filter(applies);
-        found.extend(setting.map(|it| it.stops_hooks(site, &key, hook_setup::ask_administrator())));
-    }
-    found
-}
-
-fn settings(site: &Site) -> Stack {
-    let (cwd, local) = (site.env.cwd(), ".claude/settings.local.json");
-    Stack::new(Format::Json)
-        .global(site.folder.join("settings.json"))
-        .project(cwd, &[".claude/settings.json", local])
-        .project(&project::main_root(site.env), &[local])
-        .global(managed(site).join("managed-settings.json"))
-}
-
-fn managed(site: &Site) -> PathBuf {
-    let names = ["claude-code", "ClaudeCode", r"C:\Program Files\ClaudeCode"];
-    common::system_folder(site.env, names)
 }
 
 /// What it keeps about this repository, and all its worktrees, in the user's file.

@@ -1,0 +1,66 @@
+//! How Claude Code takes our hooks, and their replies.
+
+use serde_json::{Map, Value};
+
+use super::checks;
+use crate::hosts::cc_switch;
+use crate::hosts::hook_call::{HookCall, HookHost, event_reply};
+use crate::hosts::prelude::*;
+use crate::setup::hooks::HookSupport;
+use crate::wording::hook_setup;
+
+pub const SUPPORT: HookSupport = HookSupport {
+    file: checks::FILE,
+    shell_tools: "^(Bash|PowerShell)$",
+    uses_users_shell: false,
+    keeps_removed_hooks: false,
+    hides_its_prompt: HOST.hides_its_prompt,
+    needs_trust: false,
+    obstacles: checks::obstacles,
+    advice: |site, _| cc_switch::manages(site).then(hook_setup::cc_switch_drops),
+};
+
+pub const HOST: HookHost = HookHost {
+    name: "claude",
+    title: "Claude Code",
+    hides_its_prompt: false,
+    takes_ask: true,
+    names_its_shell: true,
+    read_turn: super::turn::read,
+    continuation,
+    own_questions,
+    allow,
+};
+
+/// Recent versions mark a block as not from the user. Early ones drop any other reply.
+fn continuation(call: &HookCall, env: &Env, instruction: &str) -> Value {
+    if call.prompt_id.is_some() || env.var(super::turn::ATTENDED).is_some() {
+        event_reply(&call.event, json!({"additionalContext": instruction}))
+    } else {
+        json!({"decision": "block", "reason": instruction})
+    }
+}
+
+fn own_questions(call: &HookCall) -> Option<Map<String, Value>> {
+    if call.tool_name != "AskUserQuestion" {
+        return None;
+    }
+    let mut arguments = call.tool_input.as_object()?.clone();
+    for question in arguments.get_mut("questions")?.as_array_mut()? {
+        let question = question.as_object_mut()?;
+        let is_multi = question.remove("multiSelect").unwrap_or_default();
+        question.insert("multi_select".into(), is_multi);
+    }
+    Some(arguments)
+}
+
+/// It takes answers as a part of the tool's input, and ignores a bare yes to a plan.
+fn allow(call: &HookCall, answers: Option<Map<String, Value>>) -> Value {
+    let mut input = call.tool_input.clone();
+    match answers {
+        Some(answers) => input["answers"] = answers.into(),
+        None if call.tool_name == "ExitPlanMode" => {}
+        None => return json!({"behavior": "allow"}),
+    }
+    json!({"behavior": "allow", "updatedInput": input})
+}

@@ -1,0 +1,73 @@
+//! A turn of Codex, from its rollout file.
+
+use std::time::Duration;
+
+use serde_json::Value;
+
+use crate::hosts::hook_call::HookCall;
+use crate::hosts::turn::{StartedBy, Transcript, Turn, time_of};
+
+/// In code mode the model is let go after 31 seconds. It may then end its turn while the hook lives
+/// on, and a yes would still run the command. With no rollout, that end cannot be seen.
+const WITHOUT_ROLLOUT: Duration = Duration::from_secs(30);
+
+pub fn read(call: &HookCall) -> Turn {
+    let open = || Transcript::tail(call.transcript_path.as_deref(), u64::MAX);
+    let session = open().next_with("").unwrap_or_default();
+    let id = call.turn_id.clone().unwrap_or_default();
+    let mut rollout = open();
+    let (mut start, mut context) = (Value::Null, Value::Null);
+    let (mut prompted_at, mut has_ended) = (None, false);
+    while let Some(mut entry) = next_of_turn(&mut rollout, &id) {
+        has_ended |= is_end(&entry);
+        if entry["payload"]["type"] == "task_started" {
+            prompted_at = time_of(&entry);
+            start = entry["payload"].take();
+        } else if entry["payload"]["item"]["type"] == "UserMessage" {
+            prompted_at = time_of(&entry);
+        } else if entry["type"] == "turn_context" {
+            context = entry["payload"].take();
+        }
+    }
+    let source = &session["payload"]["thread_source"];
+    let trigger = start["turn_attribution"]["turn_trigger"].as_str();
+    let reviewer = context["approvals_reviewer"].as_str();
+    Turn {
+        started_by: started_by(source, trigger),
+        prompted_at: prompted_at.filter(|_| is_typed(source, trigger)),
+        // Its mode has this name under `approval_policy = "never"` too.
+        has_prompts: !call.is_in_mode("bypassPermissions")
+            && reviewer.is_none_or(|reviewer| reviewer == "user"),
+        time_limit: start.is_null().then_some(WITHOUT_ROLLOUT),
+        is_over: Box::new(move || {
+            while let Some(entry) = next_of_turn(&mut rollout, &id) {
+                has_ended |= is_end(&entry);
+            }
+            has_ended
+        }),
+    }
+}
+
+/// From the thread's source and the turn's trigger.
+pub fn started_by(source: &Value, trigger: Option<&str>) -> StartedBy {
+    match trigger {
+        _ if source == "system" || source == "memory_consolidation" => StartedBy::Host,
+        Some(name) if name == "exec" || name.starts_with("automation") => StartedBy::Script,
+        Some(_) => StartedBy::Person,
+        None => StartedBy::Unknown,
+    }
+}
+
+/// Whether a person typed this turn's own prompt. A subagent's turn, or a goal's, has none.
+pub fn is_typed(source: &Value, trigger: Option<&str>) -> bool {
+    (source.is_null() || source == "user") && matches!(trigger, Some("user" | "composer"))
+}
+
+fn next_of_turn(rollout: &mut Transcript, id: &str) -> Option<Value> {
+    std::iter::from_fn(|| rollout.next_with(id)).find(|entry| entry["payload"]["turn_id"] == id)
+}
+
+fn is_end(entry: &Value) -> bool {
+    let kind = entry["payload"]["type"].as_str();
+    entry["type"] == "event_msg" && matches!(kind, Some("task_complete" | "turn_aborted"))
+}
