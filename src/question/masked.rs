@@ -23,7 +23,7 @@ impl Request {
     pub fn unmask_picks(&self, mut outcome: Outcome) -> Outcome {
         for (question, answer) in self.questions().iter().zip(&mut outcome.answers) {
             if answer.selected.iter().any(|label| label.contains(MASK)) {
-                answer.relabel(&question.masked().options, &question.options);
+                answer.relabel(&question.masked().options, &question.options, str::to_owned);
             }
         }
         outcome
@@ -74,7 +74,9 @@ impl Question {
         if answer.selected.is_empty() {
             masked.answer = mask(&answer.answer);
         } else {
-            masked.relabel(&self.options, &self.masked_options(&masker));
+            masked.relabel(&self.options, &self.masked_options(&masker), |label| {
+                masker.mask(label)
+            });
         }
         masked
     }
@@ -122,11 +124,12 @@ impl Question {
 }
 
 impl Answer {
-    fn relabel(&mut self, from: &[Choice], to: &[Choice]) {
+    fn relabel(&mut self, from: &[Choice], to: &[Choice], otherwise: impl Fn(&str) -> String) {
         for label in &mut self.selected {
-            if let Some(at) = from.iter().position(|option| option.label == *label) {
-                label.clone_from(&to[at].label);
-            }
+            *label = match from.iter().position(|option| option.label == *label) {
+                Some(at) => to[at].label.clone(),
+                None => otherwise(label),
+            };
         }
         self.answer = Some(self.selected.join(", "));
     }

@@ -5,6 +5,7 @@
 
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
+mod line;
 mod named;
 mod names;
 mod shapes;

@@ -23,7 +23,10 @@ pub fn is_among(word: &str, list: &str) -> bool {
 pub fn hint(name: &str) -> Option<Hint> {
     let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_');
     let joined = name.to_ascii_lowercase().replace(['_', '-'], "");
-    if name != "TOKEN" && !name.starts_with("--") && is_among(&joined, "token cookie pwd") {
+    if name != "TOKEN"
+        && !name.starts_with("--")
+        && is_among(&joined, "token cookie pwd bearer identified")
+    {
         return Some(Hint::Fair);
     }
     if SECRETS.split(' ').any(|word| joined.ends_with(word)) || name == "_auth" {

@@ -60,6 +60,7 @@ pub fn starts_as_reference(value: &str) -> bool {
 pub fn is_place(value: &str) -> bool {
     let is_path = value.starts_with('/') && !is_random(value);
     is_path
+        || value.contains(":\\")
         || value.contains("://")
         || ["~/", "./", "../"]
             .iter()
