@@ -11,6 +11,7 @@ mod away;
 mod channels;
 mod cli;
 mod data_folder;
+mod desktop;
 mod disk;
 mod doctor;
 mod edit;

@@ -15,7 +15,7 @@ use tokio::time::Instant;
 pub use mode::{Mode, STORED};
 pub use terminal::STEP;
 
-use crate::channels::desktop::{self, Desktop};
+use crate::desktop::{self, Desktop};
 use crate::env::Env;
 use crate::settings::Settings;
 

@@ -100,7 +100,7 @@ fn from_ioreg(input: &str, root: &str) -> Screen {
 
 #[cfg(unix)]
 async fn output(env: &Env, program: &str, arguments: &[&str]) -> Option<String> {
-    let command = crate::channels::desktop::command(env, program, arguments)?;
+    let command = crate::desktop::command(env, program, arguments)?;
     let mut command = tokio::process::Command::from(command);
     let output = tokio::time::timeout(TIMEOUT, command.kill_on_drop(true).output()).await;
     Some(String::from_utf8_lossy(&output.ok()?.ok()?.stdout).into_owned())

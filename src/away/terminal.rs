@@ -18,7 +18,7 @@ pub struct Terminals {
 /// terminals do not count as such, because agents type into those that they make.
 #[cfg(target_os = "linux")]
 pub fn measure(env: &Env) -> Terminals {
-    use crate::channels::daemon::{self, InTerminal};
+    use crate::desktop::daemon::{self, InTerminal};
     let lineage = daemon::lineage();
     let daemon = daemon::daemon_among(&lineage);
     let all = Vec::from_iter(daemon::in_terminals(env));
@@ -48,7 +48,7 @@ pub fn measure(env: &Env) -> Terminals {
 /// Moves back each access time that is in the current step, so that the very next key shows.
 #[cfg(target_os = "linux")]
 pub fn expect_key(env: &Env) {
-    for terminal in crate::channels::daemon::in_terminals(env) {
+    for terminal in crate::desktop::daemon::in_terminals(env) {
         if idle_time(&terminal.keyboard) == Some(Duration::ZERO) {
             let _ = crate::disk::set_accessed(&terminal.keyboard, STEP);
         }

@@ -2,9 +2,6 @@
 
 #[cfg(feature = "chats")]
 pub mod chat;
-#[cfg(target_os = "linux")]
-pub mod daemon;
-pub mod desktop;
 mod markup;
 mod notice;
 pub mod page;

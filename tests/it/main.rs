@@ -16,6 +16,7 @@ mod data_folder;
 mod doctor;
 mod hooks;
 mod hosts;
+mod imports;
 mod inbox;
 #[cfg(unix)]
 mod package;

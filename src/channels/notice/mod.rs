@@ -6,9 +6,9 @@ use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::desktop::{self, Desktop};
 use crate::ask::AskContext;
 use crate::ask::board::Posting;
+use crate::desktop::{self, Desktop};
 use crate::env::Env;
 use crate::text;
 use crate::wording::{Language, Part, common, notice as words};

@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use super::Notice;
-use crate::channels::desktop::{Desktop, command, system32};
+use crate::desktop::{Desktop, command, system32};
 use crate::env::Env;
 
 const APP: &str = "justaskme";

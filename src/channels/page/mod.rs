@@ -24,7 +24,7 @@ use std::time::Duration;
 use futures_util::FutureExt;
 
 use crate::ask::{AskContext, Channel, Occasion, Offer, Race, random_hex};
-use crate::channels::desktop;
+use crate::desktop;
 use crate::env::Env;
 use crate::process::lock;
 use crate::question::Via;

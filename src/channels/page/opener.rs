@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use crate::channels::desktop::{Desktop, command, name_of, system32};
+use crate::desktop::{Desktop, command, name_of, system32};
 use crate::env::Env;
 use crate::process::spawn_apart;
 use crate::wording::{Text, common, page as words};

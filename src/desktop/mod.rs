@@ -1,5 +1,8 @@
 //! The desktop in front of the person, and starting programs on it.
 
+#[cfg(target_os = "linux")]
+pub mod daemon;
+
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -32,7 +35,7 @@ impl Desktop {
 /// gives every server that of the terminal which started the daemon, if it had one.
 pub fn of_person(env: &Env) -> Env {
     #[cfg(target_os = "linux")]
-    if let Some(terminal) = super::daemon::terminal_served(env) {
+    if let Some(terminal) = daemon::terminal_served(env) {
         return env.in_session_of(&terminal);
     }
     env.clone()
