@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use crate::error::Failure;
 use crate::wording::files as words;
@@ -75,6 +76,16 @@ impl Env {
 
     pub fn var(&self, name: &str) -> Option<&str> {
         self.var_os(name)?.to_str()
+    }
+
+    /// A limit that is too long for a test to sit through. In a debug build,
+    /// `JUSTASKME_TEST_SPEED=N` makes it pass N times as fast.
+    pub fn long_wait(&self, limit: Duration) -> Duration {
+        let speed = self
+            .var("JUSTASKME_TEST_SPEED")
+            .filter(|_| cfg!(debug_assertions));
+        let hurried = speed.and_then(|speed| limit.checked_div(speed.parse().ok()?));
+        hurried.unwrap_or(limit)
     }
 
     /// A variable that names a path, made absolute.

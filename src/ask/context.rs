@@ -51,16 +51,9 @@ impl AskContext {
         Some(Board::in_data_dir(&self.data_dir()?))
     }
 
-    /// A limit that is too long for a test to sit through. In a debug build,
-    /// `JUSTASKME_TEST_SPEED=N` makes it pass N times as fast.
+    /// See [`Env::long_wait`].
     pub fn long_wait(&self, limit: Duration) -> Duration {
-        let speed = self
-            .env
-            .var("JUSTASKME_TEST_SPEED")
-            .filter(|_| cfg!(debug_assertions));
-        speed
-            .and_then(|speed| limit.checked_div(speed.parse().ok()?))
-            .unwrap_or(limit)
+        self.env.long_wait(limit)
     }
 
     /// Starts a task that `close` will wait for.

@@ -71,7 +71,7 @@ impl Presence {
 #[cfg_attr(not(any(test, feature = "chats")), expect(dead_code))]
 pub async fn until(env: &Env, settings: &Settings, wanted: impl Fn(Presence) -> bool) {
     while !wanted(Presence::now(env, settings).await) {
-        tokio::time::sleep(MODE_INTERVAL).await;
+        tokio::time::sleep(env.long_wait(MODE_INTERVAL)).await;
     }
 }
 
@@ -113,7 +113,7 @@ impl Inputs {
     async fn recent(env: &Env) -> Self {
         let mut last = LAST.lock().await;
         match *last {
-            Some((at, inputs)) if at.elapsed() < MEASURING_INTERVAL => inputs,
+            Some((at, inputs)) if at.elapsed() < env.long_wait(MEASURING_INTERVAL) => inputs,
             _ => {
                 let inputs = Self::measure(env.clone()).await.unwrap_or_default();
                 last.insert((Instant::now(), inputs)).1

@@ -1,16 +1,17 @@
 //! A card that waits until the person has left.
 
-use std::time::Duration;
-
 use super::commands::setup;
 use super::fake::{Fake, Platform};
-use super::{Scene, choice};
-use crate::support::{Client, Home, wait_for};
+use super::{Scene, choice, patient_host};
+use crate::support::{Home, wait_for};
 
 on_every_platform![set_up_for_away_it_sends_nothing_until_they_leave];
 
-/// Longer than two measurements take.
-const A_WHILE: Duration = Duration::from_millis(2_500);
+/// Idle time is measured every 20 ms.
+fn hurried(mut home: Home) -> Home {
+    home.set_var("JUSTASKME_TEST_SPEED", "50");
+    home
+}
 
 #[track_caller]
 fn wait_until_asked(home: &Home) {
@@ -27,10 +28,11 @@ fn set_up_for_away_it_sends_nothing_until_they_leave(platform: Platform) {
     run.says("cannot be measured here");
     fake.state().requests.clear();
 
-    let mut client = Client::without_forms(&home);
-    let call = client.call("ask_choice", choice());
+    let home = hurried(home);
+    let mut client = patient_host(&home);
+    let call = client.call_with_progress("ask_choice", choice());
     wait_until_asked(&home);
-    std::thread::sleep(A_WHILE);
+    client.wait_for_progress(2);
     assert_eq!(fake.state().requests, []);
     home.run(&["away", "on"]).succeeds();
     fake.deliver(&fake.next_card().tap("pnpm"));
@@ -67,24 +69,30 @@ fn being_here_holds_back_no_card_that_is_due() {
 #[test]
 fn a_lock_cuts_the_delay_short_and_is_looked_for_only_while_a_card_waits() {
     let fake = Fake::start(Platform::Feishu);
-    let mut home = fake.home("feishu.delay_ms = 600000");
+    let mut home = hurried(fake.home("feishu.delay_ms = 600000"));
     crate::away::desktops::gnome(&mut home);
     home.write("idle", "(uint64 5,)");
     let is_measured = || home.path("calls").exists();
-    let mut client = Client::without_forms(&home);
-    std::thread::sleep(A_WHILE);
+    // Another server, whose card is never due, tells when the test clock has run for a while.
+    let elsewhere = hurried(fake.home("feishu.delay_ms = 86400000"));
+    let mut clock = patient_host(&elsewhere);
+    clock.call_with_progress("ask_choice", choice());
+    let mut client = patient_host(&home);
+    clock.wait_for_progress(2);
     assert!(!is_measured());
 
     let call = client.call("ask_choice", choice());
-    wait_for("a measurement", || is_measured().then_some(()));
-    std::thread::sleep(A_WHILE);
+    wait_for("three measurements", || {
+        let calls = std::fs::read_to_string(home.path("calls")).ok()?;
+        (calls.matches("--session").count() >= 3).then_some(())
+    });
     assert_eq!(fake.state().requests, []);
     home.write("locked", "(<true>,)");
     fake.deliver(&fake.next_card().tap("pnpm"));
     assert_eq!(client.result(call)["answer"], "pnpm");
 
     std::fs::remove_file(home.path("calls")).unwrap();
-    std::thread::sleep(A_WHILE);
+    clock.wait_for_progress(2);
     assert!(!is_measured());
 }
 
@@ -131,7 +139,8 @@ fn the_phone_rings_once_the_real_codexs_terminal_is_left_alone() {
         };
         tui.submit("go");
         tui.card("pnpm");
-        std::thread::sleep(A_WHILE);
+        // Codex passes the server no test clock. This is longer than two measurements take.
+        std::thread::sleep(std::time::Duration::from_millis(2_500));
         assert_eq!(fake.state().requests, []);
         crate::away::terminals::abandon(&tui);
         fake.deliver(&fake.next_card().tap("pnpm"));

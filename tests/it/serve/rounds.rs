@@ -119,7 +119,9 @@ fn a_missing_reply_is_asked_for_again() {
 fn a_reply_after_the_deadline_is_a_timeout() {
     let mut host = Modern::asking(INSTANT_PERSON, with(package_manager(), "timeout_ms", 1000));
     let round = host.call(json!({}));
-    std::thread::sleep(std::time::Duration::from_millis(1100));
+    crate::support::wait_for("the deadline", || {
+        host.home.run(&["history", "--json"]).stdout.find("timeout")
+    });
     let late = host.accept(&round, json!({"choice": "npm"}));
     assert_no_decision(&late["structuredContent"], "timeout");
 }

@@ -1,8 +1,5 @@
 //! Time limits: ours, and the host's.
 
-use std::thread::sleep;
-use std::time::Duration;
-
 use super::*;
 
 const WAIT_WITHOUT_FORM: &str = "fallback = 'http'\nhttp_open = false\n";
@@ -41,12 +38,12 @@ fn an_open_form_holds_the_call_past_the_hosts_usual_limit_on_either_card() {
     let mut client = Client::with_forms(&home);
     let first = client.call("ask_choice", package_manager());
     let first_card = client.form();
-    let second = client.call("ask_choice", package_manager());
+    let second = client.call_with_progress("ask_choice", package_manager());
     let form = client.form();
     client.accept(&form, json!({"choice": "Custom reply"}));
     let second_card = client.form();
 
-    sleep(Duration::from_secs(1));
+    client.wait_for_progress(10);
     client.accept(&first_card, json!({"choice": "npm"}));
     client.accept(&second_card, json!({"free_text": "bun"}));
     assert_has(&client.result(first), json!({"answer": "npm"}));

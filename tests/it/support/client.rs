@@ -131,6 +131,23 @@ impl Client {
         self.request("tools/call", json!({"name": tool, "arguments": arguments}))
     }
 
+    /// As `call`, for `wait_for_progress`.
+    pub fn call_with_progress(&mut self, tool: &str, arguments: Value) -> u64 {
+        let call = json!({"name": tool, "arguments": arguments, "_meta": {"progressToken": 1}});
+        self.request("tools/call", call)
+    }
+
+    /// Waits for that many more reports, which come every ten seconds of the server's test clock.
+    #[track_caller]
+    pub fn wait_for_progress(&mut self, reports: usize) {
+        let is_report = |frame: &Value| frame["method"] == "notifications/progress";
+        self.unread.extend(self.frames.try_iter());
+        self.unread.retain(|frame| !is_report(frame));
+        for _ in 0..reports {
+            self.next(is_report);
+        }
+    }
+
     /// Waits for a call's `structuredContent`.
     #[track_caller]
     pub fn result(&mut self, call: u64) -> Value {
