@@ -4,7 +4,7 @@ use super::*;
 use crate::hosts::{HOSTS, rules_of};
 use crate::setup::{assert_same, lived_in, original, snapshot};
 
-/// The hosts that the release knew, besides Codex.
+/// The hosts that every release knew, besides Codex.
 const OTHER_HOSTS: [&str; 7] = [
     "claude",
     "claude-desktop",
@@ -19,7 +19,13 @@ const OTHER_HOSTS: [&str; 7] = [
 fn flags() -> Vec<Vec<&'static str>> {
     let codex = [vec![], vec!["--direct"], vec!["--no-rules"], vec!["--all"]];
     let others = OTHER_HOSTS.map(|host| vec!["--host", host]);
-    codex.into_iter().chain(others).collect()
+    let mut all: Vec<_> = codex.into_iter().chain(others).collect();
+    if !is_first_release() {
+        all.push(vec!["--add-to-path"]);
+        all.push(vec!["--hooks", "all"]);
+        all.push(vec!["--host", "claude", "--hooks", "all"]);
+    }
+    all
 }
 
 /// Files of the user's for every host, in a style that no printer would keep.
@@ -49,7 +55,8 @@ fn install(version: Version, home: &Home, flags: &[&str]) -> Value {
 /// The flags that name hosts. The other choices must be remembered.
 fn hosts_in<'a>(flags: &'a [&'a str]) -> &'a [&'a str] {
     match flags {
-        ["--host" | "--all", ..] => flags,
+        ["--host", ..] => &flags[..2],
+        ["--all"] => flags,
         _ => &[],
     }
 }
@@ -62,7 +69,7 @@ fn backups_in(report: &Value) -> Vec<&str> {
 }
 
 #[test]
-#[ignore = "needs the last release; run scripts/test-upgrade"]
+#[ignore = "needs a release; run scripts/test-upgrade"]
 fn an_upgrade_writes_what_a_fresh_install_would_and_uninstalls_to_the_users_bytes() {
     for flags in flags() {
         let home = full_home();
@@ -86,7 +93,7 @@ fn an_upgrade_writes_what_a_fresh_install_would_and_uninstalls_to_the_users_byte
 }
 
 #[test]
-#[ignore = "needs the last release; run scripts/test-upgrade"]
+#[ignore = "needs a release; run scripts/test-upgrade"]
 fn an_old_install_is_uninstalled_without_an_upgrade() {
     for flags in flags() {
         let home = full_home();
@@ -98,7 +105,7 @@ fn an_old_install_is_uninstalled_without_an_upgrade() {
 }
 
 #[test]
-#[ignore = "needs the last release; run scripts/test-upgrade"]
+#[ignore = "needs a release; run scripts/test-upgrade"]
 fn the_files_that_it_made_in_an_empty_home_go_again() {
     for flags in flags().iter().filter(|it| **it != ["--all"]) {
         let home = Home::new();
@@ -112,7 +119,7 @@ fn the_files_that_it_made_in_an_empty_home_go_again() {
 }
 
 #[test]
-#[ignore = "needs the last release; run scripts/test-upgrade"]
+#[ignore = "needs a release; run scripts/test-upgrade"]
 fn the_backup_of_an_old_install_restores_before_and_after_an_upgrade() {
     for flags in flags() {
         for is_upgraded in [false, true] {
@@ -133,7 +140,7 @@ fn the_backup_of_an_old_install_restores_before_and_after_an_upgrade() {
 }
 
 #[test]
-#[ignore = "needs the last release; run scripts/test-upgrade"]
+#[ignore = "needs a release; run scripts/test-upgrade"]
 fn the_backup_of_an_old_migration_brings_the_original_back_after_an_upgrade() {
     let home = original::everywhere();
     let before = snapshot(&home);
@@ -144,7 +151,7 @@ fn the_backup_of_an_old_migration_brings_the_original_back_after_an_upgrade() {
 }
 
 #[test]
-#[ignore = "needs the last release; run scripts/test-upgrade"]
+#[ignore = "needs a release; run scripts/test-upgrade"]
 fn the_backup_of_an_old_uninstall_installs_again() {
     for flags in flags() {
         let home = full_home();
@@ -162,7 +169,7 @@ fn the_backup_of_an_old_uninstall_installs_again() {
 }
 
 #[test]
-#[ignore = "needs the last release; run scripts/test-upgrade"]
+#[ignore = "needs a release; run scripts/test-upgrade"]
 fn an_old_server_keeps_its_question_through_the_upgrade() {
     let home = quiet_home();
     let copy = home.path(".justaskme/bin/justaskme");
@@ -173,30 +180,69 @@ fn an_old_server_keeps_its_question_through_the_upgrade() {
     Old.open_question(&home);
     install(New, &home, &[]);
     assert!(std::fs::read(copy).unwrap() == std::fs::read(BINARY).unwrap());
-    New.answer(&home, &["shop"]).succeeds();
+    Old.answer(&home, &["shop"]).succeeds();
     assert_eq!(host.result(call)["answer"], "shop");
 }
 
 #[test]
-#[ignore = "needs the last release; run scripts/test-upgrade"]
-fn hooks_and_path_join_an_old_install_and_the_old_program_then_changes_nothing() {
+#[ignore = "needs a release; run scripts/test-upgrade"]
+fn hooks_and_path_join_an_old_install() {
     for flags in [&["--hooks", "all"][..], &["--add-to-path"]] {
         let home = full_home();
         let before = snapshot(&home);
         install(Old, &home, &[]);
         install(New, &home, flags);
-        let installed = snapshot(&home);
-        for command in [
-            &["install"][..],
-            &["install", "--host", "cursor"],
-            &["uninstall"],
-        ] {
-            Run::of(&mut Old.command(&home, command))
-                .exits(1)
-                .says("newer");
-            assert_same(&snapshot(&home), &installed);
-        }
         New.run(&home, &["uninstall"]);
+        assert_same(&snapshot(&home), &before);
+    }
+}
+
+#[test]
+#[ignore = "needs a release; run scripts/test-upgrade"]
+fn the_old_program_stops_at_a_record_that_is_newer_than_it() {
+    let home = full_home();
+    let before = snapshot(&home);
+    // Only the first release cannot read today's receipt. None can read today's journal.
+    let mut install = New.command(&home, &["install"]);
+    if !is_first_release() {
+        install.env("JUSTASKME_FAULT", "kill:8");
+    }
+    install.output().unwrap();
+    let left = snapshot(&home);
+    for command in [
+        &["install"][..],
+        &["install", "--host", "cursor"],
+        &["uninstall"],
+    ] {
+        Run::of(&mut Old.command(&home, command))
+            .exits(1)
+            .says("newer");
+        let mut now = snapshot(&home);
+        // It may tidy away a lock and a half-made copy of the program.
+        now.extend(
+            left.clone()
+                .into_iter()
+                .filter(|(path, _)| path.ends_with(".lock") || path.ends_with(".staged")),
+        );
+        assert_same(&now, &left);
+    }
+    New.run(&home, &["uninstall"]);
+    assert_same(&snapshot(&home), &before);
+}
+
+#[test]
+#[ignore = "needs a release; run scripts/test-upgrade"]
+fn an_old_install_that_was_killed_is_undone() {
+    for step in [5, 15, 22] {
+        let home = full_home();
+        let before = snapshot(&home);
+        let mut install = Old.command(&home, &["install"]);
+        let killed = install
+            .env("JUSTASKME_FAULT", format!("kill:{step}"))
+            .output()
+            .unwrap();
+        assert_eq!(killed.status.code(), None);
+        New.run(&home, &["uninstall"]).says("interrupted");
         assert_same(&snapshot(&home), &before);
     }
 }

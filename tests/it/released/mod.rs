@@ -1,4 +1,4 @@
-//! This version beside the last release, which `scripts/test-upgrade` builds from git history.
+//! This version beside a release. `scripts/test-upgrade` builds each from git history.
 
 mod data;
 mod homes;
@@ -59,6 +59,13 @@ impl Version {
         let arguments = [&["answer", item["id"].as_str().unwrap()], words].concat();
         Run::of(&mut self.command(home, &arguments))
     }
+}
+
+/// Whether the release is 0.1.0, which had no hooks, PATH, pictures or away mode.
+fn is_first_release() -> bool {
+    Old.run(&Home::new(), &["--version"])
+        .stdout
+        .contains("0.1.0")
 }
 
 fn quiet_home() -> Home {
