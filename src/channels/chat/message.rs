@@ -95,15 +95,17 @@ impl Passage {
         self.parts.iter().any(is_open_ended)
     }
 
+    /// The time since its last part arrived.
+    pub fn pause(&self) -> Duration {
+        let pause = self.grown_at.duration_until(Timestamp::now());
+        pause.unsigned_abs()
+    }
+
     /// Whether a message that arrives now is more of this passage.
     pub fn is_growing(&self) -> bool {
         matches!(self.role, Role::InDoubt | Role::Arriving)
             && self.may_have_more()
-            && self
-                .grown_at
-                .duration_until(Timestamp::now())
-                .unsigned_abs()
-                < GATHERING
+            && self.pause() < GATHERING
     }
 
     pub fn is_in_doubt_at(&self, position: Position) -> bool {

@@ -91,11 +91,12 @@ pub async fn gather(chat: &ChatContext, id: &str) {
             }
             paths.into_iter().collect::<Result<Vec<_>, _>>()
         };
-        let rest = tokio::time::sleep(chat.asking.long_wait(GATHERING));
+        let gathering = chat.asking.long_wait(GATHERING);
+        let rest = tokio::time::sleep(gathering.saturating_sub(passage.pause()));
         let (paths, ()) = tokio::join!(fetching, rest);
         let take = |card: &mut CardRecord| {
             let content = card.content.as_mut()?;
-            // If it has grown or been edited meanwhile, the wait starts again.
+            // If it has grown or been edited meanwhile, it is read again.
             let at = content.passages.iter().position(|held| held == passage)?;
             let whole = content.passages.remove(at);
             paths

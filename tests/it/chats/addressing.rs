@@ -112,12 +112,12 @@ fn a_message_for_a_card_whose_receipt_is_late_is_not_lost(platform: Platform) {
 
 fn after_a_timeout_the_person_is_asked_however_late_the_reply(platform: Platform) {
     let mut scene = Scene::new(platform);
-    let brief = json!({"question": "Deploy to staging?", "timeout_ms": 2_000});
+    let brief = json!({"question": "Deploy to staging?", "timeout_ms": 5_000});
     let (call, _) = scene.ask("ask_text", brief);
     assert_eq!(scene.client.result(call)["status"], "timeout");
     let (call, _) = scene.ask("ask_text", name());
     let fake = &scene.fake;
-    fake.state().clock_skew += 62_000;
+    fake.state().clock_skew += 65_000;
     fake.asked_about(&fake.text("go ahead", None));
     fake.state().clock_skew += 3_600_000;
     let which = fake.asked_about(&fake.text("shop", None));
