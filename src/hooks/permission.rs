@@ -6,8 +6,8 @@ use serde_json::Value;
 
 use super::HookCall;
 use crate::question::{Answer, Question, Request, Status, Tool, limits};
-use crate::text;
 use crate::wording::{Part, Text, common, hooks as words};
+use crate::{secret, text};
 
 /// A longer value gets a block of its own.
 const INLINE_COLUMNS: usize = 72;
@@ -18,7 +18,7 @@ pub fn request(call: &HookCall, folder: &Path, reason: Option<Text>) -> Option<R
     let short = |value: &str| span(&text::shorten(&text::one_line(value), INLINE_COLUMNS));
     let (command, file) = (call.command(), call.tool_input["file_path"].as_str());
     let asks = match (command, file) {
-        (Some(command), _) => words::run(short(command)),
+        (Some(command), _) => words::run(short(&for_title(command))),
         (None, Some(file)) => words::use_tool_on(short(&call.tool_name), short(file)),
         (None, None) => words::use_tool(short(&call.tool_name)),
     };
@@ -42,6 +42,14 @@ pub fn request(call: &HookCall, folder: &Path, reason: Option<Text>) -> Option<R
         question.details = Some(details);
         Request::new(Tool::AskConfirm, question, [])
     })
+}
+
+/// Once lines are run together, masking cannot tell a secret's words from the next command's.
+fn for_title(command: &str) -> String {
+    match command.trim().split_once('\n') {
+        Some((first, _)) if secret::mask(command) != command => format!("{first} …"),
+        _ => command.to_owned(),
+    }
 }
 
 pub enum Decision {

@@ -6,13 +6,16 @@ use serde_json::{Value, json};
 
 use super::{HookCall, HookReply};
 use crate::question::{Kind, Outcome, Question, Request, Status, Tool, Verdict, understand};
-use crate::text;
 use crate::wording::{Part, Text, history, hooks as words, question as question_words};
+use crate::{secret, text};
 
 const COLUMNS: usize = 200;
 
 pub fn reply(call: &HookCall) -> HookReply {
-    let result = structure(&call.tool_response)?;
+    let mut result = structure(&call.tool_response)?;
+    if asks_for_secret(&call.tool_input, &result) {
+        hide_words(&mut result);
+    }
     let lines = match result["answers"].as_array() {
         Some(batch) => Vec::from_iter(batch.iter().filter_map(line_of_result)),
         None if result["continue"].is_boolean() => {
@@ -43,6 +46,25 @@ fn structure(response: &Value) -> Option<Value> {
     match response {
         Value::String(json) => serde_json::from_str(json).ok(),
         _ => response.get("structuredContent").cloned(),
+    }
+}
+
+fn asks_for_secret(input: &Value, result: &Value) -> bool {
+    let tool = serde_json::from_value(result["tool"].clone()).ok();
+    let asked = tool
+        .zip(input.as_object())
+        .and_then(|(tool, input)| understand(tool, input).ok());
+    asked.is_some_and(|asked| asked.request.has_secret())
+}
+
+fn hide_words(result: &mut Value) {
+    for field in ["answer", "free_text"] {
+        if result[field].is_string() {
+            result[field] = text::MASK.into();
+        }
+    }
+    if let Some(Value::Array(batch)) = result.get_mut("answers") {
+        batch.iter_mut().for_each(hide_words);
     }
 }
 
@@ -85,7 +107,7 @@ fn line_of_result(result: &Value) -> Option<String> {
 }
 
 fn line(question: &Question, said: Text, note: Option<&str>) -> String {
-    let short = |words: &str| text::shorten(&text::one_line(words), COLUMNS);
+    let short = |words: &str| text::shorten(&text::one_line(&secret::mask(words)), COLUMNS);
     let language = question.language();
     let (asked, said) = (short(question.gist()), short(&said.to(language)));
     match note {

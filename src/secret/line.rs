@@ -176,6 +176,10 @@ impl<'a> Line<'a> {
                 // With a space first, the quote closes the string that holds the name.
                 return (!rest.starts_with(' ')).then_some(value);
             }
+            // A title may have cut the value short.
+            if let Some(end) = rest.find('…').filter(|_| !rest.starts_with(' ')) {
+                return Some(Value::quoted(&rest[..end], at + quote.len(), &rest[end..]));
+            }
         }
         if value::starts_as_reference(rest) {
             return None;

@@ -90,7 +90,7 @@ fn a_secret_that_a_title_cut_short_is_masked() {
         "Run `tool --password «hunt»…`?",
         "Run `cat > .env <<EOF A=«b» C=«d»…`?",
         "Run `*** Begin Patch *** Add File: .env +A=«b» +C=«d»…`?",
-        "Run `PASSWORD='«hunt»…`?",
+        "Run `PASSWORD='«correct» «hor»…`?",
     ]);
 }
 

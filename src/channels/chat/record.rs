@@ -46,6 +46,7 @@ pub struct Ending {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct OpenCard {
+    /// With its secrets masked: a chat is given nothing else.
     pub posting: Posting,
     pub edition: u32,
     /// The answers so far in a batch.
@@ -175,7 +176,12 @@ impl CardRecord {
     pub fn end(&mut self, outcome: &Outcome) {
         self.ended.get_or_insert(Ending::now(outcome));
         if let Some(content) = &mut self.content {
-            content.outcome = Some(outcome.clone());
+            // The record may outlive its asker, and the ending needs none of what was typed.
+            *content = OpenCard {
+                edition: content.edition,
+                outcome: Some(content.posting.request.mask_outcome(outcome)),
+                ..OpenCard::new(&content.posting)
+            };
         }
     }
 
@@ -197,7 +203,7 @@ impl CardRecord {
 impl OpenCard {
     pub fn new(posting: &Posting) -> Self {
         Self {
-            posting: posting.clone(),
+            posting: posting.masked(),
             edition: 0,
             answered: Vec::new(),
             outcome: None,

@@ -81,6 +81,7 @@ impl CardUpdater {
     /// Holds the link while the question is open, then writes the ending.
     pub async fn keep(mut self, link: Arc<Link>) {
         let outcome = self.follow().await;
+        let outcome = self.ticket.request().mask_outcome(&outcome);
         drop(link);
         write_ending(&self.chat, &self.message_id, &self.sent.posting, &outcome).await;
     }

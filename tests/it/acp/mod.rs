@@ -2,7 +2,7 @@
 
 mod cancelling;
 mod dialects;
-mod mirror;
+pub mod mirror;
 mod passing;
 mod process;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]

@@ -18,6 +18,8 @@ mod record;
 mod sandbox;
 #[cfg(all(target_os = "linux", feature = "chats"))]
 pub mod scenes;
+#[cfg(all(unix, feature = "chats"))]
+mod secrets;
 
 use std::io::Write;
 use std::process::{Child, Command, Stdio};

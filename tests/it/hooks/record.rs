@@ -87,3 +87,17 @@ fn a_call_that_asked_nobody_leaves_nothing() {
         assert_eq!(line(&home, &json!({}), result), Value::Null);
     }
 }
+
+#[test]
+fn a_secret_is_not_echoed() {
+    let home = Home::new();
+    let secret = json!({"question": "Key?", "secret": true});
+    let answer =
+        json!({"tool": "ask_text", "question": "Key?", "status": "answered", "answer": "letmein"});
+    let batch = json!({"tool": "ask_questions", "answers": [answer]});
+    assert_eq!(line(&home, &secret, answer), "Key? → ********");
+    assert_eq!(
+        line(&home, &json!({"questions": [secret]}), batch),
+        "Key? → ********"
+    );
+}

@@ -10,6 +10,7 @@ use crate::wording::{Language, Part, chat as words, common, picture};
 
 pub fn closed(style: &ChatStyle, posting: &Posting, outcome: &Outcome) -> Value {
     let language = posting.request.language();
+    let outcome = &posting.request.mask_outcome(outcome);
     let stage = match outcome.status() {
         Status::Answered | Status::Discussion => Stage::Answered,
         _ => Stage::Unanswered,

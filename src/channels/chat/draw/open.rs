@@ -137,6 +137,7 @@ impl Drawing<'_> {
         let earlier = questions.iter().zip(&self.content.answered);
         let recaps = earlier.filter_map(|(question, answer)| {
             let asked = line(question.header.as_deref().unwrap_or(question.gist()), 40);
+            let answer = &question.mask_answer(answer);
             let said = closed::said(self.fitting.language, question, answer).unwrap_or_default();
             let recap = format!("{asked} → {}", line(&said, 60));
             self.fitting.cut_or_drop(&recap, Rank::Label)
@@ -317,7 +318,7 @@ impl Drawing<'_> {
 
     /// With no box, a message is the reply, or the note once a button has asked for that.
     fn offer_typing(&self, controls: &mut Controls) {
-        let (question, note) = (self.question, &self.filled.text);
+        let (question, note) = (self.question, &crate::secret::mask(&self.filled.text));
         let is_noting = self.content.state.is_noting(question);
         let hint = match question.kind {
             _ if !note.is_empty() => Some(words::note(self.fitting.cut(note, Rank::Label))),

@@ -90,6 +90,7 @@ async fn answer(shared: &Shared, request: &Request) -> Reply {
             return (404, Value::Null);
         };
         state.requests.push(route);
+        state.bodies.push(request.fields.to_string());
         let fault = state.faults.iter().position(|fault| fault.0 == route);
         (
             state.platform,

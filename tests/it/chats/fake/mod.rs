@@ -71,6 +71,8 @@ pub struct State {
     platform: Platform,
     url: String,
     pub requests: Vec<Route>,
+    /// The fields of every request, as JSON.
+    pub bodies: Vec<String>,
     /// Each is spent on the next request to its route.
     pub faults: Vec<(Route, Fault)>,
     pub valid_tokens: Vec<String>,
