@@ -2,8 +2,8 @@
 
 sentences! {
     turned_on() =>
-        "You are away, because you said so. That ends when you next type a prompt, or run `justaskme away auto`.",
-        "已离开（手动设置）。下次输入提示词，或运行 `justaskme away auto` 后结束。";
+        "You are away, because you said so. When you are back, run `justaskme away auto`. Typing a prompt in Codex, or in Claude Code with the check-in hook, ends it too.",
+        "已离开（手动设置）。回来后请运行 `justaskme away auto`。在 Codex（或启用了 check-in 钩子的 Claude Code）中输入提示词，也会结束离开状态。";
     turned_off() =>
         "You are here, because you said so. To detect it automatically again, run `justaskme away \
          auto`.",

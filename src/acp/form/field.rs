@@ -62,9 +62,16 @@ impl Property {
     }
 
     pub fn fill_in(&self, answer: &Answer, content: &mut Map<String, Value>) {
-        // A form's values are the agent's own, so only its box for words can carry the caveat.
-        let words = answer.free_text.clone().unwrap_or_default() + answer.caveat();
-        let words = Some(words.trim_start().to_owned()).filter(|words| !words.is_empty());
+        let mut words = answer.free_text.clone();
+        // Only the box for words can carry the caveat. With no answer, it would be taken for one.
+        if answer.saw_only_part && answer.answer.is_some() {
+            let said = words.unwrap_or_default();
+            words = Some(
+                format!("{said}\n[{}]", answer.caveat().trim())
+                    .trim()
+                    .into(),
+            );
+        }
         let note = self.note_key.clone().zip(words);
         let stand_in = self
             .when_custom

@@ -241,3 +241,27 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn the_box_for_words_says_what_was_not_seen_but_never_stands_for_an_answer() {
+    use crate::question::Answer;
+
+    let (pick, words) = (
+        json!({"type": "string", "enum": ["a", "b"]}),
+        json!({"type": "string"}),
+    );
+    let form = read(json!({"question_0": pick, "question_0_custom": words})).unwrap();
+    let respond = |mut answer: Answer| {
+        answer.saw_only_part = true;
+        form.response(&Outcome::replied(Via::INBOX, vec![answer]))
+    };
+    let picked = Answer {
+        answer: Some("a".into()),
+        selected: vec!["a".into()],
+        ..Answer::none(Status::Answered)
+    };
+    let caveat = "[They saw only part of your text.]";
+    let content = json!({"question_0": "a", "question_0_custom": caveat});
+    assert_eq!(respond(picked)["content"], content);
+    assert_eq!(respond(Answer::none(Status::Declined))["action"], "decline");
+}
