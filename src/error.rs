@@ -31,11 +31,40 @@ impl From<Exit> for ExitCode {
     }
 }
 
+/// What went wrong, for scripts that read `--json`. A code that our own logic acts on has a variant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Code {
+    /// A file changed under a command, which then plans again.
+    ChangedMeanwhile,
+    Encoding,
+    ReadOnly,
+    /// Codex runs, but declines each card unseen.
+    CardsDeclined,
+    /// The host asks for approval before each question.
+    Prompts,
+    /// The host keeps approvals where we cannot see them.
+    MayPrompt,
+    /// The host cannot read a file that it needs.
+    UnreadableConfig,
+    /// The host goes on without a file of the user's.
+    IgnoredConfig,
+    /// The host's docs say that this fails, but we have not seen it.
+    Doubtful,
+    #[serde(untagged)]
+    Other(&'static str),
+}
+
+impl From<&'static str> for Code {
+    fn from(code: &'static str) -> Self {
+        Self::Other(code)
+    }
+}
+
 /// An error with its cause and the next step. It travels inside `anyhow::Error`.
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Failure {
-    /// Stable, for scripts that read `--json`.
-    pub code: &'static str,
+    pub code: Code,
     pub message: Text,
     pub fix: Text,
     #[serde(skip)]
@@ -43,9 +72,9 @@ pub struct Failure {
 }
 
 impl Failure {
-    pub fn new(code: &'static str, message: Text, fix: Text) -> Self {
+    pub fn new(code: impl Into<Code>, message: Text, fix: Text) -> Self {
         Self {
-            code,
+            code: code.into(),
             message,
             fix,
             exit: Exit::Failed,

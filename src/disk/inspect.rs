@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::{Action, Node, found};
-use crate::error::Failure;
+use crate::error::{Code, Failure};
 use crate::wording::files as words;
 
 /// True for a dangling link too.
@@ -58,7 +58,7 @@ pub fn check_writable(path: &Path) -> Result<(), Failure> {
     let denied = false;
     if denied || metadata.permissions().readonly() {
         return Err(Failure::new(
-            "read_only",
+            Code::ReadOnly,
             words::read_only(path.display()),
             words::make_writable(),
         ));

@@ -1,6 +1,7 @@
 //! From a file's bytes to its text.
 
 use super::{Error, lines};
+use crate::error::Code;
 use crate::wording::files as words;
 
 const MAX_MIB: u64 = 64;
@@ -22,12 +23,12 @@ pub fn decode(bytes: Vec<u8>) -> Result<String, Error> {
     check_size(bytes.len() as u64)?;
     if let Some(encoding) = wide_encoding(&bytes) {
         let message = words::wrong_encoding(encoding);
-        return Err(Error::new("encoding", message, words::save_as_utf8()));
+        return Err(Error::new(Code::Encoding, message, words::save_as_utf8()));
     }
     String::from_utf8(bytes).map_err(|error| {
         let line = lines::number(error.as_bytes(), error.utf8_error().valid_up_to());
         let message = words::not_utf8();
-        Error::new("encoding", message, words::save_as_utf8()).on_line(line)
+        Error::new(Code::Encoding, message, words::save_as_utf8()).on_line(line)
     })
 }
 

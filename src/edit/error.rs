@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use crate::error::Failure;
+use crate::error::{Code, Failure};
 use crate::wording::{Text, common, files as words};
 
 /// Never quotes the text, which may hold secrets.
 #[derive(Clone, Debug)]
 pub struct Error {
-    pub code: &'static str,
+    pub code: Code,
     pub line: Option<usize>,
     /// A backslash in a string begins no valid escape, as in a Windows path.
     pub is_bad_escape: bool,
@@ -17,9 +17,9 @@ pub struct Error {
 }
 
 impl Error {
-    pub(super) fn new(code: &'static str, message: Text, fix: Text) -> Self {
+    pub(super) fn new(code: impl Into<Code>, message: Text, fix: Text) -> Self {
         Self {
-            code,
+            code: code.into(),
             line: None,
             is_bad_escape: false,
             message,

@@ -84,5 +84,5 @@ fn permissions(site: &Site, files: &mut Draft) -> Option<Failure> {
     // Here the user's own `allow` beats any `ask`.
     let allowed = user.listing(files, &allow, |rule| rule == obstacles::PERMISSION);
     obstacles::permissions(site, files, &settings, otherwise.as_ref())
-        .filter(|it| allowed.is_none() || it.code != obstacles::PROMPTS)
+        .filter(|it| allowed.is_none() || it.code != Code::Prompts)
 }

@@ -14,7 +14,7 @@ pub(super) use crate::SERVER_KEY;
 pub use crate::doctor::server::EntryKeys;
 pub use crate::edit::{Format, KeyPath};
 pub use crate::env::Env;
-pub use crate::error::Failure;
+pub use crate::error::{Code, Failure};
 pub use crate::setup::claim::Claim;
 pub use crate::setup::draft::Draft;
 pub use crate::setup::host::{Choices, Host, Site};

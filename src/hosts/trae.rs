@@ -58,7 +58,7 @@ fn warnings(site: &Site, _: Choices, _: &mut Draft) -> Vec<Failure> {
     let spaced = command.contains(' ').then(|| {
         let fix = words::move_data_folder(site.command_to("install"));
         let message = words::no_space_in_command(title, &command);
-        Failure::new(obstacles::DOUBTFUL, message, fix)
+        Failure::new(Code::Doubtful, message, fix)
     });
     let approval = obstacles::may_prompt(site, words::allow_in_settings(title));
     spaced.into_iter().chain([approval]).collect()

@@ -183,7 +183,7 @@ fn parse(text: &str) -> Result<Document, edit::Error> {
     match document.get(&version_path()).and_then(|it| it.as_i64()) {
         Some(version) if version > FORMAT_VERSION => Err(edit::Error {
             is_bad_escape: false,
-            code: "newer_format",
+            code: "newer_format".into(),
             line: document.line(&version_path()),
             message: words::newer_format(version),
             fix: Box::new(words::upgrade()),

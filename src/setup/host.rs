@@ -13,7 +13,7 @@ use super::{assets, skills};
 use crate::disk;
 use crate::edit::KeyPath;
 use crate::env::{DATA_DIR_VARIABLE, Env};
-use crate::error::Failure;
+use crate::error::{Code, Failure};
 use crate::wording::{Language, Text, command, install as words};
 
 /// In each host's config folder.
@@ -192,7 +192,7 @@ impl<'a> Site<'a> {
         match paths.iter().find(|path| path.to_str().is_none()) {
             None => Ok(site),
             Some(path) => Err(Failure::new(
-                "encoding",
+                Code::Encoding,
                 words::path_not_utf8(path.display()),
                 words::rename_folder(),
             )),

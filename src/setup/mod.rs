@@ -34,12 +34,12 @@ pub use transaction::{check_journal, leftover_journal};
 
 use crate::disk::{self, Inventory};
 use crate::env::Env;
-use crate::error::Failure;
+use crate::error::{Code, Failure};
 use crate::wording::{Text, transaction as words};
 use host::Site;
 use receipt::Receipt;
 use summary::Summary;
-use transaction::{CHANGED_MEANWHILE, Writer};
+use transaction::Writer;
 
 /// How often to plan again when a host rewrites a file under us.
 const ATTEMPTS: u32 = 10;
@@ -108,7 +108,7 @@ impl Setup {
                 _ => Ok(()),
             };
             match result {
-                Err(failure) if failure.code == CHANGED_MEANWHILE && attempt < ATTEMPTS => {
+                Err(failure) if failure.code == Code::ChangedMeanwhile && attempt < ATTEMPTS => {
                     attempt += 1
                 }
                 result => return result.map(|()| summary),

@@ -40,7 +40,11 @@ fn check_edit<T>(
 
 fn problem<T: std::fmt::Debug>(result: Result<T, Error>) -> (&'static str, Option<usize>) {
     let error = result.unwrap_err();
-    (error.code, error.line)
+    match error.code {
+        crate::error::Code::Other(code) => (code, error.line),
+        crate::error::Code::Encoding => ("encoding", error.line),
+        other => panic!("{other:?}"),
+    }
 }
 
 #[test]

@@ -83,7 +83,7 @@ fn warnings(site: &Site, _: Choices, files: &mut Draft) -> Vec<Failure> {
     let settings = settings(site);
     let mut warnings = settings.unreadable(site, files, &[]);
     // It says so, and goes on without the file.
-    (warnings.iter_mut()).for_each(|warning| warning.code = obstacles::IGNORED);
+    (warnings.iter_mut()).for_each(|warning| warning.code = Code::IgnoredConfig);
     let disabled = project_state(site, files, &["disabledMcpServers"]).filter(Setting::lists_us);
     warnings.extend(disabled.map(|list| list.obstacle(site, words::enable_in_claude())));
     warnings.extend(server_lists(site, files, &settings));

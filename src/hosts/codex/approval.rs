@@ -4,15 +4,13 @@ use std::path::Path;
 
 use toml_edit::{Document, Item, TableLike};
 
-use crate::error::Failure;
+use crate::error::{Code, Failure};
 use crate::wording::{Text, agents as words, common};
 
 pub const KEY: &str = "approval_policy";
 
-/// The code of an obstacle under which Codex runs, but declines each card unseen.
-pub const DECLINES_CARDS: &str = "cards_declined";
 /// The code of an obstacle under which Codex does not start.
-pub const INVALID: &str = "bad_approval_policy";
+const INVALID: Code = Code::Other("bad_approval_policy");
 
 /// As `"never"` in all but cards, so it keeps full access free of prompts.
 pub const ONLY_CARDS: &str = "approval_policy = { granular = { sandbox_approval = false, \
@@ -35,7 +33,7 @@ pub fn obstacle(path: &Path, config: &str) -> Option<Failure> {
 }
 
 struct PolicyFault {
-    code: &'static str,
+    code: Code,
     offset: usize,
     problem: Text,
     fix: Text,
@@ -53,7 +51,7 @@ fn judge(config: &dyn TableLike) -> Option<PolicyFault> {
     match policy.as_str() {
         Some("on-request" | "on-failure") => None,
         Some("never") => Some(fault(
-            DECLINES_CARDS,
+            Code::CardsDeclined,
             words::policy_never(),
             words::allow_only_cards(ONLY_CARDS),
         )),
@@ -94,7 +92,7 @@ fn judge_granular(policy: &dyn TableLike, granular: &Item) -> Option<PolicyFault
         });
     }
     (granular[CARDS].as_bool() == Some(false)).then(|| PolicyFault {
-        code: DECLINES_CARDS,
+        code: Code::CardsDeclined,
         offset: offset_of(switches, CARDS),
         problem: words::cards_off(CARDS),
         fix: words::switch_on(CARDS),
@@ -128,7 +126,7 @@ mod tests {
     }
 
     #[track_caller]
-    fn check(config: &str, code: &str, message: &str, fix: &str) {
+    fn check(config: &str, code: Code, message: &str, fix: &str) {
         let found = obstacle_in(config).unwrap();
         assert_eq!(found.code, code);
         assert!(
@@ -159,7 +157,7 @@ mod tests {
     #[test]
     fn never_is_cured_by_the_granular_form() {
         let config = "\u{feff}# 我的\r\n\r\napproval_policy = 'never'\r\n";
-        check(config, DECLINES_CARDS, "config.toml:3: ", ONLY_CARDS);
+        check(config, Code::CardsDeclined, "config.toml:3: ", ONLY_CARDS);
     }
 
     #[test]
@@ -167,7 +165,7 @@ mod tests {
         let config = "[approval_policy.granular]\nrules = true\nmcp_elicitations = false\n\
                       sandbox_approval = true";
         let cure = "mcp_elicitations = true";
-        check(config, DECLINES_CARDS, "config.toml:3: ", cure);
+        check(config, Code::CardsDeclined, "config.toml:3: ", cure);
     }
 
     #[test]

@@ -82,7 +82,7 @@ fn warnings(site: &Site, choices: Choices, files: &mut Draft) -> Vec<Failure> {
                 doctor_codex::prompts(at(&key), name),
                 doctor::delete_there(name),
             );
-            warnings.push(Failure::new(obstacles::PROMPTS, message, fix));
+            warnings.push(Failure::new(Code::Prompts, message, fix));
         }
     }
     warnings.extend(cc_switch::warning(site, &ours));

@@ -9,49 +9,47 @@ use crate::SERVER_KEY;
 use crate::doctor::finding::{APPROVAL, CONFIG, Finding, REGISTRATION};
 use crate::doctor::probe::ASK_TOOLS;
 use crate::edit::KeyPath;
-use crate::error::Failure;
+use crate::error::{Code, Failure};
 use crate::setup::claim::{command_of, starts_us};
 use crate::setup::draft::Draft;
 use crate::setup::host::Site;
 use crate::wording::{Text, agents as words, doctor, hook_setup};
 
-// The codes of the warnings that are not simply "the host does not start us".
-pub const PROMPTS: &str = "prompts";
-/// The host keeps approvals where we cannot see them.
-const MAY_PROMPT: &str = "may_prompt";
-/// The host cannot read a file that it needs.
-pub(super) const UNREADABLE: &str = "unreadable_config";
-/// The host goes on without a file of the user's.
-pub const IGNORED: &str = "ignored_config";
-/// Its maker's docs say that this fails, but we have not seen it.
-pub const DOUBTFUL: &str = "doubtful";
 /// The host runs none of our hooks.
 pub const NO_HOOKS: &str = "hooks_off";
 
 /// A warning of `install`, as `doctor` gives it.
 pub fn finding(warning: Failure) -> Finding {
     match warning.code {
-        PROMPTS => APPROVAL.failed(warning).into_warning(),
-        MAY_PROMPT => APPROVAL.ok(warning.message).advising(warning.fix),
-        UNREADABLE => CONFIG.failed(warning),
-        IGNORED => CONFIG.failed(warning).into_warning(),
-        DOUBTFUL => REGISTRATION.failed(warning).into_warning(),
+        Code::Prompts => APPROVAL.failed(warning).into_warning(),
+        Code::MayPrompt => APPROVAL.ok(warning.message).advising(warning.fix),
+        Code::UnreadableConfig => CONFIG.failed(warning),
+        Code::IgnoredConfig => CONFIG.failed(warning).into_warning(),
+        Code::Doubtful => REGISTRATION.failed(warning).into_warning(),
         _ => REGISTRATION.failed(warning),
     }
 }
 
 /// For a host that prompts until a setting that we can read says otherwise.
 pub fn prompts(site: &Site, fix: Text) -> Failure {
-    Failure::new(PROMPTS, doctor::may_ask_approval(site.host.title), fix)
+    Failure::new(
+        Code::Prompts,
+        doctor::may_ask_approval(site.host.title),
+        fix,
+    )
 }
 
 /// For a host whose approvals we cannot read, so that no fix would ever clear a warning.
 pub fn may_prompt(site: &Site, fix: Text) -> Failure {
-    Failure::new(MAY_PROMPT, doctor::may_ask_approval(site.host.title), fix)
+    Failure::new(
+        Code::MayPrompt,
+        doctor::may_ask_approval(site.host.title),
+        fix,
+    )
 }
 
 impl Setting {
-    fn warning(&self, code: &'static str, message: Text, fix: Text) -> Failure {
+    fn warning(&self, code: impl Into<Code>, message: Text, fix: Text) -> Failure {
         match self.is_project {
             true => Failure::new(code, doctor::in_this_project_only(message), fix),
             false => Failure::new(code, message, fix),
@@ -79,7 +77,7 @@ impl Setting {
     /// It makes the host ask for approval.
     pub fn prompt(&self, site: &Site, fix: Text) -> Failure {
         let message = words::makes_it_prompt(&self.at, site.host.title);
-        self.warning(PROMPTS, message, fix)
+        self.warning(Code::Prompts, message, fix)
     }
 
     /// If this entry, which the host prefers, starts something that is not a working justaskme.
@@ -149,7 +147,7 @@ impl Stack {
         let mut namesakes = self.all(files, &key.key(name)).into_iter();
         let entry = namesakes.find(|entry| !is_valid(&entry.value))?;
         let message = words::invalid_server(&entry.at, name, site.host.title);
-        Some(entry.warning(UNREADABLE, message, words::complete_entry()))
+        Some(entry.warning(Code::UnreadableConfig, message, words::complete_entry()))
     }
 }
 
@@ -157,7 +155,8 @@ impl Stack {
 /// prompt counts.
 pub fn for_the_tools(mut judge: impl FnMut(&str) -> Option<Failure>) -> Option<Failure> {
     let [main, others @ ..] = ASK_TOOLS;
-    judge(main).or_else(|| (others.into_iter().filter_map(judge)).find(|it| it.code == PROMPTS))
+    judge(main)
+        .or_else(|| (others.into_iter().filter_map(judge)).find(|it| it.code == Code::Prompts))
 }
 
 /// The name under which most hosts' rules know the whole server.

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use jsonc_parser::errors::ParseErrorKind;
 use jsonc_parser::{CollectOptions, ParseOptions};
 
-use super::obstacles::UNREADABLE;
 use super::stack::Stack;
-use crate::error::Failure;
+use crate::error::{Code, Failure};
 use crate::setup::draft::Draft;
 use crate::setup::host::Site;
 use crate::wording::agents as words;
@@ -25,7 +24,7 @@ impl Stack {
         let check = |(path, _): &(PathBuf, bool)| match files.document(path, self.format) {
             Ok(document) => (refused.iter()).find_map(|it| it.find(site, path, document.text())),
             Err(failure) => Some(Failure {
-                code: UNREADABLE,
+                code: Code::UnreadableConfig,
                 message: words::cannot_read_either(failure.message, site.host.title),
                 ..failure
             }),
@@ -48,7 +47,7 @@ impl Refused {
                 words::delete_comma(),
             ),
         };
-        Some(Failure::new(UNREADABLE, message, fix))
+        Some(Failure::new(Code::UnreadableConfig, message, fix))
     }
 }
 

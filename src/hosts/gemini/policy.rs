@@ -16,7 +16,7 @@ pub fn obstacle(site: &Site, files: &mut Draft, settings: &Stack) -> Option<Fail
     let policies = policies.all(files, &KeyPath::new(["rule"]));
     // With `trust` it shows no prompt, even where a rule asks for one.
     let trust = settings.set_to(files, &common::server_key().key("trust"), true);
-    let shows = |it: &Failure| trust.is_none() || it.code != obstacles::PROMPTS;
+    let shows = |it: &Failure| trust.is_none() || it.code != Code::Prompts;
     obstacles::for_the_tools(|tool| {
         let mut rules = from_settings(site, files, settings, tool);
         rules.extend(policies.iter().flat_map(|it| from_file(site, it, tool)));

@@ -29,7 +29,7 @@ use super::plan::{Owner, Plan, Step};
 use super::receipt::{self, Receipt, Recorded};
 use super::summary::{BackupMade, Flags, Summary};
 use crate::disk;
-use crate::error::Failure;
+use crate::error::{Code, Failure};
 use crate::wording::install as words;
 use state::Planner;
 
@@ -111,7 +111,7 @@ impl Planner<'_> {
         let failure = is_rule
             .then(|| self.draft.text(&claim.path).err())
             .flatten();
-        let Some(failure) = failure.filter(|it| it.code == "encoding") else {
+        let Some(failure) = failure.filter(|it| it.code == Code::Encoding) else {
             return false;
         };
         let message = words::rule_left_out(failure.message);

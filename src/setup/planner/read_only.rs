@@ -4,7 +4,7 @@ use super::hooks::group_of;
 use super::state::Planner;
 use crate::disk;
 use crate::edit::{Document, KeyPath};
-use crate::error::Failure;
+use crate::error::{Code, Failure};
 use crate::setup::claim::{Location, Role, Spot};
 use crate::setup::plan::{Owner, Step};
 use crate::setup::receipt::{Receipt, RecordedEntry, RecordedKind};
@@ -24,7 +24,7 @@ impl Planner<'_> {
             };
             match disk::check_writable(&step.path) {
                 Ok(()) => continue,
-                Err(failure) if failure.code != "read_only" => return Err(failure),
+                Err(failure) if failure.code != Code::ReadOnly => return Err(failure),
                 Err(_) => {}
             }
             // The link is what the person knows, and not the file in a store that it leads to.
@@ -50,7 +50,7 @@ impl Planner<'_> {
         if !changes.is_empty() {
             fix = words::or_declare(fix, common::indented("", changes));
         }
-        Err(Failure::new("read_only", common::lines(causes), fix))
+        Err(Failure::new(Code::ReadOnly, common::lines(causes), fix))
     }
 
     fn change(

@@ -7,7 +7,7 @@ use super::state::Planner;
 use crate::disk;
 use crate::edit::Undo;
 use crate::env::DATA_DIR_VARIABLE;
-use crate::error::Failure;
+use crate::error::{Code, Failure};
 use crate::setup::assets;
 use crate::setup::claim::{Claim, ClaimKind, Location, Role, Spot, command_of, starts_us};
 use crate::setup::host::{Choices, Site};
@@ -175,7 +175,7 @@ impl Planner<'_> {
                 let kind = match self.recognise_one(&claim) {
                     Ok(Some(kind)) => kind,
                     // An install leaves such a file of rules alone.
-                    Err(failure) if failure.code == "encoding" && claim.role == Role::Rule => {
+                    Err(failure) if failure.code == Code::Encoding && claim.role == Role::Rule => {
                         continue;
                     }
                     Err(failure) if strict => return Err(failure),

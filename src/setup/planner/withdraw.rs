@@ -8,7 +8,7 @@ use super::fields::fields;
 use super::state::Planner;
 use crate::disk::{self, Node};
 use crate::edit::{self, Document, KeyPath};
-use crate::error::Failure;
+use crate::error::{Code, Failure};
 use crate::setup::claim::{Location, Role, Spot, starts_us};
 use crate::setup::plan::{Content, Owner, Step};
 use crate::setup::receipt::{Displaced, Origin, Recorded, RecordedEntry, RecordedKind};
@@ -38,7 +38,7 @@ impl Planner<'_> {
     fn leave_in_place(&mut self, recorded: &Recorded, failure: Failure) -> Result<(), Failure> {
         let path = recorded.path.display();
         let fix = match (recorded.spot(), recorded.role) {
-            (Some(Spot::Block), _) if failure.code == "encoding" => words::delete_block(path),
+            (Some(Spot::Block), _) if failure.code == Code::Encoding => words::delete_block(path),
             (Some(_), Role::Path) => words::delete_block(path),
             (None, Role::Path) => words::delete_from_path(path),
             _ => return Err(failure),

@@ -16,7 +16,7 @@ use super::rpc::RpcClient;
 use super::stored::HomeRelative;
 use crate::disk::{self, Action, Batch, Lock, Node, Whose};
 use crate::env::{DATA_DIR_VARIABLE, Env};
-use crate::error::Failure;
+use crate::error::{Code, Failure};
 use crate::process::quiet_command;
 use crate::wording::transaction as words;
 use fault::Faults;
@@ -29,8 +29,6 @@ const STAGED: &str = if cfg!(windows) {
 } else {
     "staged"
 };
-/// The code of the failure after which a command plans again.
-pub const CHANGED_MEANWHILE: &str = "changed_meanwhile";
 
 /// The journal of a command that was interrupted, if there is one.
 pub fn leftover_journal(data_dir: &Path) -> Option<PathBuf> {
@@ -350,5 +348,5 @@ fn recheck(step: &Step) -> Result<(), Failure> {
 
 fn changed_meanwhile(path: &Path) -> Failure {
     let message = words::keeps_changing(path.display());
-    Failure::new(CHANGED_MEANWHILE, message, words::close_agent())
+    Failure::new(Code::ChangedMeanwhile, message, words::close_agent())
 }

@@ -4,6 +4,7 @@ use super::layers::{Layer, Layers, Unreadable};
 use crate::doctor::file;
 use crate::doctor::finding::{APPROVAL, CONFIG, Finding, or_healthy};
 use crate::edit::{Document, Format, KeyPath};
+use crate::error::Code;
 use crate::hosts::codex::{approval, entry};
 use crate::wording::doctor_codex as words;
 
@@ -88,7 +89,7 @@ fn policy(layers: &Layers) -> Vec<Finding> {
     let is_merged = tables.count() > 1;
     let obstacle = |layer: &Layer| {
         let found = approval::obstacle(&layer.file.path, layer.file.document.text())?;
-        let is_certain = !is_merged || found.code == approval::DECLINES_CARDS;
+        let is_certain = !is_merged || found.code == Code::CardsDeclined;
         is_certain.then(|| layer.scope.qualify(APPROVAL.failed(found)))
     };
     let healthy = APPROVAL.ok(match layers.get(&key) {
