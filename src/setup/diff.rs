@@ -5,8 +5,7 @@
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
-use similar::algorithms::{Capture, Compact, Replace, myers};
-use similar::{DiffOp, DiffTag};
+use similar::{Algorithm, DiffOp, DiffTag};
 
 use super::claim::Spot;
 use super::plan::{Owner, Step};
@@ -61,7 +60,9 @@ fn between(before: &str, after: &str, format: Option<Format>) -> String {
     let [old, new] =
         [before, after].map(|text| Vec::from_iter(text.trim_start_matches('\u{feff}').lines()));
     let mut shown = String::new();
-    for (tag, gone, come) in edits(&old, &new).iter().map(DiffOp::as_tag_tuple) {
+    let deadline = Some(Instant::now() + Duration::from_secs(2));
+    let edits = similar::capture_diff_slices_deadline(Algorithm::Myers, &old, &new, deadline);
+    for (tag, gone, come) in edits.iter().map(DiffOp::as_tag_tuple) {
         if tag == DiffTag::Equal {
             continue;
         }
@@ -84,14 +85,6 @@ fn between(before: &str, after: &str, format: Option<Format>) -> String {
         }
     }
     shown
-}
-
-/// Names one algorithm, since `similar`'s usual entry links them all.
-fn edits(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
-    let mut edits = Compact::new(Replace::new(Capture::new()), old, new);
-    let deadline = Some(Instant::now() + Duration::from_secs(2));
-    let Ok(()) = myers::diff_deadline(&mut edits, old, 0..old.len(), new, 0..new.len(), deadline);
-    edits.into_inner().into_inner().into_ops()
 }
 
 /// Each line without the start and end that the two share. It is cut only at commas, so that no

@@ -134,15 +134,11 @@ pub struct Choices {
     /// A server entry rather than a plugin, where the host has both.
     pub direct: bool,
     pub rules: bool,
-    /// Of the rule. English goes unsaid, as in the receipts from before there was a choice.
-    #[serde(default, skip_serializing_if = "is_english")]
+    /// Of the rule.
+    #[serde(default)]
     pub language: Language,
-    #[serde(default, skip_serializing_if = "Hooks::is_empty")]
+    #[serde(default)]
     pub hooks: Hooks,
-}
-
-fn is_english(language: &Language) -> bool {
-    *language == Language::English
 }
 
 impl Choices {

@@ -5,184 +5,195 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::apply::merge;
-use super::state::Planner;
+use super::pending::Pending;
+use super::receipts::Receipts;
 use crate::edit::{self, Document, KeyPath, Undo};
 use crate::error::Failure;
 use crate::setup::claim::{ClaimKind, Role};
+use crate::setup::draft::Draft;
 use crate::setup::hooks::{self, HookEntry, Hooks};
+use crate::setup::host::Site;
 use crate::setup::receipt::{Displaced, Origin, Recorded, RecordedEntry, RecordedKind};
 use crate::wording::{common, hook_setup as words};
 
-impl Planner<'_> {
-    /// The hooks that this host is to have.
-    pub(super) fn choose_hooks(&mut self, named: Option<Hooks>, earlier: Hooks) -> Hooks {
-        let Some(named) = named else {
-            return earlier;
-        };
-        if self.site.host.hooks.is_none() && !named.is_empty() {
-            self.note(words::none_added(self.site.host.title));
-            return Hooks::default();
-        }
-        self.adopt_hooks();
-        named
+/// The hooks that this host is to have.
+pub fn choose_hooks(
+    receipts: &mut Receipts,
+    pending: &mut Pending,
+    named: Option<Hooks>,
+    earlier: Hooks,
+) -> Hooks {
+    let site = pending.site;
+    let Some(named) = named else {
+        return earlier;
+    };
+    if site.host.hooks.is_none() && !named.is_empty() {
+        pending.note(words::none_added(site.host.title));
+        return Hooks::default();
     }
+    // A tool may have brought back an older file, with hooks that the receipt lacks.
+    receipts.take_over(recognise_hooks(site, &mut pending.draft).1);
+    named
+}
 
-    pub(super) fn apply_hook(
-        &mut self,
-        path: &Path,
-        entry: &HookEntry,
-        recorded: Option<RecordedEntry>,
-        repair: bool,
-    ) -> Result<RecordedEntry, Failure> {
-        let (format, key) = (entry.handler.format, &entry.handler.key);
-        let before = self.draft.document(path, format)?.get(key);
-        let undo = self.undo_for_hook(path, entry)?;
-        let change = |document: &mut Document| {
-            let Some(found) = &before else {
-                document.set(&group_of(key), &entry.group)?;
-                return Ok(Origin::Added(undo));
-            };
-            let unrecorded = || entry.is_started_by(found).then(|| as_recognised(entry));
-            let mut recorded = recorded.or_else(unrecorded);
-            // The handler is found by its words, so `command` must have them before `args` goes.
-            if let Some(written) = recorded
-                .as_mut()
-                .and_then(|held| held.value.as_object_mut())
-            {
-                written.remove("args");
-            }
-            let mut origin = merge(document, &entry.handler, recorded, repair)?;
-            let (key, undo) = (key.key("args"), Undo::default());
-            let was = document.get(&key);
-            document.remove(&key, &undo)?;
-            if let Origin::Found(displaced) = &mut origin
-                && was.is_some()
-                && displaced.iter().all(|earlier| earlier.key != key)
-            {
-                displaced.push(Displaced { key, was, undo });
-            }
-            Ok(origin)
+pub fn apply_hook(
+    receipts: &Receipts,
+    pending: &mut Pending,
+    path: &Path,
+    entry: &HookEntry,
+    recorded: Option<RecordedEntry>,
+    repair: bool,
+) -> Result<RecordedEntry, Failure> {
+    let (format, key) = (entry.handler.format, &entry.handler.key);
+    let before = pending.draft.document(path, format)?.get(key);
+    let undo = undo_for_hook(receipts, pending, path, entry)?;
+    let change = |document: &mut Document| {
+        let Some(found) = &before else {
+            document.set(&group_of(key), &entry.group)?;
+            return Ok(Origin::Added(undo));
         };
-        let origin = (self.draft).edit_entry((path, Role::Hook), (format, key), change)?;
-        if self.draft.document(path, format)?.get(key) != before {
-            self.written_hooks = self.written_hooks.with(entry.hook);
+        let unrecorded = || entry.is_started_by(found).then(|| as_recognised(entry));
+        let mut recorded = recorded.or_else(unrecorded);
+        // The handler is found by its words, so `command` must have them before `args` goes.
+        if let Some(written) = recorded
+            .as_mut()
+            .and_then(|held| held.value.as_object_mut())
+        {
+            written.remove("args");
         }
-        let recorded = RecordedEntry {
-            origin,
-            ..as_recognised(entry)
+        let mut origin = merge(document, &entry.handler, recorded, repair)?;
+        let (key, undo) = (key.key("args"), Undo::default());
+        let was = document.get(&key);
+        document.remove(&key, &undo)?;
+        if let Origin::Found(displaced) = &mut origin
+            && was.is_some()
+            && displaced.iter().all(|earlier| earlier.key != key)
+        {
+            displaced.push(Displaced { key, was, undo });
+        }
+        Ok(origin)
+    };
+    let origin = pending
+        .draft
+        .edit_entry((path, Role::Hook), (format, key), change)?;
+    if pending.draft.document(path, format)?.get(key) != before {
+        pending.written_hooks = pending.written_hooks.with(entry.hook);
+    }
+    let recorded = RecordedEntry {
+        origin,
+        ..as_recognised(entry)
+    };
+    let (role, path, kind) = (
+        Role::Hook,
+        path.to_owned(),
+        RecordedKind::Entry(recorded.clone()),
+    );
+    pending.applied_hooks.push(Recorded { role, path, kind });
+    Ok(recorded)
+}
+
+/// As if it were our only hook in the file. Then whichever goes last takes along the tables
+/// that the first one needed.
+fn undo_for_hook(
+    receipts: &Receipts,
+    pending: &mut Pending,
+    path: &Path,
+    entry: &HookEntry,
+) -> Result<Undo, Failure> {
+    let mut alone = pending.draft.document(path, entry.handler.format)?.clone();
+    for recorded in pending.applied_hooks.iter().chain(receipts.own_claims()) {
+        if let (Role::Hook, RecordedKind::Entry(held)) = (recorded.role, &recorded.kind)
+            && let Origin::Added(undo) = &held.origin
+        {
+            let removed = alone.remove(&group_of(&held.key), undo);
+            removed.map_err(|error| error.at(path))?;
+        }
+    }
+    Ok(alone.undo_for_adding(&group_of(&entry.handler.key)))
+}
+
+/// Removes our group. It stays if the user has put a handler in it, and stays empty where its
+/// going would cost the groups after it their trust.
+pub fn remove_hook(
+    pending: &mut Pending,
+    path: &Path,
+    recorded: &RecordedEntry,
+    undo: &Undo,
+) -> Result<(), Failure> {
+    let (format, key, group) = (recorded.format, &recorded.key, group_of(&recorded.key));
+    let (host, shown) = (pending.site.host, path.display());
+    let needs_trust = host.hooks.as_ref().is_some_and(|it| it.needs_trust);
+    let document = pending.draft.document(path, format)?;
+    let is_last = |key: &KeyPath| {
+        let list = document.get(&key.parent()).unwrap_or_default();
+        list.as_array().and_then(|it| it.last()) == document.get(key).as_ref()
+    };
+    let is_shared = document.count(&key.parent()) > 1;
+    let holds_a_place = needs_trust && !is_shared && !is_last(&group);
+    if needs_trust && !is_last(key) {
+        pending.note(words::theirs_moved(host.title, shown));
+    } else if holds_a_place {
+        pending.note(words::place_kept(host.title, group.parent(), shown));
+    }
+    let is_kept = matches!(&host.hooks, Some(hooks) if hooks.keeps_removed_hooks);
+    if is_kept && recorded.value["onFailure"] == "block" {
+        pending.note(words::restart_without_guard(host.title));
+    } else {
+        pending.note(words::restart_without(host.title));
+    }
+    let change = |document: &mut Document| -> Result<(), edit::Error> {
+        match is_shared || holds_a_place {
+            true => document.remove_mention(key),
+            false => document.remove(&group, undo),
+        }
+    };
+    pending
+        .draft
+        .edit_entry((path, Role::Hook), (format, key), change)
+}
+
+/// A handler that starts our copy of the program is ours, with or without a record: left
+/// behind, the guard would block every command. A file that cannot be read shows none.
+pub fn recognise_hooks(site: &Site, draft: &mut Draft) -> (Hooks, Vec<Recorded>) {
+    let (mut found, mut claims) = (Hooks::default(), Vec::new());
+    for claim in hooks::claims(site, Hooks::all()) {
+        let (ClaimKind::Hook(entry), Some(spot)) = (&claim.kind, claim.spot()) else {
+            continue;
         };
-        self.applied_hooks.push(recorded.clone());
-        Ok(recorded)
+        let handler: Option<Value> = draft.value(&claim.path, &spot).ok().flatten();
+        if handler.is_some_and(|handler| entry.is_started_by(&handler)) {
+            found = found.with(entry.hook);
+            let kind = RecordedKind::Entry(as_recognised(entry));
+            let (role, path) = (claim.role, claim.path);
+            claims.push(Recorded { role, path, kind });
+        }
     }
+    (found, claims)
+}
 
-    /// As if it were our only hook in the file. Then whichever goes last takes along the tables
-    /// that the first one needed.
-    fn undo_for_hook(&mut self, path: &Path, entry: &HookEntry) -> Result<Undo, Failure> {
-        let mut alone = self.draft.document(path, entry.handler.format)?.clone();
-        let earlier = self.previous.iter().flat_map(|it| &it.claims);
-        let earlier = earlier.filter_map(|recorded| match &recorded.kind {
-            RecordedKind::Entry(held) if recorded.role == Role::Hook => Some(held),
-            _ => None,
-        });
-        for held in self.applied_hooks.iter().chain(earlier) {
-            if let Origin::Added(undo) = &held.origin {
-                let removed = alone.remove(&group_of(&held.key), undo);
-                removed.map_err(|error| error.at(path))?;
-            }
+/// Says which hooks are on, and what stands between them and their first run.
+pub fn report_hooks(pending: &mut Pending, chosen: Hooks) {
+    let (site, title) = (pending.site, pending.site.host.title);
+    let Some(support) = site.host.hooks.as_ref().filter(|_| !chosen.is_empty()) else {
+        return;
+    };
+    if !pending.written_hooks.is_empty() {
+        let (names, off) = (chosen.names(), site.command_to("install --hooks none"));
+        pending.note(words::turned_on(common::list(names), off));
+        if support.needs_trust {
+            let names = common::list(pending.written_hooks.names());
+            pending.note(words::needs_review(title, names));
         }
-        Ok(alone.undo_for_adding(&group_of(&entry.handler.key)))
-    }
-
-    /// Removes our group. It stays if the user has put a handler in it, and stays empty where its
-    /// going would cost the groups after it their trust.
-    pub(super) fn remove_hook(
-        &mut self,
-        path: &Path,
-        recorded: &RecordedEntry,
-        undo: &Undo,
-    ) -> Result<(), Failure> {
-        let (format, key, group) = (recorded.format, &recorded.key, group_of(&recorded.key));
-        let (host, shown) = (self.site.host, path.display());
-        let needs_trust = host.hooks.as_ref().is_some_and(|it| it.needs_trust);
-        let document = self.draft.document(path, format)?;
-        let is_last = |key: &KeyPath| {
-            let list = document.get(&key.parent()).unwrap_or_default();
-            list.as_array().and_then(|it| it.last()) == document.get(key).as_ref()
-        };
-        let is_shared = document.count(&key.parent()) > 1;
-        let holds_a_place = needs_trust && !is_shared && !is_last(&group);
-        if needs_trust && !is_last(key) {
-            self.note(words::theirs_moved(host.title, shown));
-        } else if holds_a_place {
-            self.note(words::place_kept(host.title, group.parent(), shown));
-        }
-        let is_kept = matches!(&host.hooks, Some(hooks) if hooks.keeps_removed_hooks);
-        if is_kept && recorded.value["onFailure"] == "block" {
-            self.note(words::restart_without_guard(host.title));
-        } else {
-            self.note(words::restart_without(host.title));
-        }
-        let change = |document: &mut Document| -> Result<(), edit::Error> {
-            match is_shared || holds_a_place {
-                true => document.remove_mention(key),
-                false => document.remove(&group, undo),
-            }
-        };
-        (self.draft).edit_entry((path, Role::Hook), (format, key), change)
-    }
-
-    /// A handler that starts our copy of the program is ours, with or without a record: left
-    /// behind, the guard would block every command. A file that cannot be read shows none.
-    pub(super) fn recognise_hooks(&mut self) -> (Hooks, Vec<Recorded>) {
-        let (mut found, mut claims) = (Hooks::default(), Vec::new());
-        for claim in hooks::claims(self.site, Hooks::all()) {
-            let (ClaimKind::Hook(entry), Some(spot)) = (&claim.kind, claim.spot()) else {
-                continue;
-            };
-            let handler: Option<Value> = self.draft.value(&claim.path, &spot).ok().flatten();
-            if handler.is_some_and(|handler| entry.is_started_by(&handler)) {
-                found = found.with(entry.hook);
-                let kind = RecordedKind::Entry(as_recognised(entry));
-                let (role, path) = (claim.role, claim.path);
-                claims.push(Recorded { role, path, kind });
-            }
-        }
-        (found, claims)
-    }
-
-    /// Takes over the hooks that the receipt lacks, as when a tool has brought back an older file.
-    pub(super) fn adopt_hooks(&mut self) {
-        let (_, mut claims) = self.recognise_hooks();
-        if let Some(previous) = &mut self.previous {
-            claims.retain(|recorded| previous.at(&recorded.location()).is_none());
-            previous.claims.append(&mut claims);
+        if let Some(advice) = (support.advice)(site, &mut pending.draft) {
+            pending.note(advice);
         }
     }
-
-    /// Says which hooks are on, and what stands between them and their first run.
-    pub(super) fn report_hooks(&mut self, chosen: Hooks) {
-        let (site, title) = (self.site, self.site.host.title);
-        let Some(support) = site.host.hooks.as_ref().filter(|_| !chosen.is_empty()) else {
-            return;
-        };
-        if !self.written_hooks.is_empty() {
-            let (names, off) = (chosen.names(), site.command_to("install --hooks none"));
-            self.note(words::turned_on(common::list(names), off));
-            if support.needs_trust {
-                let names = common::list(self.written_hooks.names());
-                self.note(words::needs_review(title, names));
-            }
-            if let Some(advice) = (support.advice)(site, &mut self.draft) {
-                self.note(advice);
-            }
-        }
-        let obstacles = (support.obstacles)(site, &mut self.draft);
-        self.summary.warnings.extend(obstacles);
-    }
+    let obstacles = (support.obstacles)(site, &mut pending.draft);
+    pending.summary.warnings.extend(obstacles);
 }
 
 /// The group that the handler at `key` is in.
-pub(super) fn group_of(key: &KeyPath) -> KeyPath {
+pub fn group_of(key: &KeyPath) -> KeyPath {
     key.parent().parent()
 }
 

@@ -1,46 +1,49 @@
 //! The language of the rule. Once there is a rule, the locale of a later shell does not change it.
 
-use super::state::Planner;
 use crate::setup::assets;
 use crate::setup::claim::{Claim, ClaimKind, Role, Spot};
-use crate::setup::host::Choices;
+use crate::setup::draft::Draft;
+use crate::setup::host::{Choices, Site};
 use crate::wording::Language;
 
-impl Planner<'_> {
-    /// The text in place comes before the receipt, since it may be synced or shared with another host.
-    pub(super) fn rule_language(&mut self, is_migration: bool) -> Language {
-        let earlier = self.previous.as_ref().map(|previous| previous.choices);
-        let recorded = earlier.filter(|it| it.rules).map(|it| it.language);
-        let texts = self.rules_in_place();
-        let displaces_chinese = || {
-            (is_migration || recorded.is_none())
-                && (texts.iter()).any(|text| Language::of(text) == Language::Chinese)
-        };
-        (texts
-            .iter()
-            .find_map(|text| assets::language_of_our_rule(text)))
-        .or_else(|| displaces_chinese().then_some(Language::Chinese))
-        .or(recorded)
-        .unwrap_or_else(Language::of_person)
+/// The text in place comes before the receipt, since it may be synced or shared with another host.
+pub fn rule_language(
+    site: &Site,
+    draft: &mut Draft,
+    earlier: Option<Choices>,
+    is_migration: bool,
+) -> Language {
+    let texts = rules_in_place(site, draft);
+    for text in &texts {
+        if let Some(language) = assets::language_of_our_rule(text) {
+            return language;
+        }
     }
+    let is_chinese = |text: &String| Language::of(text) == Language::Chinese;
+    let displaces_chinese = texts.iter().any(is_chinese);
+    match earlier.filter(|choices| choices.rules) {
+        Some(earlier) if !(is_migration && displaces_chinese) => earlier.language,
+        _ if displaces_chinese => Language::Chinese,
+        _ => Language::of_person(),
+    }
+}
 
-    /// Whatever stands where this host's rule goes.
-    fn rules_in_place(&mut self) -> Vec<String> {
-        // A plugin's claims can fail on a file that has nothing to do with the rule.
-        let choices = Choices {
-            direct: true,
-            ..Choices::default()
-        };
-        let claims = (self.site.claims(choices, &mut self.draft)).unwrap_or_default();
-        let text = |claim: &Claim| match claim.kind {
-            ClaimKind::Block(_) => {
-                let body = self.draft.value(&claim.path, &Spot::Block).ok()??;
-                body.as_str().map(Into::into)
-            }
-            ClaimKind::Offered(_) => self.draft.text(&claim.path).ok(),
-            _ => None,
-        };
-        let rules = claims.iter().filter(|claim| claim.role == Role::Rule);
-        rules.filter_map(text).collect()
-    }
+/// Whatever stands where this host's rule goes.
+fn rules_in_place(site: &Site, draft: &mut Draft) -> Vec<String> {
+    // A plugin's claims can fail on a file that has nothing to do with the rule.
+    let choices = Choices {
+        direct: true,
+        ..Choices::default()
+    };
+    let claims = site.claims(choices, draft).unwrap_or_default();
+    let text = |claim: &Claim| match claim.kind {
+        ClaimKind::Block(_) => {
+            let body = draft.value(&claim.path, &Spot::Block).ok()??;
+            body.as_str().map(Into::into)
+        }
+        ClaimKind::Offered(_) => draft.text(&claim.path).ok(),
+        _ => None,
+    };
+    let rules = claims.iter().filter(|claim| claim.role == Role::Rule);
+    rules.filter_map(text).collect()
 }

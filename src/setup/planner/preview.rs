@@ -1,8 +1,14 @@
 //! A dry run of an install for `doctor`, claim by claim, so that one bad file hides no other.
 
-use super::state::{InstallOptions, Planner};
+use super::apply::apply;
+use super::language::rule_language;
+use super::pending::Pending;
+use super::receipts::Receipts;
+use super::recognise::recognise;
+use super::target::InstallOptions;
 use crate::error::Failure;
 use crate::setup::claim::{Claim, Role};
+use crate::setup::draft::Draft;
 use crate::setup::host::{Choices, Site};
 use crate::setup::old::OldRegistration;
 use crate::setup::plan::Step;
@@ -21,25 +27,29 @@ pub struct Preview {
 
 impl Preview {
     pub fn of(site: &Site, receipt: Option<&Receipt>) -> Self {
-        let (mut preview, mut planner) = (Self::default(), Planner::blank(site, &[]));
-        planner.previous = receipt.cloned();
+        let (mut preview, draft) = (Self::default(), &mut Draft::default());
+        let receipts = Receipts {
+            own: receipt.cloned(),
+            ..Receipts::default()
+        };
         if let Some(receipt) = receipt {
             preview.choices = receipt.choices;
-        } else if let Ok(Some(found)) = planner.recognise(false) {
+        } else if let Ok(Some(found)) = recognise(site, draft, false) {
             preview.choices = found.choices;
         }
-        preview.choices.language = planner.rule_language(false);
-        match site.claims(preview.choices, &mut planner.draft) {
+        let earlier = receipt.map(|receipt| receipt.choices);
+        preview.choices.language = rule_language(site, draft, earlier, false);
+        match site.claims(preview.choices, draft) {
             Ok(claims) => preview.claims = claims,
             Err(failure) => preview.blocker = Some(failure),
         }
-        let old = site.old(&preview.claims, &mut planner.draft);
+        let old = site.old(&preview.claims, draft);
         preview.old = old.unwrap_or_default();
         for claim in &preview.claims {
             // These are judged by what they do, and may be many megabytes.
             preview.steps.push(match claim.role {
                 Role::Program | Role::Registration => Ok(None),
-                _ => planner.step_for(claim),
+                _ => step_for(site, &receipts, claim),
             });
         }
         preview
@@ -55,10 +65,8 @@ impl Preview {
     }
 }
 
-impl Planner<'_> {
-    fn step_for(&mut self, claim: &Claim) -> Result<Option<Step>, Failure> {
-        self.draft = Default::default();
-        self.apply(claim, &InstallOptions::default())?;
-        Ok(self.draft.written().pop())
-    }
+fn step_for(site: &Site, receipts: &Receipts, claim: &Claim) -> Result<Option<Step>, Failure> {
+    let mut pending = Pending::new(site);
+    apply(receipts, &mut pending, claim, &InstallOptions::default())?;
+    Ok(pending.draft.written().pop())
 }

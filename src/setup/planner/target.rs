@@ -1,0 +1,30 @@
+//! What the planner is asked for.
+
+use crate::setup::backups::Backup;
+use crate::setup::claim::Role;
+use crate::setup::hooks::Hooks;
+use crate::wording::Language;
+
+/// The state that a command wants a host to be in.
+#[derive(Clone, Debug)]
+pub enum Target {
+    Install(InstallOptions),
+    Uninstall,
+    Restore { backup: Box<Backup>, force: bool },
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct InstallOptions {
+    /// `None` keeps the choice of the last install.
+    pub direct: Option<bool>,
+    pub rules: Option<bool>,
+    pub language: Option<Language>,
+    pub hooks: Option<Hooks>,
+    pub migrate: bool,
+    /// Without it, what an earlier install did to PATH stays as it is.
+    pub add_to_path: bool,
+    /// Claims with these roles stay as they are, present or not.
+    pub skip: Vec<Role>,
+    /// Also puts back the values that the user changed in our entries, except `enabled`.
+    pub repair: bool,
+}
