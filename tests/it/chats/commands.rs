@@ -76,6 +76,8 @@ fn a_qr_code_creates_the_app() {
     let (_, addons) = link.unwrap().split_once("addons=").unwrap();
     let gzip = BASE64_URL_SAFE_NO_PAD.decode(addons).unwrap();
     let addons: Value = serde_json::from_reader(flate2::read::GzDecoder::new(&*gzip)).unwrap();
+    let events = json!(["im.message.receive_v1", "im.message.updated_v1"]);
+    assert_eq!(addons["events"]["items"]["tenant"], events);
     assert_eq!(addons["callbacks"]["items"], json!(["card.action.trigger"]));
     assert_set_up(fake, home);
 }

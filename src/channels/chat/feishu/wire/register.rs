@@ -21,6 +21,8 @@ pub const SCOPES: [&str; 4] = [
     "im:message:readonly",
 ];
 pub const EVENT: &str = "im.message.receive_v1";
+/// The SDKs do not list it, but the platform ignores a name that it does not know.
+const EDIT_EVENT: &str = "im.message.updated_v1";
 pub const CALLBACK: &str = "card.action.trigger";
 
 const MOST_FAILED_POLLS: u32 = 5;
@@ -172,7 +174,7 @@ fn post(env: &Env, brand: &Brand, form: &[(&str, &str)]) -> Result<Value, Error>
 fn link(address: &str) -> Option<String> {
     let needs = json!({
         "scopes": {"tenant": SCOPES},
-        "events": {"items": {"tenant": [EVENT]}},
+        "events": {"items": {"tenant": [EVENT, EDIT_EVENT]}},
         "callbacks": {"items": [CALLBACK]},
     });
     let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::best());
