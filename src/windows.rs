@@ -156,8 +156,8 @@ pub fn copy_acl(model: &Path, path: &Path) -> io::Result<()> {
 
 /// A security descriptor with only the ACL. `None` where the file system has none.
 fn acl(path: &Path) -> Option<Vec<u32>> {
-    /// An ACL is under 64 KiB.
-    const ROOM: u32 = 65 << 10;
+    /// A network share may refuse a request for 64 KiB or more.
+    const ROOM: u32 = (64 << 10) - 4;
     let file = open_for(path, READ_CONTROL).ok()?;
     let (mut descriptor, mut needed) = (vec![0_u32; ROOM as usize / 4], 0);
     let (handle, buffer) = (file.as_raw_handle(), descriptor.as_mut_ptr().cast());

@@ -63,6 +63,38 @@ fn open_id(home: &Home) -> String {
     wait_for("the question", first)
 }
 
+#[test]
+#[ignore = "writes 600 MB; run scripts/test"]
+fn every_picture_of_a_batch_is_there_though_together_they_pass_the_limit() {
+    let home = home_with("data");
+    let mut host = Client::with_forms(&home);
+    let questions: Vec<_> = (1..=8)
+        .map(|number| json!({"question": format!("Screen {number}?")}))
+        .collect();
+    let call = host.call("ask_questions", json!({"questions": questions}));
+    let mut answer = home.command(&["answer", &open_id(&home)]);
+    answer.args(["this one"; 8]);
+    let mut picture = include_bytes!("../../fixtures/pictures/sky.png").to_vec();
+    for number in 0..32 {
+        let name = format!("{number}.png");
+        picture.resize(9_000_000 + number, 0);
+        home.write(&name, &picture);
+        answer.arg(format!(
+            "--attach={}={}",
+            number / 4 + 1,
+            home.path(&name).display()
+        ));
+    }
+    crate::support::Run::of(&mut answer).succeeds();
+    let (result, mut sizes) = (host.result(call), Vec::new());
+    for answer in result["answers"].as_array().unwrap() {
+        for path in answer["attachments"].as_array().unwrap() {
+            sizes.push(fs::metadata(path.as_str().unwrap()).unwrap().len());
+        }
+    }
+    assert_eq!(sizes, (9_000_000..9_000_032).collect::<Vec<_>>());
+}
+
 #[cfg(unix)]
 #[test]
 fn an_inbox_listens_again_after_the_data_folder_is_deleted_or_says_that_it_cannot() {

@@ -4,6 +4,7 @@
 //! what `install --no-rules` had added to it when it was killed. A leading `_` stands for a dot.
 //! In version 2 both commands had `--add-to-path`, the first for bash and the second for zsh.
 //! In version 3 they were `install --no-rules --hooks guard,check-in` and `install --hooks record`.
+//! Only the journal has a version 4. There `config set` was killed while it wrote a file in place.
 
 use super::*;
 
@@ -114,4 +115,13 @@ fn version_3_records_give_the_hooks_back_even_after_an_interruption() {
         assert_eq!(left, [".codex", CONFIG, hooks::HOOKS]);
         home.child(hooks::HOOKS).assert("{\"hooks\": { }}\n");
     }
+}
+
+#[test]
+fn a_version_4_journal_repairs_a_torn_file() {
+    let home = Home::new();
+    lay(&home, "version-4/interrupted");
+    home.run(&["uninstall"]).succeeds().says("interrupted");
+    assert_eq!(names_in(&home, ".justaskme"), ["config.toml"]);
+    home.child(SETTINGS).assert("version = 1\n");
 }
