@@ -18,9 +18,9 @@ pub enum Link {
     Spaced,
     /// `name: value`
     Colon,
-    /// `--name value`
-    Flag,
-    /// `name value`, `name is value`, `"name", "value"`
+    /// `name value`
+    Space,
+    /// `name is value`, `"name", "value"`
     Loose,
 }
 
@@ -53,6 +53,8 @@ pub struct Line<'a> {
     pub is_in_block: bool,
     /// Where a file's lines begin, in a title that has run them together.
     pub file_start: Option<usize>,
+    /// A line with a flag is a command more likely than a sentence.
+    pub has_flag: bool,
     /// An earlier line may have left a quote open, or run on into this one.
     is_in_doubt: bool,
     first_quote: Option<usize>,
@@ -95,6 +97,7 @@ pub fn lines(text: &str, names_secrets_file: bool) -> Vec<Line<'_>> {
             file_start: ["<<", " File:", "@'", "@\""]
                 .iter()
                 .find_map(|mark| line.find(mark)),
+            has_flag: line.contains(" -"),
             is_in_doubt,
             first_quote: line.find(['"', '\'', '\\']),
         });
@@ -145,8 +148,10 @@ impl<'a> Line<'a> {
             (Link::Loose, rest)
         } else if let Some(rest) = rest.strip_prefix(if is_name_quoted { ',' } else { '>' }) {
             (Link::Loose, rest)
-        } else if spaced.len() < rest.len() || !self.text[..end].ends_with(|c: char| c.is_ascii()) {
+        } else if !self.text[..end].ends_with(|c: char| c.is_ascii()) {
             (Link::Loose, spaced)
+        } else if spaced.len() < rest.len() {
+            (Link::Space, spaced)
         } else {
             return None;
         };
@@ -235,7 +240,9 @@ impl<'a> Value<'a> {
                 && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
         };
         let ends_line = matches!(self.after, "," | ";");
-        let is_argument = (ends_line || self.after.starts_with([')', ','])) && !is_made_up(path);
+        let is_argument =
+            (ends_line || self.after.starts_with(')') || self.after.starts_with(", "))
+                && !is_made_up(path);
         let is_type = ends_line && path.starts_with(char::is_uppercase);
         let is_path = path.split(['.', ':', '?']).all(is_name);
         !self.is_quoted

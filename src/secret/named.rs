@@ -38,7 +38,7 @@ struct Search<'a> {
 
 pub fn find(text: &str, masker: &Masker) -> Vec<Range<usize>> {
     let mut all = Vec::new();
-    let mut is_announced = false;
+    let (mut is_announced, mut named_above) = (false, None);
     for line in line::lines(text, masker.names_secrets_file) {
         let found = &mut all;
         let mut search = Search {
@@ -54,7 +54,20 @@ pub fn find(text: &str, masker: &Masker) -> Vec<Range<usize>> {
         {
             search.take(value, Needs::Random, Quoting::Unsure);
         }
+        // Kubernetes gives the name and the value a line each.
+        if let Some((name, hint)) = named_above
+            && line.text[indent..].starts_with("value:")
+            && let Some((link, value)) = line.linked_value(indent + "value".len())
+            && let Some(needs) = search.needs(name, indent, hint, link, value)
+        {
+            search.take(value, needs, line.quoting(indent, link));
+        }
         search.scan();
+        let name = line
+            .text
+            .trim_start_matches([' ', '-', '+'])
+            .strip_prefix("name: ");
+        named_above = name.and_then(|name| Some((name, names::hint(name)?)));
         is_announced = line.text.ends_with([':', '：', '|']) && names::asks_for_secret(line.text);
     }
     all
@@ -78,6 +91,15 @@ impl Search<'_> {
             }
             let program = FLAGS.iter().find(|(programs, _)| is_among(word, programs));
             flag = program.map(|&(_, flag)| flag).or(flag);
+            if word == "echo"
+                && let Some(value) = line.value_at(last_end + 1)
+                && value
+                    .after
+                    .trim_start_matches([' ', '|'])
+                    .starts_with("docker login")
+            {
+                self.take(value, Needs::Nothing, Quoting::Unsure);
+            }
             let is_found = flag.is_some_and(|flag| self.after_flag(flag, word, at))
                 || line.file != SecretsFile::No && self.after_setting(word, at);
             if !is_found && let Some(hint) = names::hint(word) {
@@ -120,7 +142,7 @@ impl Search<'_> {
         let Some((link, mut value)) = line.linked_value(at + word.len()) else {
             return false;
         };
-        if link == Link::Loose || word.starts_with("--") {
+        if matches!(link, Link::Space | Link::Loose) || word.starts_with("--") {
             return false;
         }
         let is_content = line.is_in_block || link == Link::Glued;
@@ -159,12 +181,9 @@ impl Search<'_> {
     }
 
     fn after_name(&mut self, name: &str, at: usize, hint: Hint) {
-        let Some((mut link, value)) = self.line.linked_value(at + name.len()) else {
+        let Some((link, value)) = self.line.linked_value(at + name.len()) else {
             return;
         };
-        if link == Link::Loose && name.starts_with('-') {
-            link = Link::Flag;
-        }
         let scheme = value.text.split(' ').next().unwrap_or_default();
         if name.to_ascii_lowercase().ends_with("authorization")
             && is_among(scheme, "bearer basic token bot digest negotiate apikey")
@@ -179,9 +198,10 @@ impl Search<'_> {
 
     /// `None` if the value is no secret, however it looks.
     fn needs(&self, name: &str, at: usize, hint: Hint, link: Link, value: Value) -> Option<Needs> {
+        let is_flag = name.starts_with('-') && link == Link::Space;
         let (name, text) = (name.trim_start_matches('-'), value.text);
         let lower = name.to_ascii_lowercase();
-        let is_variable = is_upper_case(name) && link != Link::Loose;
+        let is_variable = is_upper_case(name) && !matches!(link, Link::Space | Link::Loose);
         let before = &self.line.text[..at];
         // PowerShell runs a value that has no quotes.
         let may_run = self.masker.run.contains(&lower)
@@ -192,11 +212,25 @@ impl Search<'_> {
         let is_yaml = value.after.is_empty()
             && !text.starts_with(char::is_uppercase)
             && self.line.starts_statement(at);
+        let previous = before
+            .trim_end_matches(' ')
+            .rsplit(' ')
+            .next()
+            .unwrap_or_default();
+        let is_api_key = lower == "key" && is_among(previous, "api access secret");
+        let hint = if is_api_key { Hint::Fair } else { hint };
+        // Unlike the operand in `kubectl delete secret tls-2024`.
+        let takes_next_word = is_flag
+            || value.is_quoted
+            || is_among(previous, "set setx")
+            || lower == "bearer"
+            || !self.line.has_flag && (is_api_key || lower == "password");
+        let is_header = name.contains('-') && before.ends_with(['"', '\'']);
         Some(match (hint, link) {
             _ if is_long(value) => Needs::Nothing,
             _ if value::is_place(text) || is_among(text, NO_VALUES) => return None,
             (Hint::Faint, _) if text.parse::<f64>().is_ok() => return None,
-            _ if may_run => Needs::Random,
+            _ if may_run || link == Link::Space && !takes_next_word => Needs::Random,
             (Hint::Faint, _) if is_variable && name.contains('_') => Needs::MadeUp,
             (Hint::Faint, _) => Needs::Random,
             (_, Link::Glued) if is_variable => Needs::Nothing,
@@ -205,8 +239,10 @@ impl Search<'_> {
             _ if value.after.starts_with('…') => Needs::Nothing,
             _ if is_label => Needs::MadeUp,
             (_, Link::Glued) => Needs::Nothing,
-            (Hint::Fair, _) | (_, Link::Loose) => Needs::MadeUp,
-            _ if value.is_quoted || link == Link::Colon && is_yaml => Needs::Nothing,
+            // Unlike "the --password parameter".
+            (Hint::Strong, _) if is_flag && (value.is_quoted || text.len() >= 10) => Needs::Nothing,
+            (Hint::Fair, _) | (_, Link::Space | Link::Loose) => Needs::MadeUp,
+            _ if value.is_quoted || link == Link::Colon && (is_yaml || is_header) => Needs::Nothing,
             _ => Needs::MadeUp,
         })
     }

@@ -21,6 +21,9 @@ pub fn is_among(word: &str, list: &str) -> bool {
 }
 
 pub fn hint(name: &str) -> Option<Hint> {
+    if name.starts_with("--no-") || !name.is_ascii() {
+        return None;
+    }
     let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_');
     let joined = name.to_ascii_lowercase().replace(['_', '-'], "");
     if name != "TOKEN"

@@ -76,10 +76,16 @@ fn addresses(text: &str, found: &mut Vec<Range<usize>>) {
             None if value::is_random(login) => login,
             None => continue,
         };
-        if !value::is_stand_in(secret) {
-            let offset = start + login.len() - secret.len();
-            let pieces = value::pieces(secret, Quoting::Unsure).into_iter();
-            found.extend(pieces.map(|piece| offset + piece.start..offset + piece.end));
+        let end = start + login.len();
+        password_at(text, end - secret.len()..end, found);
+    }
+    // Go's address of a MySQL server has no scheme.
+    for (end, _) in text.match_indices("@tcp(") {
+        let login = text[..end]
+            .rsplit([' ', '\n', '"', '\'', '`', '=', '('])
+            .next();
+        if let Some((_, password)) = login.and_then(|login| login.split_once(':')) {
+            password_at(text, end - password.len()..end, found);
         }
     }
     for path in WEBHOOKS {
@@ -90,6 +96,15 @@ fn addresses(text: &str, found: &mut Vec<Range<usize>>) {
                 found.push(start..start + key.len());
             }
             start += part.len() + path.len();
+        }
+    }
+}
+
+fn password_at(text: &str, place: Range<usize>, found: &mut Vec<Range<usize>>) {
+    let password = &text[place.clone()];
+    if !value::is_stand_in(password) {
+        for piece in value::pieces(password, Quoting::Unsure) {
+            found.push(place.start + piece.start..place.start + piece.end);
         }
     }
 }

@@ -438,3 +438,24 @@ fn three_rounds_of_checking_in() {
         json!([null, "Fix the test", null])
     );
 }
+
+#[test]
+#[ignore = "needs Codex; run scripts/test"]
+fn a_sloppy_confirmation_shows_all_that_was_sent_and_a_secret_gets_no_card() {
+    let sloppy = json!({
+        "question": "清理这些文件？", "files": ["*.log", "__init__.py"], "risk": "irreversible",
+        "command": "PGPASSWORD=hunter2 ./clean", "confirm_text": "DROP",
+    });
+    let secret = json!({"question": "Key?", "secret": true});
+    let steps = [call("ask_confirm", sloppy), call("ask_text", secret)];
+    let (codex, tui) = turn(INSTANT_PERSON, steps);
+    let screen = read_on_until(&tui, "PGPASSWORD=hunter2 ./clean");
+    for shown in ["*.log", "__init__.py", "irreversible"] {
+        assert!(screen.contains(shown), "{screen}");
+    }
+    type_in(&tui, "DROP");
+    assert_eq!(
+        got(&codex, &tui, "status", 2),
+        json!(["answered", "needs_user_input"])
+    );
+}
