@@ -1,5 +1,7 @@
 //! Making outside text safe to show, and fitting it into a space.
 
+use std::ops::Range;
+
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
@@ -65,6 +67,34 @@ pub fn shorten(line: &str, columns: usize) -> String {
 pub fn wrap(text: &str, columns: usize) -> Vec<String> {
     let lines = textwrap::wrap(text, columns.max(2));
     lines.into_iter().map(Into::into).collect()
+}
+
+/// Where to break one line of text. The pieces cover all of it, and spaces may overhang.
+pub fn breaks(text: &str, first_columns: usize, later_columns: usize) -> Vec<Range<usize>> {
+    let mut starts = vec![0];
+    let (mut at, mut used, mut columns) = (0, 0, first_columns);
+    for word in textwrap::WordSeparator::UnicodeBreakProperties.find_words(text) {
+        let pieces = match width(word.word) > later_columns {
+            true => word.word.graphemes(true).collect(),
+            false => vec![word.word],
+        };
+        for piece in pieces {
+            if used > 0 && used + width(piece) > columns {
+                starts.push(at);
+                (used, columns) = (0, later_columns);
+            }
+            used += width(piece);
+            at += piece.len();
+        }
+        used += word.whitespace.len();
+        at += word.whitespace.len();
+    }
+    let ends = starts.iter().skip(1).copied().chain([text.len()]);
+    starts
+        .iter()
+        .zip(ends)
+        .map(|(&from, to)| from..to)
+        .collect()
 }
 
 #[cfg(test)]

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use crate::picture::LeftOut;
+use crate::question::presentation::Remark;
 use crate::question::{Answer, Kind, Outcome, Question, Request, Status, Tool, Via};
 use crate::settings::Fallback;
 use crate::wording::{Language, Part};
@@ -173,42 +174,23 @@ fn sentence(question: &Question, answer: &Answer) -> String {
 
 /// All that the agent needs to ask the question in chat.
 fn whole(question: &Question) -> String {
-    let mut lines = Vec::from_iter(question.header.clone());
-    lines.push(question.whole_text());
-    let listed = question.images.iter().filter(|image| !image.is_inline);
-    lines.extend(listed.map(|image| format!("Picture: {}", image.path.display())));
     // The model will say it in chat, and no setting may change what it reads.
     let language = Language::of(&question.text);
-    lines.extend(question.pick_hint().map(|hint| hint.to(language)));
-    match &question.kind {
-        Kind::Confirm { word: Some(word) } => {
-            lines.push(format!("A yes counts only if the user types: {word}"));
+    let mut lines: Vec<_> = question.header.iter().cloned().collect();
+    lines.push(question.as_markdown(Language::English));
+    for remark in question.remarks() {
+        match remark {
+            Remark::Limit(limit) => lines.push(limit.to(language)),
+            Remark::Word(word) => {
+                lines.push(format!("A yes counts only if the user types: {word}"))
+            }
+            Remark::LastTime(_) => {}
+            _ => lines.push(remark.text().english().into()),
         }
-        Kind::Text(field) => {
-            lines.extend(field.placeholder.iter().map(|hint| format!("Hint: {hint}")));
-            lines.extend(
-                field
-                    .default
-                    .iter()
-                    .map(|text| format!("Suggested: {text}")),
-            );
-        }
-        Kind::CheckIn { difficulties, .. } => {
-            lines.extend(
-                difficulties
-                    .iter()
-                    .map(|text| format!("Difficulties: {text}")),
-            );
-        }
-        _ => {}
     }
-    for (option, number) in question.options.iter().zip(1..) {
+    for (row, option) in question.option_rows().zip(&question.options) {
         let description = option.description.as_ref().map(|text| format!(": {text}"));
-        let label = question.marked_label(option).to(language);
-        lines.push(format!(
-            "{number}. {label}{}",
-            description.unwrap_or_default()
-        ));
+        lines.push(row.numbered_label(language) + &description.unwrap_or_default());
         lines.extend(option.preview.clone());
     }
     lines.join("\n")

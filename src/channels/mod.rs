@@ -2,7 +2,6 @@
 
 #[cfg(feature = "chats")]
 pub mod chat;
-mod markup;
 mod notice;
 pub mod page;
 pub mod terminal;

@@ -7,13 +7,14 @@ use serde_json::{Value, json};
 use super::output::{Output, say};
 use crate::ask::board::{Board, OnBoard, Posting};
 use crate::ask::history::History;
-use crate::channels::{self, terminal};
+use crate::channels;
 use crate::disk;
 use crate::env::Env;
 use crate::error::{Exit, Failure};
 use crate::picture::{Attachments, Picture};
+use crate::question::presentation::excerpt;
 use crate::question::{
-    Answer, Invalid, Kind, Outcome, Question, Reply, Request, Row, Verdict, Via,
+    Answer, Invalid, Kind, Outcome, Question, ReplyDraft, Request, Row, Seen, Via,
 };
 use crate::text::one_line;
 use crate::wording::{Text, asking as words, common, picture};
@@ -45,6 +46,13 @@ pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
     let data_dir = env.data_dir()?;
     let board = Board::in_data_dir(&data_dir);
     let Some(id) = full_id(&board, &args.id)? else {
+        let old = board.old_postings();
+        if let Some(old) = old
+            .iter()
+            .find(|old| old.id.starts_with(&args.id.to_lowercase()))
+        {
+            return Err(Failure::new("needs_restart", old.problem(), old.fix()).into());
+        }
         return Err(not_on_board(&History::in_data_dir(&data_dir), &args.id).into());
     };
     let OnBoard::Open(listing) = board.state(&id) else {
@@ -139,22 +147,26 @@ impl Args {
         let [question] = request.questions() else {
             return self.batch_answers(request.questions(), was_listed);
         };
-        let files = self.attach.iter().map(PathBuf::from);
-        let reply = self.reply(question);
-        let checked = reply.and_then(|it| check(question, it.with_attachments(files), was_listed));
-        Ok(vec![checked.map_err(|why| refusal(None, question, &why))?])
-    }
-
-    fn reply(&self, question: &Question) -> Result<Reply, Invalid> {
         let note = self.note.join("\n");
-        let reply = match self.answer.as_slice() {
-            [] if self.decline => Reply::skip(),
-            [] if self.none => return Ok(question.reply(&[Row::NoneOfThem], &note)),
-            [] if self.end => return Ok(question.reply(&[Row::End], &note)),
-            [] => return Ok(question.reply(&[Row::Custom], &note)),
-            typed => read_words(question, typed)?,
+        let draft = match self.answer.as_slice() {
+            [] if self.decline => Ok(ReplyDraft::skip()),
+            [] if self.none => Ok(ReplyDraft::of([Row::NoneOfThem])),
+            [] if self.end => Ok(ReplyDraft::of([Row::End])),
+            [] => Ok(ReplyDraft::of([Row::Custom])),
+            picks if matches!(question.kind, Kind::Multi { .. }) => {
+                read(question, &picks.join("\n"))
+            }
+            words => read(question, &words.join(" ")),
         };
-        Ok(reply.with_note(note))
+        let files = self.attach.iter().map(PathBuf::from);
+        let checked = draft.and_then(|draft| {
+            check(
+                question,
+                draft.with_note(note).with_attachments(files),
+                was_listed,
+            )
+        });
+        Ok(vec![checked.map_err(|why| refusal(None, question, &why))?])
     }
 
     fn batch_answers(
@@ -175,21 +187,45 @@ impl Args {
         let each = questions.iter().zip(notes).zip(files).enumerate();
         each.map(|(index, ((question, notes), files))| {
             let note = notes.join("\n");
-            let reply = match self.answer.get(index).map(String::as_str) {
-                None => Ok(Reply::skip().with_note(note)),
-                Some(word) => read_batch_word(question, word, note, !files.is_empty()),
+            let draft = match self.answer.get(index) {
+                None => Ok(ReplyDraft::skip()),
+                Some(word) if word != SKIP || question.read(word).is_ok() => read(question, word),
+                Some(_) if note.is_empty() && files.is_empty() => Ok(ReplyDraft::skip()),
+                Some(_) => Ok(ReplyDraft::of([Row::Custom])),
             };
             let files = files.into_iter().map(PathBuf::from);
-            let checked =
-                reply.and_then(|it| check(question, it.with_attachments(files), was_listed));
+            let checked = draft.and_then(|draft| {
+                check(
+                    question,
+                    draft.with_note(note).with_attachments(files),
+                    was_listed,
+                )
+            });
             checked.map_err(|why| refusal(Some(index + 1), question, &why))
         })
         .collect()
     }
 }
 
-fn check(question: &Question, reply: Reply, was_listed: bool) -> Result<Answer, Invalid> {
-    question.check(&reply.having_seen_all(was_listed || !question.needs_reading()))
+fn read(question: &Question, typed: &str) -> Result<ReplyDraft, Invalid> {
+    match question.kind {
+        Kind::Text(_) => Ok(ReplyDraft {
+            text: typed.to_owned(),
+            ..ReplyDraft::default()
+        }),
+        _ => question.read(typed),
+    }
+}
+
+fn check(question: &Question, draft: ReplyDraft, was_listed: bool) -> Result<Answer, Invalid> {
+    // A form offers no box for such a reason, but a flag can be given anywhere.
+    if draft.declines && !draft.note.trim().is_empty() && !question.takes_note {
+        return Err(Invalid::NoNote);
+    }
+    question.check(
+        &draft,
+        Seen::all_if(was_listed || !question.needs_reading()),
+    )
 }
 
 /// Sorts values of the form `N=VALUE` among a batch's questions. One with no number is for the first.
@@ -211,53 +247,19 @@ fn by_question(values: &[String], count: usize, fix: Text) -> Result<Vec<Vec<&st
     Ok(sorted)
 }
 
-fn read_words(question: &Question, typed: &[String]) -> Result<Reply, Invalid> {
-    let whole = typed.join(" ");
-    match &question.kind {
-        Kind::Text(_) => Ok(Reply::text(whole)),
-        Kind::Multi { .. } => {
-            let picks = typed.iter().map(|name| question.option_named(name));
-            Ok(Reply::pick(picks.collect::<Result<Vec<_>, _>>()?))
-        }
-        Kind::Confirm { word: Some(word) } => match question.option_named(&whole) {
-            Ok(pick) => Ok(Reply::pick([pick]).with_word(whole)),
-            Err(_) if whole.trim() == word => Ok(Reply::say(Verdict::Yes).with_word(whole)),
-            Err(unknown) => match typed.split_first() {
-                Some((first, rest))
-                    if question
-                        .option_named(first)
-                        .is_ok_and(|pick| question.word_after(pick).is_some()) =>
-                {
-                    Ok(Reply::say(Verdict::Yes).with_word(rest.join(" ")))
-                }
-                _ => Err(unknown),
-            },
-        },
-        _ => Ok(Reply::pick([question.option_named(&whole)?])),
-    }
-}
-
-fn read_batch_word(
-    question: &Question,
-    word: &str,
-    note: String,
-    has_files: bool,
-) -> Result<Reply, Invalid> {
-    let is_skip = word == SKIP && question.option_named(word).is_err();
-    let reply = match question.kind {
-        _ if is_skip && note.is_empty() && !has_files => Reply::skip(),
-        _ if is_skip => return Ok(Reply::text(note)),
-        Kind::Multi { .. } => Reply::pick(question.options_named(word)?),
-        _ => read_words(question, &[word.to_owned()])?,
-    };
-    Ok(reply.with_note(note))
-}
-
 /// `number` is the question's, in a batch.
 fn refusal(number: Option<usize>, question: &Question, why: &Invalid) -> Failure {
-    let options = question.options.iter().zip(1..);
-    let options =
-        common::list(options.map(|(it, number)| format!("{number} {}", one_line(&it.label))));
+    let options = question
+        .option_rows()
+        .zip(&question.options)
+        .map(|(row, option)| {
+            one_line(&format!(
+                "{} {}",
+                row.number.unwrap_or_default(),
+                option.label
+            ))
+        });
+    let options = common::list(options);
     let fix = match why {
         Invalid::WrongWord(word) => words::answer_with_word(word),
         Invalid::YesToUnseenText => {
@@ -287,7 +289,7 @@ fn print_receipt(posting: &Posting, outcome: &Outcome) {
         if !answer.attachments.is_empty() && !answer.is_pictures_alone(question) {
             said += &format!(" {}", picture::attached(answer.attachments.len()).shown());
         }
-        let asked = terminal::excerpt(question.gist(), 60);
+        let asked = excerpt(question.gist(), 60);
         say(format_args!("  {asked} → {}", one_line(&said)));
     }
 }

@@ -11,11 +11,11 @@ use serde_json::json;
 
 use super::output::{Output, note, say};
 use crate::ask::history::{Contents, Entry, History};
-use crate::channels::terminal::excerpt;
 use crate::disk;
 use crate::env::Env;
 use crate::error::{Exit, Failure};
 use crate::picture::Attachments;
+use crate::question::presentation::excerpt;
 use crate::question::{Status, Tool};
 use crate::settings::Loaded;
 use crate::text::{one_line, shorten, width};

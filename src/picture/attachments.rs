@@ -37,7 +37,7 @@ impl Attachments {
         Self { folder }
     }
 
-    /// The absolute path of a private copy, for `Reply::with_attachments`.
+    /// The absolute path of a private copy, for `ReplyDraft::with_attachments`.
     pub fn keep(&self, picture: &Picture) -> Result<PathBuf, Failure> {
         let write = || {
             // JSON cannot hold a path that is not Unicode.

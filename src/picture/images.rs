@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
-use pulldown_cmark::{Event, Options, Parser, Tag};
+use pulldown_cmark::{Event, Tag};
 
 use super::{Picture, Refusal, is_on_network, starts_with_drive};
+use crate::question::presentation::{Section, markdown, sections};
 use crate::question::{Image, Kind, Question, Request, limits};
 use crate::text::{fenced, one_line, shorten};
 use crate::wording::{Part, Text, picture as words};
@@ -99,7 +100,13 @@ fn texts(question: &Question) -> impl Iterator<Item = &str> {
     };
     let previews = question.options.iter().flat_map(|option| &option.preview);
     let own = std::iter::once(&question.text).chain(&question.details);
-    own.chain(difficulties).chain(previews).map(String::as_str)
+    let texts = own.chain(difficulties).chain(previews);
+    texts
+        .flat_map(|text| sections(text))
+        .filter_map(|section| match section {
+            Section::Prose(prose) => Some(prose),
+            _ => None,
+        })
 }
 
 /// Each destination as Markdown reads it, and as it was typed: in `C:\me\.codex` Markdown takes
@@ -108,7 +115,7 @@ pub fn markdown_images(text: &str) -> Vec<(String, String)> {
     if !text.contains("![") {
         return Vec::new();
     }
-    let events = Parser::new_ext(text, Options::ENABLE_TABLES).into_offset_iter();
+    let events = markdown::parse(text).into_offset_iter();
     let images = events.filter_map(|(event, range)| {
         let Event::Start(Tag::Image { dest_url, .. }) = event else {
             return None;

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Reply, Request, Tool, understand};
+use super::{ReplyDraft, Request, Seen, Tool, understand};
 use crate::fuzz::Target;
 use crate::settings::{MAX_TIMEOUT_MS, MIN_TIMEOUT_MS};
 
@@ -45,7 +45,7 @@ fn check(input: &[u8]) {
             assert!(!question.text.trim().is_empty(), "{context}");
             let mut answers = Vec::new();
             for index in 0..question.options.len() {
-                if let Ok(answer) = question.check(&Reply::pick([index])) {
+                if let Ok(answer) = question.check(&ReplyDraft::pick([index]), Seen::All) {
                     assert!(
                         !answers.contains(&answer),
                         "two options give one answer: {context}"

@@ -1,6 +1,7 @@
 //! The sentence that asks, for places with no room for a long question.
 
 use super::Question;
+use super::presentation::{Section, sections};
 
 /// In characters. A line up to this long is not split into sentences.
 const SHORT_LINE: usize = 120;
@@ -9,13 +10,20 @@ impl Question {
     /// One sentence of the text: the last that asks or requests something, or else the first.
     /// Models put the question after their findings as often as before them.
     pub fn gist(&self) -> &str {
-        let mut in_code = false;
-        let prose = self.text.lines().map(str::trim).filter(|line| {
-            let is_fence = line.starts_with("```") || line.starts_with("~~~");
-            in_code ^= is_fence;
-            !in_code && !is_fence && !line.is_empty()
-        });
-        let all = Vec::from_iter(prose.flat_map(sentences));
+        let mut all = Vec::new();
+        for section in sections(&self.text) {
+            let Section::Prose(prose) = section else {
+                continue;
+            };
+            let mut in_code = false;
+            for line in prose.lines().map(str::trim) {
+                let is_fence = line.starts_with("```") || line.starts_with("~~~");
+                in_code ^= is_fence;
+                if !in_code && !is_fence && !line.is_empty() {
+                    all.extend(sentences(line));
+                }
+            }
+        }
         let last = |is_it: fn(&str) -> bool| all.iter().rfind(|it| is_it(it));
         let gist = last(is_question)
             .or_else(|| last(is_request))
@@ -76,6 +84,7 @@ mod tests {
             ("A is old.\n\nPlease pick one.\nThanks.", "Please pick one."),
             ("发现问题。\n请选择方案。\n请求会失败。", "请选择方案。"),
             ("Run it?\n```sql\nWHERE id = ?\n```", "Run it?"),
+            ("Apply it?\n@@ -1 +1 @@\n-Why?\n+How?", "Apply it?"),
             ("Pick a page\n/list?page=2", "Pick a page"),
             (
                 &format!("{findings}Fix it now? It is quick."),

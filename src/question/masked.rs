@@ -138,7 +138,7 @@ impl Answer {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::question::{Reply, TextField, Tool, Via};
+    use crate::question::{ReplyDraft, Seen, TextField, Tool, Via};
 
     #[test]
     fn options_that_differ_only_in_a_secret_are_told_apart_and_picked_rightly() {
@@ -157,7 +157,9 @@ mod tests {
         assert_eq!(masked.masked(), masked);
         for index in 0..labels.len() {
             let pick = |question: &Question| {
-                let answer = question.check(&Reply::pick([index])).unwrap();
+                let answer = question
+                    .check(&ReplyDraft::pick([index]), Seen::All)
+                    .unwrap();
                 Outcome::replied(Via::INBOX, vec![answer])
             };
             assert_eq!(request.unmask_picks(pick(&masked)), pick(&question));

@@ -1,4 +1,6 @@
 //! What is asked, what a person may reply, and the one validator between them. No I/O.
+//!
+//! These types are stored on the board as they are, so a change to one raises `Posting::VERSION`.
 
 mod arguments;
 #[cfg(any(test, fuzzing))]
@@ -6,38 +8,47 @@ pub mod fuzz;
 mod gist;
 mod labels;
 mod masked;
-mod names;
 mod outcome;
 mod pictures;
+pub mod presentation;
 mod repair;
 mod reply;
-mod rows;
-mod stored;
 #[cfg(test)]
 mod tests;
+mod typed;
 mod via;
 
 pub use arguments::{BadArgument, Tool, limits, read_timeout};
-pub use names::SEPARATORS;
 pub use outcome::{Answer, Outcome, Status};
 pub use pictures::Image;
+pub use presentation::{KeyedRow, Row};
 pub use repair::{Understood, read_switch, understand};
-pub use reply::{Invalid, Reply};
-pub use rows::Row;
+pub use reply::{Invalid, ReplyDraft, Seen};
+pub use typed::SEPARATORS;
 pub use via::Via;
+
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::wording::{Language, Part, Text, question as words};
 
-const DETAILS_BREAK: &str = "\n\n";
-
 /// One interruption: one or more questions with one deadline and one outcome.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Request {
     pub tool: Tool,
     /// Never empty.
+    #[serde(deserialize_with = "some_questions")]
     questions: Vec<Question>,
     /// The answers are secret, whatever their kind.
+    #[serde(skip)]
     pub confidential: bool,
+}
+
+fn some_questions<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Question>, D::Error> {
+    let questions = Vec::deserialize(from)?;
+    if questions.is_empty() {
+        return Err(de::Error::invalid_length(0, &"a question"));
+    }
+    Ok(questions)
 }
 
 impl Request {
@@ -73,8 +84,7 @@ impl Request {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-#[serde(from = "stored::Question1", into = "stored::Question1")]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Question {
     pub header: Option<String>,
     pub text: String,
@@ -82,7 +92,7 @@ pub struct Question {
     pub details: Option<String>,
     pub images: Vec<Image>,
     pub kind: Kind,
-    /// In the order shown, numbered from 1 in every channel.
+    /// In the order shown.
     pub options: Vec<Choice>,
     /// Whether the person may type something instead of picking.
     pub custom_reply: bool,
@@ -92,7 +102,8 @@ pub struct Question {
     pub last_time: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
 pub enum Kind {
     Choice,
     Multi {
@@ -112,7 +123,7 @@ pub enum Kind {
     },
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TextField {
     pub placeholder: Option<String>,
     /// Offered visibly; it is an answer only if the person submits it.
@@ -124,14 +135,14 @@ pub struct TextField {
     pub max_length: Option<usize>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct NumberRange {
     pub whole: bool,
     pub min: Option<f64>,
     pub max: Option<f64>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Choice {
     pub label: String,
     pub description: Option<String>,
@@ -139,10 +150,12 @@ pub struct Choice {
     pub preview: Option<String>,
     pub recommended: bool,
     /// What picking it says, at a confirmation.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub verdict: Option<Verdict>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Verdict {
     No,
     Yes,
@@ -200,7 +213,7 @@ impl Question {
     /// The text, then the details: all that a yes agrees to.
     pub fn whole_text(&self) -> String {
         match &self.details {
-            Some(details) => format!("{}{DETAILS_BREAK}{details}", self.text),
+            Some(details) => format!("{}\n\n{details}", self.text),
             None => self.text.clone(),
         }
     }

@@ -42,7 +42,6 @@ display_as_serialised!(Status, super::Tool);
 
 /// What became of one question. Only `Question::check` makes one that holds a decision.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(from = "super::stored::Answer1", into = "super::stored::Answer1")]
 pub struct Answer {
     pub status: Status,
     /// The label, `yes` or `no`, the text, or the labels joined by commas.
@@ -52,8 +51,10 @@ pub struct Answer {
     pub free_text: Option<String>,
     pub confirmed: Option<bool>,
     /// Some of the question's text had not been shown.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub saw_only_part: bool,
     /// The absolute paths of the pictures attached.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub attachments: Vec<PathBuf>,
 }
 
@@ -87,7 +88,7 @@ impl Answer {
             (Kind::CheckIn { .. }, ..) if self.status == Status::Answered => Row::End,
             _ => return None,
         };
-        Some(question.row_label(row))
+        Some(question.row(row).label.to(question.language()))
     }
 
     /// For the model, to follow what they said: a line on what they did not see, or nothing.
@@ -106,7 +107,7 @@ impl Answer {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Outcome {
     pub via: Via,
     /// One for each question, in order.

@@ -2,105 +2,108 @@
 
 use std::path::PathBuf;
 
-use super::{Answer, Kind, NumberRange, Question, Status, TextField, Verdict, limits};
+use serde::{Deserialize, Serialize};
+
+use super::{Answer, Kind, NumberRange, Question, Row, Status, TextField, Verdict, limits};
 use crate::wording::{Text, picture, question as words};
 
-/// What a person entered for one question, unchecked.
-#[derive(Clone, Debug)]
-pub struct Reply {
-    said: Said,
-    note: String,
-    word: String,
-    saw_all: bool,
-    attachments: Vec<PathBuf>,
+/// What a person has entered for one question so far, unchecked. Every channel fills one in.
+#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
+pub struct ReplyDraft {
+    pub rows: Vec<Row>,
+    /// The answer to a text question.
+    pub text: String,
+    /// Beside a pick or a text it is a note, and alone a custom reply. Being one text, it survives
+    /// a change of mind.
+    pub note: String,
+    /// What was typed as a confirmation's word.
+    pub word: String,
+    /// Paths from `Attachments::keep`. One that repeats counts once.
+    pub attachments: Vec<PathBuf>,
+    /// The person refuses to answer, and whatever they typed is the reason.
+    pub declines: bool,
 }
 
-#[derive(Clone, Debug)]
-enum Said {
-    Pick(Vec<usize>),
-    NoneOfThem,
-    Say(Verdict),
-    Type(String),
-    End,
-    Skip,
+/// How much of a question's chapters the person has had on screen. A yes needs all of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Seen {
+    All,
+    Part,
 }
 
-impl Reply {
-    /// Positions in `Question::options`.
-    pub fn pick(picks: impl IntoIterator<Item = usize>) -> Self {
-        Self::of(Said::Pick(picks.into_iter().collect()))
+impl Seen {
+    pub fn all_if(is_all: bool) -> Self {
+        if is_all { Self::All } else { Self::Part }
     }
+}
 
-    /// Unlike an empty `pick`, it stays an answer beside a picture.
-    pub(super) fn none_of_them() -> Self {
-        Self::of(Said::NoneOfThem)
-    }
-
-    /// Yes or no, at a confirmation.
-    pub fn say(verdict: Verdict) -> Self {
-        Self::of(Said::Say(verdict))
+impl ReplyDraft {
+    pub fn of(rows: impl IntoIterator<Item = Row>) -> Self {
+        Self {
+            rows: rows.into_iter().collect(),
+            ..Self::default()
+        }
     }
 
     /// A text answer, a custom reply or a check-in's instruction.
     pub fn text(text: impl Into<String>) -> Self {
-        Self::of(Said::Type(text.into()))
+        Self {
+            text: text.into(),
+            ..Self::of([Row::Custom])
+        }
     }
 
-    /// Ends the conversation at a check-in.
-    pub fn end() -> Self {
-        Self::of(Said::End)
-    }
-
-    /// Declines this one question.
     pub fn skip() -> Self {
-        Self::of(Said::Skip)
+        Self {
+            declines: true,
+            ..Self::default()
+        }
     }
 
-    /// A blank note is no note.
     pub fn with_note(self, note: impl Into<String>) -> Self {
         let note = note.into();
         Self { note, ..self }
     }
 
-    /// What the person typed as the confirmation word.
-    pub fn with_word(self, word: impl Into<String>) -> Self {
-        let word = word.into();
-        Self { word, ..self }
-    }
-
-    /// Whether all of the question's text and details had been shown. If not, a yes is invalid.
-    pub fn having_seen_all(self, saw_all: bool) -> Self {
-        Self { saw_all, ..self }
-    }
-
-    /// Paths from `Attachments::keep`. One that repeats counts once.
     pub fn with_attachments(mut self, paths: impl IntoIterator<Item = PathBuf>) -> Self {
-        for path in paths {
-            if !self.attachments.contains(&path) {
-                self.attachments.push(path);
-            }
-        }
+        self.attachments.extend(paths);
         self
     }
 
-    /// Whether pictures stand where a pick or a text would.
-    fn is_led_by_pictures(&self) -> bool {
-        !self.attachments.is_empty()
-            && match &self.said {
-                Said::Pick(picks) => picks.is_empty(),
-                Said::Type(text) => text.trim().is_empty(),
-                _ => false,
-            }
+    /// Positions in `Question::options`.
+    #[cfg(any(test, fuzzing))]
+    pub fn pick(picks: impl IntoIterator<Item = usize>) -> Self {
+        Self::of(picks.into_iter().map(Row::Option))
     }
 
-    fn of(said: Said) -> Self {
-        Self {
-            said,
-            note: String::new(),
-            word: String::new(),
-            saw_all: true,
-            attachments: Vec::new(),
+    pub fn picks(&self) -> impl Iterator<Item = usize> {
+        self.rows.iter().filter_map(|row| row.position())
+    }
+
+    pub fn has_picks(&self) -> bool {
+        self.picks().next().is_some()
+    }
+
+    pub fn toggle(&mut self, row: Row) {
+        if self.rows.contains(&row) {
+            self.rows.retain(|&ticked| ticked != row);
+        } else {
+            self.rows.push(row);
         }
+    }
+
+    /// On a line of its own.
+    pub fn add_to_note(&mut self, more: &str) {
+        self.note = format!("{}\n{more}", self.note).trim().to_owned();
+    }
+
+    /// Words or pictures.
+    pub fn has_own_content(&self) -> bool {
+        !(self.text.trim().is_empty() && self.note.trim().is_empty() && self.attachments.is_empty())
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.rows.is_empty() && !self.has_own_content()
     }
 }
 
@@ -188,58 +191,95 @@ impl TextField {
 }
 
 impl Question {
-    pub fn check(&self, reply: &Reply) -> Result<Answer, Invalid> {
-        let mut note = tidy(&reply.note)?;
+    pub fn check(&self, draft: &ReplyDraft, seen: Seen) -> Result<Answer, Invalid> {
+        let mut attachments = Vec::new();
+        for path in &draft.attachments {
+            if !attachments.contains(path) {
+                attachments.push(path.clone());
+            }
+        }
+        if !attachments.is_empty() && !self.takes_pictures() {
+            return Err(Invalid::NoPictures);
+        }
+        if attachments.len() > limits::PICTURES {
+            return Err(Invalid::TooManyPictures);
+        }
+        let (text, mut note) = (tidy(&draft.text)?, tidy(&draft.note)?);
+        let has_pictures = !attachments.is_empty();
+        let mut answer = if draft.declines {
+            note = self.reason(text, tidy(&draft.word)?, note);
+            Answer::none(Status::Declined)
+        } else if matches!(self.kind, Kind::Text(_)) {
+            let is_note_the_answer = has_pictures || draft.rows.contains(&Row::Custom);
+            self.check_words(
+                text.or_else(|| note.take_if(|_| is_note_the_answer)),
+                has_pictures,
+            )?
+        } else {
+            note = joined([text, note]);
+            if self.is_own_reply(draft, note.is_some()) {
+                self.check_words(note.take(), has_pictures)?
+            } else {
+                self.check_rows(draft)?
+            }
+        };
         if note.is_some() && !self.takes_note {
             return Err(Invalid::NoNote);
         }
-        if !reply.attachments.is_empty() && !self.takes_pictures() {
-            return Err(Invalid::NoPictures);
-        }
-        if reply.attachments.len() > limits::PICTURES {
-            return Err(Invalid::TooManyPictures);
-        }
-        let mut answer = match (&reply.said, &self.kind) {
-            _ if reply.is_led_by_pictures() => match note.take() {
-                Some(words) => self.check_text(words)?,
-                None => self.check_pictures_alone()?,
-            },
-            (Said::NoneOfThem, _) => self.check_picks(&[], "")?,
-            (Said::Skip, _) => Answer::none(Status::Declined),
-            (Said::End, Kind::CheckIn { .. }) => Answer::none(Status::Answered),
-            (Said::End, _) => return Err(Invalid::PickOne),
-            (Said::Pick(picks), _) => self.check_picks(picks, &reply.word)?,
-            (Said::Say(verdict), _) => {
-                self.check_picks(self.option_saying(*verdict).as_slice(), &reply.word)?
-            }
-            (Said::Type(text), _) => self.check_text(tidy(text)?.ok_or(Invalid::Blank)?)?,
-        };
-        if answer.confirmed == Some(true) && !reply.saw_all {
+        if answer.confirmed == Some(true) && seen == Seen::Part {
             return Err(Invalid::YesToUnseenText);
         }
-        answer.saw_only_part = !reply.saw_all;
-        answer.attachments = reply.attachments.clone();
-        answer.free_text = match (answer.free_text, note) {
-            (Some(text), Some(note)) => {
-                answer.answer = Some(format!("{text}\n{note}"));
-                answer.answer.clone()
-            }
-            (text, note) => text.or(note),
-        };
+        answer.saw_only_part = seen == Seen::Part;
+        answer.attachments = attachments;
+        answer.free_text = answer.free_text.or(note);
         Ok(answer)
     }
 
-    fn check_picks(&self, picks: &[usize], typed_word: &str) -> Result<Answer, Invalid> {
-        if let Some(stray) = picks.iter().find(|&&pick| pick >= self.options.len()) {
+    /// A secret, our own suggestion and a confirmation's word are no reason to decline.
+    fn reason(
+        &self,
+        text: Option<String>,
+        word: Option<String>,
+        note: Option<String>,
+    ) -> Option<String> {
+        let text = text.filter(|text| match &self.kind {
+            Kind::Text(field) => {
+                !field.secret && field.default.as_deref().map(str::trim) != Some(text)
+            }
+            _ => true,
+        });
+        let word = word.filter(|word| self.confirm_word() != Some(word));
+        joined([text, word, note]).filter(|_| self.takes_note)
+    }
+
+    /// Whether the person's words and pictures stand in place of a pick, and not beside one.
+    fn is_own_reply(&self, draft: &ReplyDraft, has_words: bool) -> bool {
+        if draft.rows.is_empty() {
+            // Where "none" is an answer, words beside it are a note unless marked as a reply.
+            let are_words_alone = has_words && self.has(Row::Custom) && !self.has(Row::NoneOfThem);
+            return are_words_alone || !draft.attachments.is_empty();
+        }
+        draft.rows.contains(&Row::Custom) && (draft.rows.len() == 1 || !self.takes_note)
+    }
+
+    fn check_rows(&self, draft: &ReplyDraft) -> Result<Answer, Invalid> {
+        if let Some(stray) = draft.picks().find(|&pick| pick >= self.options.len()) {
             return Err(Invalid::UnknownOption(stray.saturating_add(1).to_string()));
+        }
+        match draft.rows.as_slice() {
+            [Row::End] if self.has(Row::End) => return Ok(Answer::none(Status::Answered)),
+            rows if rows.contains(&Row::End) => return Err(Invalid::PickOne),
+            [_, _, ..] if draft.rows.contains(&Row::NoneOfThem) => {
+                return Err(Invalid::NoneAndSome);
+            }
+            _ => {}
         }
         let picked = self.options.iter().enumerate();
         let selected: Vec<_> = picked
-            .filter(|(index, _)| picks.contains(index))
+            .filter(|&(at, _)| draft.rows.contains(&Row::Option(at)))
             .map(|(_, option)| option.label.clone())
             .collect();
         match self.kind {
-            Kind::Text(_) => return Err(Invalid::Blank),
             Kind::Multi { min, .. } if selected.len() < min => return Err(Invalid::TooFew(min)),
             Kind::Multi { max, .. } if selected.len() > max => return Err(Invalid::TooMany(max)),
             Kind::Multi { .. } => {}
@@ -253,10 +293,13 @@ impl Question {
                 ..Answer::none(Status::Answered)
             });
         };
-        let verdict = picks.first().and_then(|&pick| self.options[pick].verdict);
+        let verdict = draft
+            .picks()
+            .next()
+            .and_then(|pick| self.options[pick].verdict);
         let yes = verdict.ok_or(Invalid::PickOne)? == Verdict::Yes;
         match word {
-            Some(word) if yes && typed_word.trim() != word => Err(Invalid::WrongWord(word.clone())),
+            Some(word) if yes && draft.word.trim() != word => Err(Invalid::WrongWord(word.clone())),
             _ => Ok(Answer {
                 answer: Some(if yes { "yes" } else { "no" }.into()),
                 confirmed: Some(yes),
@@ -265,17 +308,19 @@ impl Question {
         }
     }
 
-    /// A custom reply, even where a text is asked for: a script must not take it for an empty one.
-    fn check_pictures_alone(&self) -> Result<Answer, Invalid> {
-        match self.kind {
-            // With no `answer`, it would end the conversation.
-            Kind::CheckIn { .. } => Ok(Answer {
+    fn check_words(&self, words: Option<String>, has_pictures: bool) -> Result<Answer, Invalid> {
+        match (words, &self.kind) {
+            (Some(words), _) => self.check_text(words),
+            (None, _) if !has_pictures => Err(Invalid::Blank),
+            // With no `answer`, pictures alone would end the conversation.
+            (None, Kind::CheckIn { .. }) => Ok(Answer {
                 answer: Some(String::new()),
                 ..Answer::none(Status::Answered)
             }),
-            Kind::Text(_) => Ok(Answer::none(Status::Discussion)),
-            _ if self.custom_reply => Ok(Answer::none(Status::Discussion)),
-            _ => Err(Invalid::NoCustomReply),
+            // Even where a text is asked for: a script must not take them for an empty one.
+            (None, Kind::Text(_)) => Ok(Answer::none(Status::Discussion)),
+            (None, _) if self.custom_reply => Ok(Answer::none(Status::Discussion)),
+            (None, _) => Err(Invalid::NoCustomReply),
         }
     }
 
@@ -296,6 +341,13 @@ impl Question {
             ..Answer::none(status)
         })
     }
+}
+
+fn joined(texts: impl IntoIterator<Item = Option<String>>) -> Option<String> {
+    texts
+        .into_iter()
+        .flatten()
+        .reduce(|all, text| format!("{all}\n{text}"))
 }
 
 /// Trimmed, with the line breaks of a browser or of Windows made plain; `None` if blank.

@@ -17,20 +17,23 @@ fn multi(labels: &[&str]) -> Question {
     )
 }
 
+fn picks(question: &Question, typed: &str) -> Result<Vec<usize>, Invalid> {
+    Ok(question.read(typed)?.picks().collect())
+}
+
 #[test]
-fn a_name_is_a_label_then_a_number_then_any_case() {
-    let question = multi(&["Go", "go", "1", "Rust"]);
-    assert_eq!(question.option_named("go"), Ok(1));
-    assert_eq!(question.option_named("1"), Ok(2));
-    assert_eq!(question.option_named("2"), Ok(1));
-    assert_eq!(question.option_named(" RUST "), Ok(3));
+fn a_name_is_a_label_then_a_key_then_any_case() {
+    let question = multi(&["Go", "go", "30", "Rust"]);
+    for (typed, pick) in [("go", 1), ("30", 2), ("3", 2), ("2", 1), (" RUST ", 3)] {
+        assert_eq!(picks(&question, typed), Ok(vec![pick]), "{typed}");
+    }
     assert_eq!(
-        question.option_named("GO"),
+        picks(&question, "GO"),
         Err(Invalid::AmbiguousOption("GO".into()))
     );
-    for stray in ["Ru", "0", "5", "", "99999999999999999999999"] {
+    for stray in ["Ru", "5", "12", "", "99999999999999999999999"] {
         assert_eq!(
-            question.option_named(stray),
+            picks(&question, stray),
             Err(Invalid::UnknownOption(stray.into()))
         );
     }
@@ -39,7 +42,7 @@ fn a_name_is_a_label_then_a_number_then_any_case() {
 #[test]
 fn a_typed_list_takes_any_common_separator() {
     let question = multi(&["a", "b", "甲", "乙", "salt, pepper", "salt"]);
-    for (typed, picks) in [
+    for (typed, expected) in [
         ("1, 3", vec![0, 2]),
         ("a；b", vec![0, 1]),
         ("甲、乙", vec![2, 3]),
@@ -48,10 +51,10 @@ fn a_typed_list_takes_any_common_separator() {
         ("salt, pepper, a", vec![4, 0]),
         ("salt, a", vec![5, 0]),
     ] {
-        assert_eq!(question.options_named(typed), Ok(picks), "{typed}");
+        assert_eq!(picks(&question, typed), Ok(expected), "{typed}");
     }
     assert_eq!(
-        question.options_named("a, c"),
+        picks(&question, "a, c"),
         Err(Invalid::UnknownOption("c".into()))
     );
 }
@@ -59,25 +62,38 @@ fn a_typed_list_takes_any_common_separator() {
 #[test]
 fn typed_words_never_confirm() {
     let question = Question::confirm("Delete?".into(), Some(true), None);
-    let answer = question.check(&Reply::text("yes")).unwrap();
+    let answer = question.check(&ReplyDraft::text("yes"), Seen::All).unwrap();
     assert_eq!(
         (answer.status, answer.confirmed),
         (Status::Discussion, None)
     );
-    assert_eq!(question.check(&Reply::pick([])), Err(Invalid::PickOne));
-    assert_eq!(question.check(&Reply::pick([0, 1])), Err(Invalid::PickOne));
+    assert_eq!(
+        question.check(&ReplyDraft::pick([]), Seen::All),
+        Err(Invalid::PickOne)
+    );
+    assert_eq!(
+        question.check(&ReplyDraft::pick([0, 1]), Seen::All),
+        Err(Invalid::PickOne)
+    );
 }
 
 #[test]
 fn only_a_yes_needs_the_word() {
     let question = Question::confirm("Drop?".into(), None, Some("orders".into()));
-    let confirmed = |reply: Reply| question.check(&reply).map(|answer| answer.confirmed);
-    let yes = || Reply::say(Verdict::Yes);
-    assert_eq!(confirmed(Reply::say(Verdict::No)), Ok(Some(false)));
-    assert_eq!(confirmed(yes().with_word(" orders ")), Ok(Some(true)));
+    let confirmed = |reply: ReplyDraft| {
+        question
+            .check(&reply, Seen::All)
+            .map(|answer| answer.confirmed)
+    };
+    let yes = |word: &str| ReplyDraft {
+        word: word.into(),
+        ..ReplyDraft::pick([1])
+    };
+    assert_eq!(confirmed(ReplyDraft::pick([0])), Ok(Some(false)));
+    assert_eq!(confirmed(yes(" orders ")), Ok(Some(true)));
     for wrong in ["", "Orders", "yes"] {
         assert_eq!(
-            confirmed(yes().with_word(wrong)),
+            confirmed(yes(wrong)),
             Err(Invalid::WrongWord("orders".into()))
         );
     }
@@ -88,15 +104,15 @@ fn picks_count_once_and_come_back_in_the_order_shown() {
     let arguments = json!({"question": "Which?", "options": ["a", "b", "c"], "min": 2, "max": 2});
     let question = question(Tool::AskMultiSelect, arguments);
     assert_eq!(
-        question.check(&Reply::pick([1, 1])),
+        question.check(&ReplyDraft::pick([1, 1]), Seen::All),
         Err(Invalid::TooFew(2))
     );
     assert_eq!(
-        question.check(&Reply::pick([0, 1, 2])),
+        question.check(&ReplyDraft::pick([0, 1, 2]), Seen::All),
         Err(Invalid::TooMany(2))
     );
     let answer = question
-        .check(&Reply::pick([2, 0]).with_note(" soon "))
+        .check(&ReplyDraft::pick([2, 0]).with_note(" soon "), Seen::All)
         .unwrap();
     assert_eq!(answer.answer.as_deref(), Some("a, c"));
     assert_eq!(answer.note(), Some("soon"));
@@ -107,7 +123,7 @@ fn lengths_count_characters() {
     let asking = |length| read(Tool::AskText, json!({"question": "问".repeat(length)}));
     assert!(asking(limits::TEXT + 1).is_err());
     let question = asking(limits::TEXT).unwrap().first().clone();
-    let typing = |length| question.check(&Reply::text("答".repeat(length)));
+    let typing = |length| question.check(&ReplyDraft::text("答".repeat(length)), Seen::All);
     assert!(typing(limits::ANSWER).is_ok());
     assert_eq!(typing(limits::ANSWER + 1), Err(Invalid::TooLong));
 }
@@ -115,7 +131,10 @@ fn lengths_count_characters() {
 #[test]
 fn a_request_cut_short_never_reads_as_answered() {
     let request = read(Tool::AskText, json!({"question": "Name?"})).unwrap();
-    let unsent = request.first().check(&Reply::text("draft")).ok();
+    let unsent = request
+        .first()
+        .check(&ReplyDraft::text("draft"), Seen::All)
+        .ok();
     let outcome = Outcome::cut_short(&request, Status::Timeout, Via::INBOX, &[unsent]);
     assert_eq!(outcome.answers, [Answer::none(Status::Timeout)]);
 }
@@ -131,7 +150,10 @@ fn a_stored_confirmation_means_its_labels_in_either_order() {
     let request: Request = serde_json::from_value(stored).unwrap();
     let question = request.first();
     assert_eq!(question.options[1].label, "否");
-    for no in [Reply::pick([1]), Reply::pick(question.option_named("n"))] {
-        assert_eq!(question.check(&no).unwrap().confirmed, Some(false));
+    for no in [ReplyDraft::pick([1]), question.read("n").unwrap()] {
+        assert_eq!(
+            question.check(&no, Seen::All).unwrap().confirmed,
+            Some(false)
+        );
     }
 }

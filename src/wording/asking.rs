@@ -28,6 +28,12 @@ sentences! {
     tell_the_agent() =>
         "If it still matters, tell the agent in its chat.",
         "如果仍有需要，请在对话里告诉智能体。";
+    asked_by_older(agent, project) =>
+        "{agent} in {project} still runs an older justaskme, so its question cannot be answered here.",
+        "{project} 的 {agent} 还在运行旧版 justaskme，它的问题无法在这里回答。";
+    restart_agent(agent) =>
+        "Answer it in {agent}, then restart {agent}.",
+        "请在 {agent} 里回答，然后重启 {agent}。";
     wrong_count(wanted, given) =>
         "this batch takes {wanted} answers, not {given}",
         "这组问题需要 {wanted} 个回答，你给了 {given} 个";

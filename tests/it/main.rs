@@ -7,6 +7,8 @@
 
 mod acp;
 mod away;
+#[cfg(all(unix, feature = "chats"))]
+mod channels;
 #[cfg(feature = "chats")]
 mod chats;
 #[cfg(unix)]

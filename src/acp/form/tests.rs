@@ -3,7 +3,7 @@ use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::question::{Invalid, Reply, Status, Verdict, Via};
+use crate::question::{Invalid, ReplyDraft, Seen, Status, Via};
 
 /// Each agent's own forms are tested through the binary, in `tests/it/acp`.
 fn read(properties: Value) -> Result<AgentForm, String> {
@@ -15,9 +15,9 @@ fn one(field: Value) -> AgentForm {
     read(json!({"key": field})).unwrap()
 }
 
-fn respond(form: &AgentForm, replies: impl IntoIterator<Item = Reply>) -> Value {
+fn respond(form: &AgentForm, replies: impl IntoIterator<Item = ReplyDraft>) -> Value {
     let each = form.request.questions().iter().zip(replies);
-    let answers = each.map(|(question, reply)| question.check(&reply).unwrap());
+    let answers = each.map(|(question, reply)| question.check(&reply, Seen::All).unwrap());
     form.response(&Outcome::replied(Via::INBOX, answers.collect()))
 }
 
@@ -56,7 +56,7 @@ fn options_that_share_a_title_keep_their_own_values() {
     let form = one(json!({"type": "integer", "oneOf": options}));
     assert_eq!(form.request.first().options[1].label, "Disk (2)");
     assert_eq!(
-        respond(&form, [Reply::pick([1])])["content"],
+        respond(&form, [ReplyDraft::pick([1])])["content"],
         json!({"key": 2})
     );
 }
@@ -65,9 +65,9 @@ fn options_that_share_a_title_keep_their_own_values() {
 fn a_form_with_no_fields_is_accepted_only_by_a_yes() {
     let form = read(json!({})).unwrap();
     assert_eq!(form.request.first().text, "Go on?");
-    let yes = respond(&form, [Reply::say(Verdict::Yes)]);
+    let yes = respond(&form, [ReplyDraft::pick([1])]);
     assert_eq!(yes, json!({"action": "accept", "content": {}}));
-    for no in [Reply::say(Verdict::No), Reply::skip()] {
+    for no in [ReplyDraft::pick([0]), ReplyDraft::skip()] {
         assert_eq!(respond(&form, [no]), json!({"action": "decline"}));
     }
 }
@@ -76,7 +76,11 @@ fn a_form_with_no_fields_is_accepted_only_by_a_yes() {
 fn every_ending_without_a_reply_is_cancel_even_with_defaults_and_some_answers() {
     let field = json!({"type": "string", "default": "shop"});
     let form = read(json!({"a": field, "b": field})).unwrap();
-    let given = [form.request.first().check(&Reply::text("mine")).ok()];
+    let given = [form
+        .request
+        .first()
+        .check(&ReplyDraft::text("mine"), Seen::All)
+        .ok()];
     for status in [
         Status::Timeout,
         Status::Cancelled,
@@ -93,10 +97,10 @@ fn every_ending_without_a_reply_is_cancel_even_with_defaults_and_some_answers() 
 #[test]
 fn words_with_no_field_to_carry_them_are_refused() {
     let form = one(json!({"type": "string", "enum": ["a", "b"]}));
-    let check = |reply| form.request.first().check(&reply);
-    assert_eq!(check(Reply::text("c")), Err(Invalid::NoCustomReply));
+    let check = |reply| form.request.first().check(&reply, Seen::All);
+    assert_eq!(check(ReplyDraft::text("c")), Err(Invalid::NoCustomReply));
     assert_eq!(
-        check(Reply::pick([0]).with_note("but")),
+        check(ReplyDraft::pick([0]).with_note("but")),
         Err(Invalid::NoNote)
     );
 }
@@ -105,11 +109,11 @@ fn words_with_no_field_to_carry_them_are_refused() {
 fn an_empty_list_is_an_answer_when_the_schema_allows_it() {
     let form = one(json!({"type": "array", "items": {"enum": ["a", "b"]}, "default": ["b"]}));
     assert_eq!(
-        respond(&form, [Reply::pick([])])["content"],
+        respond(&form, [ReplyDraft::pick([])])["content"],
         json!({"key": []})
     );
     assert_eq!(
-        respond(&form, [Reply::pick([0])])["content"],
+        respond(&form, [ReplyDraft::pick([0])])["content"],
         json!({"key": ["b"]})
     );
 }
@@ -142,7 +146,7 @@ fn a_lone_claude_question_is_in_the_message() {
 fn an_attachment_reaches_the_agent_as_a_path_in_the_note() {
     let choice = json!({"type": "string", "enum": ["a", "b"]});
     let form = read(json!({"question_0": choice, "question_0_custom": {"type": "string"}}));
-    let reply = Reply::text("").with_attachments(["/shot.png".into()]);
+    let reply = ReplyDraft::text("").with_attachments(["/shot.png".into()]);
     assert_eq!(
         respond(&form.unwrap(), [reply])["content"],
         json!({"question_0_custom": "The user attached these pictures:\n/shot.png"})
@@ -157,7 +161,10 @@ fn codex_notes_follow_their_marks_and_not_their_names() {
     let form = read(json!({"db": question, "db_note1": note, "db_note": question})).unwrap();
     let response = respond(
         &form,
-        [Reply::pick([0]).with_note("soon"), Reply::pick([1])],
+        [
+            ReplyDraft::pick([0]).with_note("soon"),
+            ReplyDraft::pick([1]),
+        ],
     );
     let expected = json!({"db": "a", "db_note1": "soon", "db_note": "b"});
     assert_eq!(response["content"], expected);
@@ -168,7 +175,7 @@ fn declining_with_a_note_picks_no_option_for_codex() {
     let question = json!({"type": "string", "enum": ["a", "None of the above"]});
     let note = json!({"type": "string", "_meta": {"codex": {"role": "user_note"}}});
     let form = read(json!({"db": question, "db_note": note})).unwrap();
-    let response = respond(&form, [Reply::skip().with_note("Ask Mei")]);
+    let response = respond(&form, [ReplyDraft::skip().with_note("Ask Mei")]);
     assert_eq!(response["content"], json!({"db_note": "Ask Mei"}));
 }
 
@@ -186,7 +193,7 @@ fn no_is_false_whatever_the_default_and_the_order() {
         let form = one(json!({"type": "boolean", "default": default, "oneOf": listed}));
         let question = form.request.first();
         assert_eq!(question.options[0].label, "No");
-        let reply = Reply::pick(question.option_named("No"));
+        let reply = question.read("No").unwrap();
         assert_eq!(respond(&form, [reply])["content"], json!({"key": false}));
     }
 }
@@ -237,7 +244,7 @@ proptest! {
             let listed = pairs.iter().find(|(label, _)| *label == option.label);
             let ours = json!(["Yes", "是"].contains(&option.label.as_str()));
             let meant = listed.map_or(&ours, |(_, value)| value);
-            prop_assert_eq!(&respond(&form, [Reply::pick([at])])["content"]["key"], meant);
+            prop_assert_eq!(&respond(&form, [ReplyDraft::pick([at])])["content"]["key"], meant);
         }
     }
 }

@@ -8,7 +8,7 @@
 //! | `ID.page`, `ID.VIA-progress` | The page's address; one channel's answers so far |
 //! | `ID.card`, `ID.unseen` | The card last sent to the host; a bridge's word that nobody sees it |
 //! | `ID.listed` | Left by `inbox --list`, which printed all of a long question |
-//! | `NAME.inbox` | Locked by a live inbox |
+//! | `NAME.watcher` | Locked by a live inbox. An older one, which shows none of our questions, has `NAME.inbox`. |
 //!
 //! When the asker is done, only the outcome stays, briefly and without its words, so that a late
 //! answer cannot win and can be told why.
@@ -24,7 +24,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub use entry::BoardEntry;
-pub use records::{Listing, Posting, Progress};
+pub use records::{Listing, OldPosting, Posting, Progress};
 pub use sweep::{STORED, is_id};
 pub use watch::AskerWatcher;
 
@@ -67,6 +67,20 @@ impl Board {
         let mut listings: Vec<_> = self.sweep().into_iter().filter_map(open).collect();
         listings.sort_by_key(|listing| std::cmp::Reverse(listing.posting.asked_at));
         listings
+    }
+
+    /// The open questions of servers that have outlived an upgrade.
+    pub fn old_postings(&self) -> Vec<OldPosting> {
+        let mut postings = Vec::new();
+        for (id, kind) in self.files() {
+            if kind == "question"
+                && let Some(posting) = record::read(&self.file(&id, &kind)).found()
+                && Lock::is_held(&self.file(&id, "lock"))
+            {
+                postings.push(posting);
+            }
+        }
+        postings
     }
 
     /// Sorted. They are of questions that are open, or that ended in the last few minutes.
@@ -162,7 +176,7 @@ impl Board {
     pub fn attend(&self) -> io::Result<Attendance> {
         // An asker that looks for an inbox holds the new file's lock for a moment.
         for _ in 0..10 {
-            let path = self.file(&super::random_hex(8)?, "inbox");
+            let path = self.file(&super::random_hex(8)?, "watcher");
             if let Some(_lock) = Lock::try_acquire(&path)? {
                 return Ok(Attendance { path, _lock });
             }
@@ -172,7 +186,7 @@ impl Board {
     }
 
     pub fn is_attended(&self) -> bool {
-        let mut inboxes = self.files().filter(|(_, kind)| kind == "inbox");
+        let mut inboxes = self.files().filter(|(_, kind)| kind == "watcher");
         inboxes.any(|(name, kind)| Lock::is_held(&self.file(&name, &kind)))
     }
 

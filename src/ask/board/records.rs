@@ -1,6 +1,6 @@
 //! What is stored on the board.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use jiff::Timestamp;
@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::disk::record::Record;
 use crate::question::{Answer, Outcome, Request, Via};
+use crate::text::one_line;
+use crate::wording::{Text, asking as words, common};
 
 /// A request, with who asked it and until when.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -41,8 +43,7 @@ impl Posting {
     }
 
     pub fn project(&self) -> String {
-        let name = self.folder.file_name().unwrap_or(self.folder.as_os_str());
-        name.to_string_lossy().into_owned()
+        project_in(&self.folder)
     }
 
     pub fn age(&self) -> Duration {
@@ -54,6 +55,43 @@ impl Posting {
         let left = self.expires_at.duration_since(Timestamp::now());
         left.try_into().unwrap_or_default()
     }
+}
+
+impl Record for Posting {
+    const VERSION: u32 = 2;
+
+    /// An open question is never converted, because its asker could misread our answer.
+    fn migrate(_version: u32, _record: serde_json::Value) -> serde_json::Value {
+        serde_json::Value::Null
+    }
+}
+
+/// Who posted a question in version 1, as justaskme 0.1.0 and 0.2.0 do.
+#[derive(Serialize, Deserialize)]
+pub struct OldPosting {
+    pub id: String,
+    agent: String,
+    folder: PathBuf,
+    expires_at: Timestamp,
+}
+
+impl OldPosting {
+    pub fn problem(&self) -> Text {
+        words::asked_by_older(one_line(&self.agent), one_line(&project_in(&self.folder)))
+    }
+
+    pub fn fix(&self) -> Text {
+        words::restart_agent(one_line(&self.agent))
+    }
+
+    pub fn notice(&self) -> Text {
+        common::paragraph([self.problem(), self.fix()])
+    }
+}
+
+fn project_in(folder: &Path) -> String {
+    let name = folder.file_name().unwrap_or(folder.as_os_str());
+    name.to_string_lossy().into_owned()
 }
 
 /// An open question as others see it.
@@ -90,7 +128,7 @@ pub(super) struct CardMessage {
 macro_rules! first_version {
     ($($name:ty),+) => {$(impl Record for $name { const VERSION: u32 = 1; })+};
 }
-first_version!(Posting, Outcome, Progress, PageAddress, CardMessage);
+first_version!(OldPosting, Outcome, Progress, PageAddress, CardMessage);
 
 #[cfg(test)]
 mod tests {
@@ -98,10 +136,10 @@ mod tests {
     use crate::disk::record::assert_opens_whole;
 
     #[test]
-    fn version_1_opens_whole() {
-        assert_opens_whole::<Posting>("version-1/batch.question");
-        assert_opens_whole::<Posting>("version-1/confirm.question");
-        assert_opens_whole::<Posting>("version-1/check-in.question");
+    fn each_record_opens_whole() {
+        assert_opens_whole::<Posting>("version-2/batch.question");
+        assert_opens_whole::<Posting>("version-2/confirm.question");
+        assert_opens_whole::<Posting>("version-2/check-in.question");
         assert_opens_whole::<Outcome>("version-1/confirm.outcome");
         assert_opens_whole::<Progress>("version-1/batch.progress");
         assert_opens_whole::<PageAddress>("version-1/batch.page");

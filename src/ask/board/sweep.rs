@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::records::{CardMessage, PageAddress};
+use super::records::{CardMessage, OldPosting, PageAddress};
 use super::{Board, FOLDER, Posting, Progress, is_name};
 use crate::disk::record::{self, Stored};
 use crate::disk::{self, Item, Lock};
@@ -47,7 +47,7 @@ impl Board {
         }
         let old = kinds.iter().filter_map(|kind| {
             let path = self.file(name, kind);
-            let owner = if kind == "inbox" { "inbox" } else { "lock" };
+            let owner = if is_attendance(kind) { kind } else { "lock" };
             (disk::is_old(&path) && !is_alive(owner)).then_some(path)
         });
         due.extend(old);
@@ -62,14 +62,17 @@ fn is_ours(path: &Path) -> bool {
     let Some((name, kind)) = disk::file_name(path).split_once('.') else {
         return false;
     };
-    if kind == "inbox" {
+    if is_attendance(kind) {
         return is_random(name, 16) && disk::is_empty_file(path);
     }
     if !is_id(name) {
         return false;
     }
     let holds_its_kind = match kind {
-        "question" => record::own::<Posting>(path).is_some_and(|posting| posting.id == name),
+        "question" => {
+            record::own::<Posting>(path).is_some_and(|posting| posting.id == name)
+                || record::own::<OldPosting>(path).is_some_and(|posting| posting.id == name)
+        }
         "outcome" => record::own::<Outcome>(path).is_some(),
         "page" => record::own::<PageAddress>(path).is_some(),
         "card" => record::own::<CardMessage>(path).is_some(),
@@ -78,6 +81,10 @@ fn is_ours(path: &Path) -> bool {
     };
     let question = || record::read::<Posting>(&path.with_extension("question"));
     holds_its_kind && !matches!(question(), Stored::Newer(_))
+}
+
+fn is_attendance(kind: &str) -> bool {
+    ["watcher", "inbox"].contains(&kind)
 }
 
 /// Whether a question could have this id.

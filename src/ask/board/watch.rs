@@ -1,8 +1,7 @@
 //! Noticing changes. An inbox watches the whole folder; an asker hears only of its own questions.
 //!
 //! Linux wakes every watcher of a folder for every change in it. So there an asker watches its
-//! `ID.lock`, and whoever leaves it a file touches that. Version 0.1.0 touches nothing: what it
-//! leaves is found by looking, within a second.
+//! `ID.lock`, and whoever leaves it a file touches that.
 
 use std::sync::Mutex;
 use std::time::Duration;

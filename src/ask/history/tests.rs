@@ -5,7 +5,7 @@ use tempfile::TempDir;
 use super::*;
 use crate::ask::board::Posting;
 use crate::env::{DATA_DIR_VARIABLE, Env};
-use crate::question::{Answer, Choice, Outcome, Reply, TextField, Verdict, Via};
+use crate::question::{Answer, Choice, Outcome, ReplyDraft, Seen, TextField, Via};
 use crate::settings::Settings;
 
 const NEWER: &str = r#"{"version":99,"id":"4c6f3858e6","asked_at":"then","shape":"unknown"}"#;
@@ -31,8 +31,8 @@ impl Scratch {
         self.history().read().unwrap().contents()
     }
 
-    fn reply(&self, folder: &str, question: &Question, reply: Reply) {
-        self.end(folder, question, question.check(&reply).unwrap());
+    fn reply(&self, folder: &str, question: &Question, reply: ReplyDraft) {
+        self.end(folder, question, question.check(&reply, Seen::All).unwrap());
     }
 
     fn end(&self, folder: &str, question: &Question, answer: Answer) {
@@ -70,11 +70,11 @@ fn text(text: &str) -> Question {
 #[test]
 fn the_mark_is_the_latest_answer_to_that_question_in_that_project() {
     let (scratch, question) = (Scratch::new(), choice("Which \"one\"\n\\ 哪个?"));
-    scratch.reply("/shop", &question, Reply::pick([0]));
-    scratch.reply("/shop", &question, Reply::pick([1]));
-    scratch.reply("/shop", &question, Reply::text("Why?"));
+    scratch.reply("/shop", &question, ReplyDraft::pick([0]));
+    scratch.reply("/shop", &question, ReplyDraft::pick([1]));
+    scratch.reply("/shop", &question, ReplyDraft::text("Why?"));
     scratch.end("/shop", &question, Answer::none(Status::Timeout));
-    scratch.reply("/shop-2", &question, Reply::pick([0]));
+    scratch.reply("/shop-2", &question, ReplyDraft::pick([0]));
     assert_eq!(scratch.marks("/shop", &question), ["b"]);
     assert!(scratch.marks("/sho", &question).is_empty());
     assert!(scratch.marks("/shop", &choice("Which")).is_empty());
@@ -89,7 +89,7 @@ fn a_mark_needs_the_same_details_and_the_same_text_to_the_very_end() {
         ..choice("Run it?")
     };
     for question in [with_details("Keep"), choice(&long("Keep?"))] {
-        scratch.reply("/shop", &question, Reply::pick([1]));
+        scratch.reply("/shop", &question, ReplyDraft::pick([1]));
         assert_eq!(scratch.marks("/shop", &question), ["b"]);
     }
     for other in [
@@ -114,8 +114,8 @@ fn a_mark_needs_the_same_details_and_the_same_text_to_the_very_end() {
 fn a_confirmation_and_a_text_are_marked_in_their_own_terms() {
     let scratch = Scratch::new();
     let confirm = Question::confirm("发布吗？".into(), None, None);
-    scratch.reply("/shop", &confirm, Reply::say(Verdict::Yes));
-    scratch.reply("/shop", &text("Name?"), Reply::text("Ada"));
+    scratch.reply("/shop", &confirm, ReplyDraft::pick([1]));
+    scratch.reply("/shop", &text("Name?"), ReplyDraft::text("Ada"));
     assert_eq!(scratch.marks("/shop", &confirm), ["是"]);
     assert_eq!(scratch.marks("/shop", &text("Name?")), ["Ada"]);
 }
@@ -124,12 +124,16 @@ fn a_confirmation_and_a_text_are_marked_in_their_own_terms() {
 fn recent_decisions_are_few_short_and_never_repeat_a_question() {
     let scratch = Scratch::new();
     for number in 0..12 {
-        scratch.reply("/shop", &choice(&format!("Q{number}")), Reply::pick([0]));
+        scratch.reply(
+            "/shop",
+            &choice(&format!("Q{number}")),
+            ReplyDraft::pick([0]),
+        );
     }
-    let reply = Reply::pick([1]).with_note("长".repeat(500));
+    let reply = ReplyDraft::pick([1]).with_note("长".repeat(500));
     scratch.reply("/shop", &choice("Q11"), reply);
-    scratch.reply("/shop", &choice("Skipped"), Reply::skip());
-    scratch.reply("/blog", &choice("Elsewhere"), Reply::pick([0]));
+    scratch.reply("/shop", &choice("Skipped"), ReplyDraft::skip());
+    scratch.reply("/blog", &choice("Elsewhere"), ReplyDraft::pick([0]));
 
     let decisions = recent_decisions(&scratch.asking, Path::new("/shop"));
     assert_eq!(decisions.len(), RECENT_DECISIONS);
@@ -143,7 +147,7 @@ fn half_a_line_does_not_spoil_the_next_entry() {
     let scratch = Scratch::new();
     let half = b"{\"version\":1,\"id\":\"4c6f3858e6\",\"asked_at\":\"\xe4";
     std::fs::write(scratch.history().path(), half).unwrap();
-    scratch.reply("/shop", &choice("Which?"), Reply::pick([0]));
+    scratch.reply("/shop", &choice("Which?"), ReplyDraft::pick([0]));
     let contents = scratch.contents();
     assert_eq!((contents.entries.len(), contents.damaged), (1, 1));
 }
@@ -160,7 +164,7 @@ fn trimming_among_many_writers_drops_only_the_oldest_and_no_newer_record() {
             let (scratch, long) = (&scratch, &long);
             scope.spawn(move || {
                 for number in 0..EACH {
-                    let reply = Reply::text(long).with_note(long.replace('长', "短"));
+                    let reply = ReplyDraft::text(long).with_note(long.replace('长', "短"));
                     scratch.reply(&format!("/{writer}"), &text(&number.to_string()), reply);
                 }
             });
@@ -182,11 +186,11 @@ fn trimming_among_many_writers_drops_only_the_oldest_and_no_newer_record() {
 fn a_secret_is_not_stored_and_is_no_precedent() {
     let scratch = Scratch::new();
     let question = text("Is PGPASSWORD=hunter1 still the password?");
-    scratch.reply("/shop", &question, Reply::text("hunter2"));
+    scratch.reply("/shop", &question, ReplyDraft::text("hunter2"));
     let stored = std::fs::read_to_string(scratch.history().path()).unwrap();
     assert!(stored.contains("PGPASSWORD=******** still") && !stored.contains("hunter"));
     assert_eq!(scratch.marks("/shop", &question), [""; 0]);
-    scratch.reply("/shop", &question, Reply::text("It is"));
+    scratch.reply("/shop", &question, ReplyDraft::text("It is"));
     assert_eq!(scratch.marks("/shop", &question), ["It is"]);
 }
 
@@ -197,8 +201,12 @@ fn secrets_that_an_earlier_release_stored_are_masked_when_read() {
         details: Some("DETAILS".into()),
         ..choice("QUESTION")
     };
-    scratch.reply("/shop", &question, Reply::pick([0]).with_note("NOTE"));
-    scratch.reply("/shop", &text("Which password?"), Reply::text("ANSWER"));
+    scratch.reply("/shop", &question, ReplyDraft::pick([0]).with_note("NOTE"));
+    scratch.reply(
+        "/shop",
+        &text("Which password?"),
+        ReplyDraft::text("ANSWER"),
+    );
     let path = scratch.history().path();
     let mut stored = std::fs::read_to_string(&path).unwrap();
     for (place, secret) in [

@@ -4,7 +4,7 @@ use tempfile::TempDir;
 use super::*;
 use crate::ask::{Channel, Channels, Offer};
 use crate::env::{DATA_DIR_VARIABLE, Env};
-use crate::question::{Kind, Question, Reply, Tool};
+use crate::question::{Kind, Question, ReplyDraft, Seen, Tool};
 use crate::settings::Settings;
 
 /// What a channel does with each offer.
@@ -48,7 +48,11 @@ impl Channel for Fake {
 }
 
 fn said(race: &Race, via: Via) -> Outcome {
-    let answer = race.ticket.request().first().check(&Reply::text("Ada"));
+    let answer = race
+        .ticket
+        .request()
+        .first()
+        .check(&ReplyDraft::text("Ada"), Seen::All);
     Outcome::replied(via, vec![answer.unwrap()])
 }
 

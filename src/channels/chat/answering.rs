@@ -5,16 +5,16 @@ use std::path::PathBuf;
 use super::context::{ChatContext, not_saved};
 use super::message::{Message, Passage, Role, with_lines_replaced};
 use super::record::OpenCard;
-use super::state::{CardState, Effect};
+use super::state::{CardState, Effect, read_message};
 use crate::ask::board::Progress;
-use crate::question::{Answer, Invalid, Outcome, Reply, Status, limits};
+use crate::question::{Answer, Invalid, Outcome, ReplyDraft, Seen, Status, limits};
 use crate::wording::{Text, chat as words};
 
 /// Each error says why what the person did changed nothing.
 impl OpenCard {
     pub fn take(&mut self, effect: Effect, chat: &ChatContext) -> Result<(), Text> {
         match effect {
-            Effect::Reply(reply) => return self.answer(reply, chat),
+            Effect::Reply(draft, seen) => return self.answer(draft, seen, chat),
             Effect::Cancel => return self.cancel(chat),
             Effect::Back => self.go_back(chat),
             Effect::Redraw => {}
@@ -58,7 +58,7 @@ impl OpenCard {
             self.state.attach(&question, style, &words, pictures)
         };
         passage.role = match effect {
-            Effect::Reply(_) => Role::ReplyTo(self.answered.len()),
+            Effect::Reply(..) => Role::ReplyTo(self.answered.len()),
             _ => Role::NoteOn(self.answered.len()),
         };
         if let Err(why) = self.take(effect, chat) {
@@ -94,10 +94,8 @@ impl OpenCard {
             return is_replaced.then_some(()).ok_or_else(words::edit_not_taken);
         };
         if role == Role::ReplyTo(index) {
-            let reply = Reply::text(new)
-                .with_attachments(answer.attachments.clone())
-                .having_seen_all(!answer.saw_only_part);
-            let checked = question.check(&reply);
+            let draft = read_message(question, new).with_attachments(answer.attachments.clone());
+            let checked = question.check(&draft, Seen::all_if(!answer.saw_only_part));
             *answer = checked.map_err(|invalid| words::not_taken(invalid.explain()))?;
         } else {
             let note = answer.free_text.as_deref().unwrap_or_default();
@@ -108,9 +106,12 @@ impl OpenCard {
     }
 
     /// Takes a reply to the question on show. The last one settles the request.
-    fn answer(&mut self, reply: Reply, chat: &ChatContext) -> Result<(), Text> {
+    fn answer(&mut self, draft: ReplyDraft, seen: Seen, chat: &ChatContext) -> Result<(), Text> {
         let question = self.question();
-        let checked = question.check(&reply.with_attachments(self.state.attachments.clone()));
+        let checked = question.check(
+            &draft.with_attachments(self.state.attachments.clone()),
+            seen,
+        );
         let mut answer = checked.map_err(|invalid| invalid.explain())?;
         answer.saw_only_part |= self.shown_pictures().any(|shown| shown.problem.is_some());
         let answers = [self.answered.clone(), vec![answer]].concat();

@@ -1,8 +1,6 @@
 //! The names of a card's controls. A button in a form reports its name and nothing else, so the
 //! name says which question it belongs to, which edition of the card, and what it does.
 
-use serde::{Deserialize, Serialize};
-
 use super::message::Position;
 
 /// Starts every name. A card whose record has another version has another, so that no program
@@ -103,12 +101,4 @@ impl Button {
         };
         Some(Self { edition, action })
     }
-}
-
-/// What a card's boxes held when a button was tapped.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Filled {
-    pub text: String,
-    pub word: String,
-    pub ticks: Vec<usize>,
 }

@@ -32,7 +32,7 @@ fn check(input: &[u8]) {
     for event in events.into_iter().flatten() {
         match event {
             Event::Tap(tap) => {
-                assert!(tap.filled.ticks.iter().all(|&it| it < limits::OPTIONS));
+                assert!(tap.filled.picks().all(|it| it < limits::OPTIONS));
                 let renamed = |it: &Button| Button::named(&it.edition.button(it.action));
                 assert_eq!(tap.button.as_ref().and_then(renamed), tap.button);
             }

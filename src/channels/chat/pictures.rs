@@ -12,7 +12,7 @@ use super::record::{CardRecord, OpenCard, ShownPicture};
 use crate::ask::board::Posting;
 use crate::disk;
 use crate::picture::{self, Attachments, Picture};
-use crate::question::{Image, Question};
+use crate::question::{Image, Question, Row};
 use crate::wording::{Part, Text, chat as words, common};
 
 /// Comes before the card, which names those that failed.
@@ -63,8 +63,12 @@ fn options_with(question: &Question, image: &Image) -> Vec<usize> {
 }
 
 fn caption(picture: &ShownPicture, questions: &[Question]) -> Text {
-    let options = &questions[picture.question].options;
-    let labels = (picture.options.iter()).map(|&at| format!("{}. {}", at + 1, options[at].label));
+    let question = &questions[picture.question];
+    let labels = picture.options.iter().map(|&at| {
+        question
+            .row(Row::Option(at))
+            .numbered_label(question.language())
+    });
     let name = match picture.options.is_empty() {
         true => Text::verbatim(&picture.name),
         false => Text::verbatim(line(&Vec::from_iter(labels).join(" / "), 200)),

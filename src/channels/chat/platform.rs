@@ -5,11 +5,12 @@ use std::time::Duration;
 use futures_util::future::BoxFuture;
 use serde_json::Value;
 
-use super::button::{Button, Filled};
+use super::button::Button;
 use super::card::ChatStyle;
 use super::error::Error;
 use super::message::{Message, Position};
 use crate::picture::Picture;
+use crate::question::ReplyDraft;
 
 pub type Attempt<'a, T> = BoxFuture<'a, Result<T, Error>>;
 
@@ -117,7 +118,7 @@ pub struct Tap {
     pub message_id: String,
     /// `None` if it is not one of ours.
     pub button: Option<Button>,
-    pub filled: Filled,
+    pub filled: ReplyDraft,
 }
 
 /// A passing message, a card to replace the tapped one, or both.

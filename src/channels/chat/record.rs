@@ -233,7 +233,7 @@ impl OpenCard {
     /// Whether the person has asked to add a note, and has yet to type it.
     pub fn awaits_note(&self) -> bool {
         let filled = self.state.filled.as_ref();
-        self.state.wants_note && filled.is_none_or(|filled| filled.text.is_empty())
+        self.state.wants_note && filled.is_none_or(|filled| filled.note.is_empty())
     }
 
     pub fn question(&self) -> &Question {

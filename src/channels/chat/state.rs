@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::button::{ButtonAction, Filled};
+use super::button::ButtonAction;
 use super::card::{ChatStyle, Pages};
 use super::message::with_lines_replaced;
-use crate::question::{Invalid, Kind, Question, Reply, Row};
+use crate::question::{Invalid, Kind, Question, ReplyDraft, Row, Seen, Verdict};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct CardState {
@@ -15,7 +15,7 @@ pub struct CardState {
     /// The last page that the person has read on to.
     furthest: usize,
     /// What the boxes held when the page was turned. On a card with none, what stands for them.
-    pub filled: Option<Filled>,
+    pub filled: Option<ReplyDraft>,
     pub wants_note: bool,
     /// They go with whatever is answered.
     pub attachments: Vec<PathBuf>,
@@ -24,7 +24,7 @@ pub struct CardState {
 /// What a tap or a message comes to.
 pub enum Effect {
     Redraw,
-    Reply(Reply),
+    Reply(ReplyDraft, Seen),
     Back,
     Cancel,
 }
@@ -36,7 +36,7 @@ impl CardState {
 
     /// Whether a message would be a note rather than the reply.
     pub fn is_noting(&self, question: &Question) -> bool {
-        let has_begun = |it: &Filled| !it.ticks.is_empty() || !it.text.is_empty();
+        let has_begun = |draft: &ReplyDraft| !draft.is_blank();
         let has_begun = self.filled.as_ref().is_some_and(has_begun) || !self.attachments.is_empty();
         question.takes_note && (self.wants_note || has_begun)
     }
@@ -46,12 +46,21 @@ impl CardState {
         question: &Question,
         style: &ChatStyle,
         action: ButtonAction,
-        boxes: &Filled,
+        boxes: &ReplyDraft,
     ) -> Effect {
-        let mut filled = match style.has_boxes() {
-            true => boxes.clone(),
-            false => self.filled.clone().unwrap_or_default(),
-        };
+        let mut filled = self.filled.clone().unwrap_or_default();
+        if style.has_boxes() {
+            // The word may have come as a message, and its box has then gone.
+            let word = if boxes.word.is_empty() {
+                filled.word
+            } else {
+                boxes.word.clone()
+            };
+            filled = ReplyDraft {
+                word,
+                ..boxes.clone()
+            };
+        }
         match action {
             ButtonAction::Back => return Effect::Back,
             ButtonAction::Cancel => return Effect::Cancel,
@@ -60,17 +69,15 @@ impl CardState {
                 self.furthest = self.furthest.max(self.page);
             }
             ButtonAction::Tick(index, is_ticked) => {
-                filled.ticks.retain(|&it| it != index);
-                filled.ticks.extend(is_ticked.then_some(index));
+                filled.rows.retain(|&row| row != Row::Option(index));
+                filled.rows.extend(is_ticked.then_some(Row::Option(index)));
             }
             ButtonAction::AddNote => self.wants_note = true,
-            ButtonAction::DropNote => (self.wants_note, filled.text) = (false, String::new()),
+            ButtonAction::DropNote => (self.wants_note, filled.note) = (false, String::new()),
             ButtonAction::DropPictures => self.attachments.clear(),
             _ => {
-                if let Some(reply) = reply(question, action, &filled) {
-                    return Effect::Reply(
-                        reply.having_seen_all(self.has_shown_all(question, style)),
-                    );
+                if let Some(draft) = submitted(question, action, filled.clone()) {
+                    return self.reply(question, style, draft);
                 }
             }
         }
@@ -78,19 +85,22 @@ impl CardState {
         Effect::Redraw
     }
 
-    /// A message. On a card with no boxes it may stand for one, but a yes still takes the button.
+    /// A message. It may be a pick, a note or the confirmation's word, but a yes still takes the button.
     pub fn hear(
         &mut self,
         question: &Question,
         style: &ChatStyle,
         words: &str,
     ) -> Result<Effect, Invalid> {
-        let word = question.confirm_word().filter(|_| !style.has_boxes());
-        match word.filter(|word| word.eq_ignore_ascii_case(words.trim())) {
-            Some(word) if word != words.trim() => return Err(Invalid::WrongWord(word.into())),
+        let has_word = question
+            .read(words)
+            .is_ok_and(|named| !named.word.is_empty());
+        let is_meant = |word: &&str| has_word || word.eq_ignore_ascii_case(words.trim());
+        match question.confirm_word().filter(is_meant) {
+            Some(word) if !has_word => return Err(Invalid::WrongWord(word.into())),
             Some(word) => self.filled.get_or_insert_default().word = word.into(),
             None if !style.has_boxes() && self.is_noting(question) => self.add_to_note(words),
-            None => return Ok(self.typed(question, style, words)),
+            None => return Ok(self.reply(question, style, read_message(question, words))),
         }
         Ok(Effect::Redraw)
     }
@@ -107,7 +117,7 @@ impl CardState {
         let is_reply = takes_words && (style.has_boxes() || !self.is_noting(question));
         self.attachments.extend(pictures);
         if is_reply {
-            return self.typed(question, style, words);
+            return self.reply(question, style, read_message(question, words));
         }
         self.add_to_note(words);
         Effect::Redraw
@@ -120,37 +130,45 @@ impl CardState {
             filled.word.clear();
             return false;
         }
-        let note = with_lines_replaced(&filled.text, old, new);
-        note.map(|note| filled.text = note).is_some()
+        let note = with_lines_replaced(&filled.note, old, new);
+        note.map(|note| filled.note = note).is_some()
     }
 
-    fn typed(&self, question: &Question, style: &ChatStyle, words: &str) -> Effect {
-        Effect::Reply(Reply::text(words).having_seen_all(self.has_shown_all(question, style)))
+    fn reply(&self, question: &Question, style: &ChatStyle, draft: ReplyDraft) -> Effect {
+        Effect::Reply(draft, Seen::all_if(self.has_shown_all(question, style)))
     }
 
     fn add_to_note(&mut self, words: &str) {
-        let note = &mut self.filled.get_or_insert_default().text;
-        *note = format!("{note}\n{words}").trim().to_owned();
+        self.filled.get_or_insert_default().add_to_note(words);
     }
 }
 
-fn reply(question: &Question, action: ButtonAction, filled: &Filled) -> Option<Reply> {
-    let Filled { text, word, ticks } = filled;
-    let rows = match (action, &question.kind) {
-        (ButtonAction::UseDefault, Kind::Text(field)) => {
-            return Some(Reply::text(field.default.clone()?).with_note(text));
+/// A pick, or else the person's own words. A confirmation's buttons have no numbers.
+pub fn read_message(question: &Question, words: &str) -> ReplyDraft {
+    let may_pick = !question.is_confirmation() || Verdict::named(words) == Some(Verdict::No);
+    match question.read(words) {
+        Ok(named) if may_pick && named.rows != [Row::Custom] => named,
+        _ => ReplyDraft::text(words),
+    }
+}
+
+/// A card has one box for words, which `draft` holds as its note.
+fn submitted(
+    question: &Question,
+    action: ButtonAction,
+    mut draft: ReplyDraft,
+) -> Option<ReplyDraft> {
+    match (action, &question.kind) {
+        (ButtonAction::UseDefault, Kind::Text(field)) => draft.text = field.default.clone()?,
+        (ButtonAction::Skip, _) => {
+            (draft.declines, draft.text) = (true, std::mem::take(&mut draft.note))
         }
-        (ButtonAction::Skip, kind) => {
-            // The box may hold a suggestion, which is not the person's reason.
-            let is_suggested = matches!(kind, Kind::Text(it) if it.default.as_ref() == Some(text));
-            return Some(question.refusal(&[word, if is_suggested { "" } else { text }]));
-        }
-        (ButtonAction::SendText, _) => vec![Row::Custom],
-        (ButtonAction::End, _) => vec![Row::End],
-        (ButtonAction::Pick(index), _) => vec![Row::Option(index)],
-        (ButtonAction::PickTicked, _) if ticks.is_empty() => vec![Row::NoneOfThem],
-        (ButtonAction::PickTicked, _) => ticks.iter().copied().map(Row::Option).collect(),
+        (ButtonAction::SendText, _) => draft.rows.push(Row::Custom),
+        (ButtonAction::End, _) => draft.rows = vec![Row::End],
+        (ButtonAction::Pick(index), _) => draft.rows = vec![Row::Option(index)],
+        (ButtonAction::PickTicked, _) if draft.rows.is_empty() => draft.rows.push(Row::NoneOfThem),
+        (ButtonAction::PickTicked, _) => {}
         _ => return None,
-    };
-    Some(question.reply(&rows, text).with_word(word))
+    }
+    Some(draft)
 }

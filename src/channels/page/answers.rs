@@ -1,10 +1,8 @@
 //! The answers being filled in, and what each button does with them. No I/O.
 
-use super::form::{self, FieldValues, Post, Submit};
+use super::form::{self, Post, Submit};
 use crate::ask::board::Progress;
-use crate::question::{Answer, Invalid, Outcome, Question, Reply, Request, Status, Via};
-
-type ReadDraft = fn(&FieldValues, &Question) -> Reply;
+use crate::question::{Answer, Invalid, Outcome, Question, ReplyDraft, Request, Seen, Status, Via};
 
 #[derive(Clone, Debug)]
 pub struct Answers {
@@ -16,12 +14,14 @@ pub struct Answers {
 
 #[derive(Clone, Debug, Default)]
 pub struct AnswerLine {
-    pub draft: FieldValues,
+    pub draft: ReplyDraft,
+    /// The person's own text, while a suggestion stands in its place.
+    pub replaced: String,
     /// Set only by a button, and only for as long as the draft stays as it was.
     pub saved: Option<Answer>,
     pub problem: Option<Flaw>,
     /// As the tab that posted last reports it.
-    saw_only_part: bool,
+    has_seen_all: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -92,7 +92,7 @@ impl Answers {
 
     pub fn enter(&mut self, form: &Post) {
         for (at, (line, draft)) in self.lines.iter_mut().zip(&form.drafts).enumerate() {
-            line.saw_only_part = !form.has_seen_all[at];
+            line.has_seen_all = form.has_seen_all[at];
             let is_covered = form.action.covers(at);
             // A tab that has not heard of an answer saved in another must not undo it.
             let is_behind = line.saved.is_some() && form.is_untouched(at);
@@ -102,6 +102,7 @@ impl Answers {
             };
             if is_taken && (line.draft != *draft || form.action == Submit::Edit(at)) {
                 line.draft = draft.clone();
+                line.replaced.clone_from(&form.replaced[at]);
                 line.saved = None;
             }
         }
@@ -114,19 +115,15 @@ impl Answers {
             Submit::Send => return self.send(questions),
             Submit::Decline => return self.decline(request),
             Submit::Cancel => return Some(self.cut_short(request, Status::Cancelled)),
-            Submit::Save(at) => self.turn_to(at).save(&questions[at], FieldValues::reply),
-            Submit::Skip(at) => self.turn_to(at).save(&questions[at], FieldValues::skip),
+            Submit::Save(at) => self.turn_to(at).save(&questions[at], false),
+            Submit::Skip(at) => self.turn_to(at).save(&questions[at], true),
             Submit::Suggest(at, which) => {
                 let text = *form::suggestions(&questions[at]).get(which)?;
-                let line = self.turn_to(at);
-                line.draft.replace_text(&questions[at], text.clone());
-                line.saved = None;
+                self.turn_to(at).replace_text(&questions[at], text.clone());
             }
             Submit::Restore(at) => {
-                let line = self.turn_to(at);
-                let text = std::mem::take(&mut line.draft.replaced);
-                line.draft.replace_text(&questions[at], text);
-                line.saved = None;
+                let text = std::mem::take(&mut self.lines[at].replaced);
+                self.turn_to(at).replace_text(&questions[at], text);
             }
             Submit::Edit(_) => {}
         }
@@ -147,7 +144,7 @@ impl Answers {
                 None if is_batch && line.draft.is_blank() => {
                     line.problem = Some(Flaw::Untouched);
                 }
-                None => line.save(question, FieldValues::reply),
+                None => line.save(question, false),
             }
         }
         let answers = self.progress().answers.into_iter().collect::<Option<_>>()?;
@@ -160,7 +157,7 @@ impl Answers {
         let each = self.lines.iter_mut().zip(request.questions());
         for ((line, question), answer) in each.zip(&mut outcome.answers) {
             if line.saved.is_none() {
-                match line.check(question, FieldValues::skip) {
+                match line.check(question, true) {
                     Ok(declined) => *answer = declined,
                     Err(invalid) => line.problem = Some(Flaw::Invalid(invalid)),
                 }
@@ -181,14 +178,25 @@ impl AnswerLine {
             .take_if(|saved| old.saved.as_ref() != Some(saved));
     }
 
-    fn check(&self, question: &Question, read: ReadDraft) -> Result<Answer, Invalid> {
-        let reply = read(&self.draft, question).having_seen_all(!self.saw_only_part);
-        // The ids stand in for paths until the answer leaves the page.
-        question.check(&reply.with_attachments(self.draft.pictures.iter().map(Into::into)))
+    /// Keeps what the person had typed, if anything, in `replaced`.
+    fn replace_text(&mut self, question: &Question, text: String) {
+        let old = std::mem::replace(&mut self.draft.text, text);
+        if !old.trim().is_empty() && !form::suggestions(question).contains(&&old) {
+            self.replaced = old;
+        }
+        self.saved = None;
     }
 
-    fn save(&mut self, question: &Question, read: ReadDraft) {
-        (self.saved, self.problem) = match self.check(question, read) {
+    fn check(&self, question: &Question, declines: bool) -> Result<Answer, Invalid> {
+        let draft = ReplyDraft {
+            declines,
+            ..self.draft.clone()
+        };
+        question.check(&draft, Seen::all_if(self.has_seen_all))
+    }
+
+    fn save(&mut self, question: &Question, declines: bool) {
+        (self.saved, self.problem) = match self.check(question, declines) {
             Ok(answer) => (Some(answer), None),
             Err(invalid) => (None, Some(Flaw::Invalid(invalid))),
         };

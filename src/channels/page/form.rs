@@ -2,14 +2,17 @@
 
 use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::PathBuf;
 
-use crate::question::{Kind, Question, Reply, Row, limits};
+use crate::question::{Kind, Question, ReplyDraft, Row, limits};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Post {
     pub action: Submit,
-    /// One for each question.
-    pub drafts: Vec<FieldValues>,
+    /// One for each question. Ids from `Uploads` stand in for the paths of pictures.
+    pub drafts: Vec<ReplyDraft>,
+    /// The person's own text, while a suggestion stands in its place.
+    pub replaced: Vec<String>,
     /// The fingerprint of each draft as this tab was given it.
     shown: Vec<Option<u64>>,
     /// Whether all of each text has been on screen. Without the script nobody can tell, but then
@@ -33,25 +36,12 @@ pub enum Submit {
     Edit(usize),
 }
 
-/// What stands in one question's fields.
-#[derive(Clone, Debug, Default, PartialEq, Hash)]
-pub struct FieldValues {
-    pub rows: Vec<Row>,
-    pub text: String,
-    /// Under a list of options this one box is the note or, with no pick, the custom reply.
-    pub note: String,
-    pub word: String,
-    /// The person's own text, while a suggestion stands in its place.
-    pub replaced: String,
-    /// Ids from `Uploads`.
-    pub pictures: Vec<String>,
-}
-
 impl Post {
     /// `None` for anything that the page would not have posted.
     pub fn read(body: &[u8], question_count: usize) -> Option<Self> {
         let position = |text: &str| text.parse().ok().filter(|&at| at < question_count);
-        let mut drafts = vec![FieldValues::default(); question_count];
+        let mut drafts = vec![ReplyDraft::default(); question_count];
+        let mut replaced = vec![String::new(); question_count];
         let mut shown = vec![None; question_count];
         let mut has_seen_all = vec![true; question_count];
         let mut action = None;
@@ -69,8 +59,8 @@ impl Post {
                 "text" => draft.text = value,
                 "note" => draft.note = value,
                 "word" => draft.word = value,
-                "replaced" => draft.replaced = value,
-                "pictures" => draft.pictures = read_ids(&value)?,
+                "replaced" => replaced[at] = value,
+                "pictures" => draft.attachments = read_ids(&value)?,
                 "shown" => shown[at] = Some(value.parse().ok()?),
                 "seen" => has_seen_all[at] = value != "part",
                 _ => return None,
@@ -79,6 +69,7 @@ impl Post {
         action.map(|action| Self {
             action,
             drafts,
+            replaced,
             shown,
             has_seen_all,
         })
@@ -86,7 +77,7 @@ impl Post {
 
     /// Whether this question's fields came back as the tab was given them.
     pub fn is_untouched(&self, at: usize) -> bool {
-        self.shown[at] == Some(self.drafts[at].fingerprint())
+        self.shown[at] == Some(fingerprint(&self.drafts[at]))
     }
 }
 
@@ -134,7 +125,7 @@ impl fmt::Display for Submit {
     }
 }
 
-fn read_ids(value: &str) -> Option<Vec<String>> {
+fn read_ids(value: &str) -> Option<Vec<PathBuf>> {
     let is_plain = value.bytes().all(|it| it.is_ascii_hexdigit() || it == b' ');
     // One too many is enough for the validator to refuse them.
     let ids = value.split_whitespace().take(limits::PICTURES + 1);
@@ -159,43 +150,10 @@ pub fn row_value(row: Row) -> Option<String> {
     }
 }
 
-impl FieldValues {
-    pub fn fingerprint(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        self.hash(&mut hasher);
-        hasher.finish()
-    }
-
-    /// Keeps what the person had typed, if anything, in `replaced`.
-    pub fn replace_text(&mut self, question: &Question, text: String) {
-        let old = std::mem::replace(&mut self.text, text);
-        if !old.trim().is_empty() && !suggestions(question).contains(&&old) {
-            self.replaced = old;
-        }
-    }
-
-    pub fn is_blank(&self) -> bool {
-        self.rows.is_empty() && !self.has_own_content()
-    }
-
-    /// Words or pictures.
-    pub fn has_own_content(&self) -> bool {
-        !(self.text.trim().is_empty() && self.note.trim().is_empty() && self.pictures.is_empty())
-    }
-
-    pub fn reply(&self, question: &Question) -> Reply {
-        match question.kind {
-            Kind::Text(_) => Reply::text(&self.text).with_note(&self.note),
-            _ => question.reply(&self.rows, &self.note).with_word(&self.word),
-        }
-    }
-
-    /// Whatever was typed is the reason, except a secret.
-    pub fn skip(&self, question: &Question) -> Reply {
-        let is_secret = matches!(&question.kind, Kind::Text(field) if field.secret);
-        let text = if is_secret { "" } else { self.text.trim() };
-        question.refusal(&[text, &self.word, &self.note])
-    }
+pub fn fingerprint(draft: &ReplyDraft) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    draft.hash(&mut hasher);
+    hasher.finish()
 }
 
 /// A text question's default, then last time's answer. Neither is filled in until asked for.

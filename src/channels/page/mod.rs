@@ -97,6 +97,7 @@ fn is_on_standing_page(race: &Race) -> bool {
     race.ticket.outcome().is_none()
         && race.ticket.is_posted()
         && race.asking.data_dir().is_some_and(has_tab)
+        && race.asking.board().is_some_and(|board| board.is_attended())
 }
 
 impl PageChannel {

@@ -39,7 +39,12 @@ impl Uploads {
         }
         // With room for a few that no draft has named yet.
         if self.held.len() >= limits::PICTURES * (drafts.lines.len() + 1) {
-            let is_named = |id| drafts.lines.iter().any(|it| it.draft.pictures.contains(id));
+            let is_named = |id: &str| {
+                drafts
+                    .lines
+                    .iter()
+                    .any(|line| line.draft.attachments.contains(&id.into()))
+            };
             let unnamed = self.held.iter().position(|it| !is_named(&it.id));
             self.held.remove(unnamed.unwrap_or(0));
         }

@@ -1,4 +1,6 @@
 //! A text field of several lines, which moves and deletes by what a reader sees as one character.
+//!
+//! `ratatui-textarea` wraps at word boundaries, which lets a Chinese line start with a comma.
 
 use std::ops::Range;
 
@@ -6,28 +8,37 @@ use ratatui::text::Line;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::Key;
-use super::layout::{View, breaks};
-use crate::text::width;
+use super::layout::View;
+use crate::text::{breaks, printable, width};
 
+/// What a field remembers besides its text.
 #[derive(Default)]
-pub struct Editor {
-    text: String,
-    /// A byte offset.
-    cursor: usize,
+pub struct Caret {
+    /// The bytes after it, so that a new one stands at the end of any text.
+    from_end: usize,
     /// As last drawn.
     columns: Option<usize>,
 }
 
-impl Editor {
-    pub fn text(&self) -> &str {
-        &self.text
+/// One edit or drawing of a text that is kept elsewhere.
+pub struct Editor<'a> {
+    text: &'a mut String,
+    /// A byte offset.
+    cursor: usize,
+    caret: &'a mut Caret,
+}
+
+impl<'a> Editor<'a> {
+    pub fn new(text: &'a mut String, caret: &'a mut Caret) -> Self {
+        let cursor = text.floor_char_boundary(text.len().saturating_sub(caret.from_end));
+        Self {
+            text,
+            cursor,
+            caret,
+        }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.text.is_empty()
-    }
-
-    pub fn insert(&mut self, text: &str) {
+    fn insert(&mut self, text: &str) {
         let mut text = text.replace("\r\n", "\n").replace('\r', "\n");
         text.retain(|character| !character.is_control() || "\n\t".contains(character));
         self.text.insert_str(self.cursor, &text);
@@ -56,16 +67,17 @@ impl Editor {
             Key::DeleteToEnd => self.delete(self.cursor..self.line().end),
             _ => {}
         }
+        self.caret.from_end = self.text.len() - self.cursor;
         before != (self.cursor, self.text.len())
     }
 
     pub fn view(&mut self, columns: usize) -> View {
         // The last column is for the cursor.
-        let columns = *self.columns.insert(columns.saturating_sub(1));
+        let columns = *self.caret.columns.insert(columns.saturating_sub(1));
         let (text, rows) = self.rows();
         let row = self.row_of_cursor(&rows);
         let column = width(&text[rows[row].start..self.cursor]).min(columns);
-        let line = |row: Range<usize>| Line::raw(text[row].to_owned());
+        let line = |row: Range<usize>| Line::raw(printable(&text[row]).replace('\n', " "));
         View {
             lines: rows.into_iter().map(line).collect(),
             cursor: Some((column, row)),
@@ -74,7 +86,10 @@ impl Editor {
 
     /// The text as drawn, byte for byte, and its rows. There is always one.
     fn rows(&self) -> (String, Vec<Range<usize>>) {
-        let (text, columns) = (self.text.replace('\t', " "), self.columns.unwrap_or(80));
+        let (text, columns) = (
+            self.text.replace('\t', " "),
+            self.caret.columns.unwrap_or(80),
+        );
         let (mut rows, mut at) = (Vec::new(), 0);
         for line in text.split('\n') {
             let pieces = breaks(line, columns, columns).into_iter();
@@ -140,31 +155,36 @@ impl Editor {
 mod tests {
     use super::*;
 
-    fn after(text: &str, keys: &[Key]) -> Editor {
-        let mut editor = Editor::default();
-        editor.insert(text);
-        editor.view(9);
-        for key in keys {
-            editor.press(key);
+    /// The text, and where its cursor is drawn.
+    fn after(pasted: &str, keys: &[Key]) -> (String, Option<(usize, usize)>) {
+        let (mut text, mut caret) = (String::new(), Caret::default());
+        for key in [&Key::Paste(pasted.into())].into_iter().chain(keys) {
+            Editor::new(&mut text, &mut caret).view(9);
+            Editor::new(&mut text, &mut caret).press(key);
         }
-        editor
+        let cursor = Editor::new(&mut text, &mut caret).view(9).cursor;
+        (text, cursor)
     }
 
     #[test]
     fn backspace_takes_a_whole_cluster() {
-        let editor = after("好e\u{301}👩‍👩‍👧", &[Key::Backspace, Key::Backspace]);
-        assert_eq!(editor.text(), "好");
+        assert_eq!(
+            after("好e\u{301}👩‍👩‍👧", &[Key::Backspace, Key::Backspace]).0,
+            "好"
+        );
     }
 
     #[test]
     fn the_cursor_counts_wide_characters_twice_across_rows() {
-        assert_eq!(after("一二三四五六", &[]).view(9).cursor, Some((4, 1)));
-        let editor = after("一二三四五六", &[Key::Up, Key::Char('x')]);
-        assert_eq!(editor.text(), "一二x三四五六");
+        assert_eq!(after("一二三四五六", &[]).1, Some((4, 1)));
+        assert_eq!(
+            after("一二三四五六", &[Key::Up, Key::Char('x')]).0,
+            "一二x三四五六"
+        );
     }
 
     #[test]
     fn a_paste_keeps_its_lines_and_tabs_but_no_escape() {
-        assert_eq!(after("a\r\n\tb\rc\x1b[2J", &[]).text(), "a\n\tb\nc[2J");
+        assert_eq!(after("a\r\n\tb\rc\x1b[2J", &[]).0, "a\n\tb\nc[2J");
     }
 }

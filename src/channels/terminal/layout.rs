@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
-use unicode_segmentation::UnicodeSegmentation;
 
-use crate::text::width;
+use crate::question::presentation::{DiffKind, Mark, Section, marked_lines};
+use crate::text::{breaks, width};
 use crate::wording::{Language, Part, Text, terminal as words};
 
 pub type Lines = Vec<Line<'static>>;
@@ -62,40 +62,35 @@ impl View {
     }
 }
 
-/// Where to break one line of text. The pieces cover all of it, and spaces may overhang.
-pub fn breaks(text: &str, first_columns: usize, later_columns: usize) -> Vec<Range<usize>> {
-    let mut starts = vec![0];
-    let (mut at, mut used, mut columns) = (0, 0, first_columns);
-    for word in textwrap::WordSeparator::UnicodeBreakProperties.find_words(text) {
-        let pieces = match width(word.word) > later_columns {
-            true => word.word.graphemes(true).collect(),
-            false => vec![word.word],
-        };
-        for piece in pieces {
-            if used > 0 && used + width(piece) > columns {
-                starts.push(at);
-                (used, columns) = (0, later_columns);
-            }
-            used += width(piece);
-            at += piece.len();
-        }
-        used += word.whitespace.len();
-        at += word.whitespace.len();
-    }
-    let ends = starts.iter().skip(1).copied().chain([text.len()]);
-    starts
-        .iter()
-        .zip(ends)
-        .map(|(&from, to)| from..to)
-        .collect()
-}
-
 pub fn wrap(line: impl Into<Line<'static>>, columns: usize) -> Lines {
     wrap_hanging(&line.into(), columns, 0)
 }
 
+/// A model's text, in the `base` style where it asks for no other.
+pub fn styled(sections: &[Section], columns: usize, base: Style) -> Lines {
+    let style = |mark| match mark {
+        Mark::Plain => base,
+        Mark::Heading | Mark::Bold => base.bold(),
+        Mark::Italic => base.italic(),
+        Mark::Code => base.green(),
+        Mark::Diff(DiffKind::Heading) => ACCENT,
+        Mark::Diff(DiffKind::Added) => Style::new().green(),
+        Mark::Diff(DiffKind::Removed) => Style::new().red(),
+        Mark::Diff(DiffKind::Context) => Style::new(),
+    };
+    let mut lines = Vec::new();
+    for line in marked_lines(sections) {
+        let spans = line
+            .runs
+            .iter()
+            .map(|(mark, text)| Span::styled(text, style(*mark)));
+        lines.extend(wrap_hanging(&spans.collect(), columns, line.hang()));
+    }
+    lines
+}
+
 /// The lines after the first are indented by `hang`.
-pub fn wrap_hanging(line: &Line<'_>, columns: usize, hang: usize) -> Lines {
+fn wrap_hanging(line: &Line<'_>, columns: usize, hang: usize) -> Lines {
     let hang = hang.min(columns / 2);
     let text = line.to_string();
     // The span that the next piece starts in, and where that span starts.
@@ -267,6 +262,28 @@ mod tests {
     fn words_stay_whole_unless_they_cannot() {
         assert_eq!(wrapped("- one two", 7, 2), ["- one", "  two"]);
         assert_eq!(wrapped("a bcdefgh", 4, 0), ["a bc", "defg", "h"]);
+    }
+
+    #[test]
+    fn bold_text_and_the_lines_of_a_diff_have_their_styles() {
+        let source = "**注意：**不要删除\n@@ -1,2 +1,2 @@\n same\n-old\n+new";
+        let lines = styled(
+            &crate::question::presentation::sections(source),
+            80,
+            Style::new(),
+        );
+        let styles: Vec<_> = lines.iter().map(|line| line.spans[1].style).collect();
+        let plain = Style::new();
+        assert_eq!(
+            styles,
+            [
+                plain.bold(),
+                plain.cyan(),
+                plain,
+                plain.red(),
+                plain.green()
+            ]
+        );
     }
 
     #[test]

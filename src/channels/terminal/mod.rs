@@ -10,7 +10,6 @@ mod guard;
 pub mod inbox;
 mod input;
 mod layout;
-mod markdown;
 pub mod prompt;
 mod screen;
 
@@ -21,8 +20,6 @@ use futures_util::FutureExt;
 use form::{Form, FormEvent, Surround};
 use guard::KeyGuard;
 use input::{Input, Key};
-pub use markdown::excerpt;
-pub use markdown::plain_lines;
 pub use screen::{Screen, ScreenMode};
 
 use crate::ask::{AskContext, Channel, Occasion, Offer, Race};

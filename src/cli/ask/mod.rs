@@ -12,10 +12,10 @@ use console::style;
 use super::output::{Output, emit, note, say};
 use crate::ask::{AskContext, Asker, Race, Report, Ticket};
 use crate::channels::CHANNELS;
-use crate::channels::terminal::{self, Screen, ScreenMode, prompt};
+use crate::channels::terminal::{Screen, ScreenMode, prompt};
 use crate::env::Env;
 use crate::error::Exit;
-use crate::question::{Outcome, Status, Via};
+use crate::question::{Outcome, Status, Via, presentation};
 use crate::settings::{Fallback, Loaded};
 use crate::text::{one_line, printable, shorten};
 use crate::wording::{Part, Text, asking as words, common, picture};
@@ -142,7 +142,7 @@ fn why_unanswered(report: &Report, problems: Option<Text>) -> Text {
 /// One line stays where the form was, with the answer if stdout takes that elsewhere.
 fn leave_record(ticket: &Ticket, outcome: &Outcome) {
     let question = ticket.request().first();
-    let mut line = style(terminal::excerpt(question.gist(), 60))
+    let mut line = style(presentation::excerpt(question.gist(), 60))
         .for_stderr()
         .bold()
         .to_string();

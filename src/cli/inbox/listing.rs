@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 
 use crate::ask::board::{Board, Listing};
 use crate::cli::output::{Output, say};
-use crate::question::{Kind, Question};
+use crate::question::Question;
+use crate::question::presentation::Remark;
 use crate::text::{one_line, printable};
 use crate::wording::common::duration;
 use crate::wording::{Part, asking as words, picture};
@@ -16,12 +17,15 @@ const SCREENFUL: usize = 20;
 pub fn print(board: &Board, output: Output) {
     let listings = board.open_questions();
     let items: Vec<_> = listings.iter().map(item).collect();
-    output.report(&json!({ "items": items }), || {
+    let old = board.old_postings();
+    output.report(&json!({"items": items, "needs_restart": old}), || {
         listings.iter().for_each(print_one);
-        say(match listings.as_slice() {
-            [] => words::no_open_questions(),
-            _ => words::how_to_answer(),
-        });
+        old.iter().for_each(|posting| say(posting.notice()));
+        if !listings.is_empty() {
+            say(words::how_to_answer());
+        } else if old.is_empty() {
+            say(words::no_open_questions());
+        }
     });
     for Listing { posting, .. } in &listings {
         if (posting.request.questions().iter()).any(Question::needs_reading) {
@@ -107,24 +111,20 @@ fn print_one(Listing { posting, page }: &Listing) {
 
 fn in_full(question: &Question) -> String {
     let language = question.language();
-    let mut lines = vec![question.whole_text().trim_end().to_owned()];
-    let paths = question.images.iter().map(|it| it.path.to_string_lossy());
-    lines.extend(paths.map(|path| picture::named(one_line(&path)).to(language)));
-    let remarks = match &question.kind {
-        Kind::Confirm { word } => [word.as_ref().map(words::word_to_type), None],
-        Kind::CheckIn { difficulties, .. } => {
-            [difficulties.as_ref().map(words::difficulties_are), None]
+    let mut lines = vec![question.as_markdown(language)];
+    for remark in question.remarks() {
+        match remark {
+            Remark::Word(word) => lines.push(words::word_to_type(word).to(language)),
+            Remark::LastTime(_) => {}
+            _ => lines.push(remark.text().to(language)),
         }
-        Kind::Text(field) => [
-            field.placeholder.as_ref().map(words::hint),
-            field.default.as_ref().map(words::suggested),
-        ],
-        Kind::Choice | Kind::Multi { .. } => [question.pick_hint(), None],
-    };
-    lines.extend(remarks.iter().flatten().map(|remark| remark.to(language)));
-    for (option, number) in question.options.iter().zip(1..) {
-        let label = one_line(&question.marked_label(option).to(language));
-        lines.push(format!("{number:>3}. {label}"));
+    }
+    for (row, option) in question.option_rows().zip(&question.options) {
+        let label = one_line(&row.marked_label().to(language));
+        lines.push(match row.number {
+            Some(number) => format!("{number:>3}. {label}"),
+            None => format!("  {label}"),
+        });
         let description = option.description.iter();
         lines.extend(description.map(|text| format!("     {}", one_line(text))));
     }

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use serde_json::{Map, Value, json};
 
+use crate::question::Row;
+
 #[derive(Clone, Debug)]
 pub struct Card {
     pub message: String,
@@ -67,10 +69,8 @@ pub(super) struct CardRow {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum RowAction {
-    Option(usize),
-    NoneOfThem,
-    Type,
-    End,
+    /// One of the question's own rows. Those that follow only a card has.
+    Pick(Row),
     UseDefault,
     Done,
     AddNote,
@@ -83,6 +83,13 @@ pub(super) enum RowAction {
 }
 
 impl RowAction {
+    pub fn row(&self) -> Option<Row> {
+        match self {
+            Self::Pick(row) => Some(*row),
+            _ => None,
+        }
+    }
+
     /// As an English and a Chinese keyboard give it. Letters are left to the options.
     pub fn signs(self) -> &'static [&'static str] {
         match self {

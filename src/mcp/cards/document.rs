@@ -1,10 +1,10 @@
 //! All that a question has to say: as one text, or as the lines that a terminal's cards page through.
 
 use super::style::Style;
-use crate::channels::terminal::plain_lines;
-use crate::question::{Kind, Question, TextField};
+use crate::question::presentation::{Remark, Subject, plain_lines, preview_sections, sections};
+use crate::question::{KeyedRow, Question};
 use crate::text::{one_line, printable, wrap};
-use crate::wording::{Part, card as words, picture};
+use crate::wording::{Language, Part, card as words};
 
 /// The most that a card gives to what is pinned.
 pub const PINNED_LINES: usize = 3;
@@ -21,42 +21,41 @@ pub struct Document {
 
 impl Document {
     pub fn of(question: &Question, style: Style) -> Self {
-        let columns = style.columns();
-        let markdown = |source: &str| plain_lines(source, columns);
-        let mut lines = markdown(&question.text);
-        for details in question.details.iter() {
-            lines.extend(markdown(details));
+        let (columns, language) = (style.columns(), question.language());
+        let mut lines = Vec::new();
+        let mut pinned = plain_lines(&sections(question.gist()), columns);
+        for chapter in question.chapters(language) {
+            if chapter.subject == Subject::Difficulties {
+                pinned = plain_lines(&sections(&chapter.after_label(language)), columns);
+                lines.extend(pinned.clone());
+            } else {
+                lines.extend(plain_lines(&chapter.sections, columns));
+            }
         }
-        let difficulties = difficulties(question).map(|it| markdown(&it));
-        lines.extend(difficulties.iter().flatten().cloned());
-        lines.extend(remarks(question).iter().flat_map(|it| wrap(it, columns)));
+        lines.extend(
+            remarks(question)
+                .iter()
+                .flat_map(|remark| wrap(remark, columns)),
+        );
         let text_end = lines.len();
-        if let Kind::Text(TextField {
-            default: Some(default),
-            ..
-        }) = &question.kind
-            && style.cards.ignores_text_default
-        {
-            let suggested = words::suggested(one_line(default)).to(question.language());
-            lines.extend(wrap(&suggested, columns));
+        for remark in question.remarks() {
+            if matches!(remark, Remark::Suggested(_)) && style.cards.ignores_text_default {
+                lines.extend(wrap(&one_line(&remark.text().to(language)), columns));
+            }
         }
-        for (at, option) in question
-            .options
-            .iter()
-            .enumerate()
+        for row in question
+            .option_rows()
             .filter(|_| !question.is_confirmation())
         {
-            lines.extend(wrap(&option_line(question, at), columns));
-            let preview = option
-                .preview
-                .iter()
-                .flat_map(|it| plain_lines(it, columns - 3));
-            lines.extend(preview.map(|line| format!("   {line}")));
+            lines.extend(wrap(&option_line(&row, language), columns));
+            let preview = row.option.and_then(|option| option.preview.as_deref());
+            let preview = plain_lines(&preview_sections(preview.unwrap_or_default()), columns - 3);
+            lines.extend(preview.iter().map(|line| format!("   {line}")));
         }
         Self {
             lines,
             text_end,
-            pinned: difficulties.unwrap_or_else(|| markdown(question.gist())),
+            pinned,
         }
     }
 
@@ -70,8 +69,7 @@ impl Document {
 
 /// For a host that cuts nothing. Its Markdown stays, as the host may draw it.
 pub fn whole(question: &Question) -> String {
-    let mut parts = vec![printable(question.whole_text().trim())];
-    parts.extend(difficulties(question).as_deref().map(printable));
+    let mut parts = vec![printable(&question.as_markdown(question.language()))];
     parts.extend(remarks(question));
     for option in &question.options {
         let named = |preview| words::preview_of(one_line(option.name()), printable(preview));
@@ -82,43 +80,18 @@ pub fn whole(question: &Question) -> String {
 }
 
 /// `2. npm — Comes with Node`
-pub fn option_line(question: &Question, at: usize) -> String {
-    let option = &question.options[at];
-    let label = question.marked_label(option).to(question.language());
-    let parts = Vec::from_iter(
-        [question.numbered(at, &label)]
-            .into_iter()
-            .chain(option.description.clone()),
-    );
-    one_line(&parts.join(" — "))
-}
-
-fn difficulties(question: &Question) -> Option<String> {
-    match &question.kind {
-        Kind::CheckIn {
-            difficulties: Some(text),
-            ..
-        } => Some(words::difficulties_are(text.trim()).to(question.language())),
-        _ => None,
+pub fn option_line(row: &KeyedRow, language: Language) -> String {
+    let label = row.numbered_label(language);
+    match row.option.and_then(|option| option.description.as_ref()) {
+        Some(description) => one_line(&format!("{label} — {description}")),
+        None => one_line(&label),
     }
 }
 
-/// Our own lines under the text.
+/// The limits go with a card's hints, and a suggestion into its field.
 fn remarks(question: &Question) -> Vec<String> {
-    let mut remarks = Vec::from_iter(
-        question
-            .images
-            .iter()
-            .map(|it| picture::named(it.path.display())),
-    );
-    remarks.extend(question.confirm_word().map(words::to_say_yes));
-    if let Kind::Text(field) = &question.kind {
-        remarks.extend(field.placeholder.as_deref().map(words::hint));
-        remarks.extend(question.last_time.first().map(words::last_time));
-    }
-    Vec::from_iter(
-        remarks
-            .iter()
-            .map(|it| one_line(&it.to(question.language()))),
-    )
+    let mut remarks = question.remarks();
+    remarks.retain(|remark| !matches!(remark, Remark::Limit(_) | Remark::Suggested(_)));
+    let line = |remark: &Remark| one_line(&remark.text().to(question.language()));
+    remarks.iter().map(line).collect()
 }

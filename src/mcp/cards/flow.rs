@@ -11,7 +11,7 @@ use super::style::{Multi, Style};
 use crate::ask::board::Progress;
 use crate::hosts::forms::CardStyle;
 use crate::mcp::caller::Caller;
-use crate::question::{Answer, Kind, Outcome, Question, Request, Status, Via};
+use crate::question::{Answer, Kind, Outcome, Question, ReplyDraft, Request, Seen, Status, Via};
 use crate::settings::Settings;
 use crate::wording::{Part, Text, card as words};
 use crate::{channels, text};
@@ -53,8 +53,7 @@ pub(super) struct Standing {
     read_to: usize,
     has_seen_options: bool,
     pub typing: Option<Typing>,
-    pub ticked: Vec<usize>,
-    pub note: String,
+    pub draft: ReplyDraft,
     pub cursor: Option<RowAction>,
     /// A reply to this question has been taken as a person's.
     pub has_person: bool,
@@ -170,14 +169,16 @@ impl Flow {
         self.standing.read_to >= self.standing.document.text_end
     }
 
-    pub(super) fn has_seen_all(&self) -> bool {
+    pub(super) fn seen(&self) -> Seen {
         let Standing {
             document,
             read_to,
             has_seen_options,
             ..
         } = &self.standing;
-        *read_to >= document.lines.len() || (self.has_read_text() && *has_seen_options)
+        Seen::all_if(
+            *read_to >= document.lines.len() || (self.has_read_text() && *has_seen_options),
+        )
     }
 
     pub(super) fn turn_to(&mut self, at: usize) {

@@ -6,7 +6,7 @@ use super::card::{Card, CardRow, Control, RowAction, Shown};
 use super::rows::Layout;
 use super::sketch::Sketch;
 use super::style::{Multi, NUMBERED_ROWS, ROW_COLUMNS};
-use crate::question::{Kind, Row};
+use crate::question::{KeyedRow, Kind, Row};
 use crate::text::{one_line, wrap};
 use crate::wording::{Part, Text, card as words};
 
@@ -32,14 +32,14 @@ impl Sketch<'_> {
     pub fn list(&self) -> Option<Card> {
         let (question, style) = (self.question, self.style);
         let has_its_number =
-            |at: usize| question.keys(Row::Option(at)).first() == Some(&(at + 1).to_string());
+            |(row, position): (KeyedRow, usize)| row.keys.first() == Some(&position.to_string());
         let suits = match &question.kind {
             // The digit in a sentence that is being typed would pick Yes.
             Kind::Confirm { .. } => !style.is_terminal(),
             // Such a host needs a row for it.
             Kind::Text(field) => style.cards.ignores_text_default && field.default.is_some(),
             Kind::Multi { .. } if style.multi() == Multi::Typed => false,
-            _ => !style.cards.numbers_rows || (0..question.options.len()).all(has_its_number),
+            _ => !style.cards.numbers_rows || question.option_rows().zip(1..).all(has_its_number),
         };
         if !suits {
             return None;
@@ -106,11 +106,11 @@ impl Sketch<'_> {
             rows.push(self.own_row(
                 words::type_another_answer().to(self.language),
                 None,
-                RowAction::Type,
+                RowAction::Pick(Row::Custom),
             ));
         } else if self.flow.is_checklist() {
             rows.push(CardRow {
-                title: words::done_with(self.flow.standing.ticked.len()).to(self.language),
+                title: words::done_with(self.flow.standing.draft.picks().count()).to(self.language),
                 ..self.own_row(words::done().to(self.language), None, RowAction::Done)
             });
         }
@@ -147,11 +147,12 @@ impl Sketch<'_> {
 
     /// `1. pnpm  2. npm`
     pub fn labels(&self) -> String {
-        let question = self.question;
-        let label = |(at, option)| {
-            one_line(&question.numbered(at, &question.marked_label(option).to(self.language)))
-        };
-        Vec::from_iter(question.options.iter().enumerate().map(label)).join("  ")
+        let label = |row: KeyedRow| one_line(&row.numbered_label(self.language));
+        self.question
+            .option_rows()
+            .map(label)
+            .collect::<Vec<_>>()
+            .join("  ")
     }
 
     fn control(&self, rows: Vec<CardRow>) -> (&'static str, Control, Option<Value>) {
@@ -163,12 +164,12 @@ impl Sketch<'_> {
         };
         match question.kind {
             Kind::Multi { min, max } if self.style.multi() == Multi::Array => {
-                let ticked = Vec::from_iter(
-                    standing
-                        .ticked
-                        .iter()
-                        .filter_map(|&at| value_of(RowAction::Option(at))),
-                );
+                let ticked: Vec<_> = standing
+                    .draft
+                    .rows
+                    .iter()
+                    .filter_map(|&row| value_of(RowAction::Pick(row)))
+                    .collect();
                 let ours = rows.len() - question.options.len();
                 // A row of ours must be able to go alone.
                 let min = if self.style.is_terminal() && ours > 0 {

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::card::{Card, Returned, RowAction};
 use super::flow::{Advance, Flow, Typing};
-use crate::question::{Invalid, Kind, Outcome, Reply, Row, Verdict, Via, limits};
+use crate::question::{Invalid, Kind, Outcome, ReplyDraft, Row, Seen, Verdict, Via, limits};
 use crate::wording::{Text, card as words};
 
 impl Flow {
@@ -19,14 +19,14 @@ impl Flow {
         let takes_words = self.question().has(Row::Custom);
         let entered = field.read(content);
         if let Some(note) = note.filter(|_| entered != Returned::Nothing) {
-            self.standing.note = note.to_owned();
+            self.standing.draft.note = note.to_owned();
         }
         match (entered, &content["confirm"], note) {
             (Returned::Unreadable, &Value::Bool(yes), _) if field.key == "confirm" => {
                 self.say(yes.into(), card, content)
             }
             (Returned::Nothing, _, Some(text)) if takes_words => {
-                self.answer(Reply::text(text), content)
+                self.answer(ReplyDraft::text(text), content)
             }
             (Returned::Nothing, ..) if !field.is_required && self.style.is_terminal() => {
                 self.read_text("", card, content)
@@ -37,7 +37,7 @@ impl Flow {
                 if takes_words && self.style.cards.has_other_row =>
             {
                 if card.field("choices").is_some() {
-                    self.standing.ticked = options_among(&known).collect();
+                    self.standing.draft.rows = options_among(&known);
                 }
                 self.own_words(&text, content)
             }
@@ -57,55 +57,45 @@ impl Flow {
     }
 
     fn act_on(&mut self, actions: &[RowAction], card: &Card, content: &Value) -> Advance {
-        let options = Vec::from_iter(options_among(actions));
+        let options = options_among(actions);
         if card.field("choices").is_some() {
-            self.standing.ticked.clone_from(&options);
+            self.standing.draft.rows.clone_from(&options);
         }
-        let Some(&ours) = actions
-            .iter()
-            .find(|it| !matches!(it, RowAction::Option(_)))
-        else {
-            return match (options.as_slice(), self.is_checklist()) {
-                (&[option], true) => self.toggle(option),
-                (&[option], _) if let Some(verdict) = self.question().options[option].verdict => {
+        let is_ours = |action: &&RowAction| action.row().and_then(Row::position).is_none();
+        let Some(&ours) = actions.iter().find(is_ours) else {
+            return match options[..] {
+                [row] if self.is_checklist() => {
+                    self.standing.draft.toggle(row);
+                    self.standing.cursor = Some(RowAction::Pick(row));
+                    Advance::NextCard
+                }
+                [Row::Option(at)] if let Some(verdict) = self.question().options[at].verdict => {
                     self.say(verdict, card, content)
                 }
-                _ => self.pick(options, content),
+                _ => self.pick(ReplyDraft::of(options), content),
             };
         };
         let standing = &mut self.standing;
         match ours {
-            RowAction::Type => standing.typing = Some(Typing::Reply),
+            RowAction::Pick(Row::Custom) => standing.typing = Some(Typing::Reply),
+            RowAction::Pick(row) => return self.pick(ReplyDraft::of([row]), content),
             RowAction::AddNote => standing.typing = Some(Typing::Note),
             RowAction::Read => standing.is_reading = true,
             RowAction::Back => self.go_back(),
             RowAction::OpenPage => return self.open_page(),
             RowAction::Keep => return self.next_question(),
-            RowAction::End => {
-                return self.answer(Reply::end().with_note(&self.standing.note), content);
-            }
             RowAction::UseDefault => {
                 return self.own_words(content["choice"].as_str().unwrap_or_default(), content);
             }
-            RowAction::Done | RowAction::NoneOfThem | RowAction::Option(_) => {
+            RowAction::Done => {
                 standing.cursor = None;
-                let ticked = standing.ticked.clone();
-                match self.question().check(&Reply::pick(ticked.clone())) {
-                    Ok(_) => return self.pick(ticked, content),
+                let ticks = ReplyDraft::of(standing.draft.rows.clone());
+                match self.question().check(&ticks, Seen::Part) {
+                    Ok(_) => return self.pick(ticks, content),
                     Err(invalid) => self.notify(invalid.explain()),
                 }
             }
         }
-        Advance::NextCard
-    }
-
-    fn toggle(&mut self, option: usize) -> Advance {
-        let standing = &mut self.standing;
-        match standing.ticked.iter().position(|&ticked| ticked == option) {
-            Some(at) => drop(standing.ticked.remove(at)),
-            None => standing.ticked.push(option),
-        }
-        standing.cursor = Some(RowAction::Option(option));
         Advance::NextCard
     }
 
@@ -137,56 +127,60 @@ impl Flow {
         if let Some(&action) = card.signs.iter().find(|it| it.signs().contains(&text)) {
             return self.act_on(&[action], card, content);
         }
-        let (verdict, is_word) = (Verdict::named(text), question.confirm_word() == Some(text));
+        let named = question.read(text);
+        let has_word = named.as_ref().is_ok_and(|named| !named.word.is_empty());
+        let verdict = Verdict::named(text);
         match (self.standing.typing, &question.kind) {
             _ if text.is_empty() && self.read_on(card) => Advance::NextCard,
             _ if text.is_empty() => self.refuse(Invalid::Blank.explain(), content),
             (Some(Typing::Note), _) => {
-                (self.standing.note, self.standing.typing) = (text.to_owned(), None);
+                (self.standing.draft.note, self.standing.typing) = (text.to_owned(), None);
                 Advance::NextCard
             }
-            (Some(Typing::Word), _) if is_word || verdict != Some(Verdict::No) => {
-                self.say_yes(text, content)
-            }
             (Some(Typing::Reply), _) | (_, Kind::Text(_)) => self.own_words(text, content),
-            (_, Kind::Confirm { .. }) => match verdict {
-                Some(Verdict::No) => self.say(Verdict::No, card, content),
-                _ if is_word && self.has_read_text() => self.say_yes(text, content),
-                _ if is_word || verdict.is_some() => self.say(Verdict::Yes, card, content),
+            _ if has_word && self.has_read_text() => self.pick(named.unwrap_or_default(), content),
+            (Some(Typing::Word), _)
+                if verdict != Some(Verdict::No) || question.confirm_word() == Some(text) =>
+            {
+                self.pick_verdict(Verdict::Yes, text, content)
+            }
+            (_, Kind::Confirm { .. }) => match verdict.or(has_word.then_some(Verdict::Yes)) {
+                Some(verdict) => self.say(verdict, card, content),
                 // The end of a sentence such as "upgrade to v2", or the number of a row elsewhere.
-                _ if text.chars().all(char::is_numeric) => self.ask_again(words::y_or_n(), content),
-                _ => self.own_words(text, content),
+                None if text.chars().all(char::is_numeric) => {
+                    self.ask_again(words::y_or_n(), content)
+                }
+                None => self.own_words(text, content),
             },
-            _ => self.read_names(text, card, content),
+            // A box needs no key for a custom reply, and its hint offers this one for none.
+            _ if text == "0"
+                && question.has(Row::NoneOfThem)
+                && !named.as_ref().is_ok_and(ReplyDraft::has_picks) =>
+            {
+                self.pick(ReplyDraft::of([Row::NoneOfThem]), content)
+            }
+            _ => self.take_named(named, text, content),
         }
     }
 
-    /// Numbers or labels, or else the person's own words.
-    fn read_names(&mut self, text: &str, card: &Card, content: &Value) -> Advance {
-        let question = self.question().clone();
-        let is_multi = matches!(question.kind, Kind::Multi { .. });
-        let named = match question.shortcut(text).as_deref() {
-            Some([Row::Custom]) if question.has(Row::NoneOfThem) => Ok(vec![]),
-            None if text == "0" && question.has(Row::NoneOfThem) => Ok(vec![]),
-            Some([Row::Custom]) => return self.act_on(&[RowAction::Type], card, content),
-            Some([Row::End]) => return self.act_on(&[RowAction::End], card, content),
-            Some(rows) => Ok(Vec::from_iter(rows.iter().filter_map(|row| match row {
-                Row::Option(at) => Some(*at),
-                _ => None,
-            }))),
-            None if is_multi && !question.has_small_numbers() => question
-                .options_named(text)
-                .and_then(|all| Some(all).filter(|it| !it.is_empty()).ok_or(Invalid::Blank)),
-            None => question.option_typed(text).map(|one| vec![one]),
-        };
+    fn take_named(
+        &mut self,
+        named: Result<ReplyDraft, Invalid>,
+        text: &str,
+        content: &Value,
+    ) -> Advance {
+        let question = self.question();
+        // A number that no row has is more likely a slip than a reply.
+        let are_words = text.contains(char::is_alphabetic) || question.has_small_numbers();
         match named {
-            Ok(options) => self.pick(options, content),
-            Err(_)
-                if question.has(Row::Custom)
-                    && (text.contains(char::is_alphabetic) || question.has_small_numbers()) =>
-            {
-                // This card does not show them.
-                self.standing.ticked.clear();
+            Ok(named) if named.rows == [Row::Custom] => {
+                self.standing.typing = Some(Typing::Reply);
+                Advance::NextCard
+            }
+            Ok(named) => self.pick(named, content),
+            Err(_) if are_words && question.has(Row::Custom) => {
+                // This card does not show the ticks.
+                self.standing.draft.rows.clear();
                 self.own_words(text, content)
             }
             Err(invalid) => self.refuse_typed(&invalid, content),
@@ -195,7 +189,6 @@ impl Flow {
 
     fn say(&mut self, verdict: Verdict, card: &Card, content: &Value) -> Advance {
         match verdict {
-            Verdict::No => self.answer(Reply::say(verdict).with_note(&self.standing.note), content),
             Verdict::Yes if !self.has_read_text() => {
                 self.read_on(card);
                 self.notify(Invalid::YesToUnseenText.explain());
@@ -205,38 +198,30 @@ impl Flow {
                 self.standing.typing = Some(Typing::Word);
                 Advance::NextCard
             }
-            Verdict::Yes => self.say_yes("", content),
+            _ => self.pick_verdict(verdict, "", content),
         }
     }
 
-    fn say_yes(&mut self, word: &str, content: &Value) -> Advance {
-        self.answer(
-            Reply::say(Verdict::Yes)
-                .with_word(word)
-                .with_note(&self.standing.note),
-            content,
-        )
+    fn pick_verdict(&mut self, verdict: Verdict, word: &str, content: &Value) -> Advance {
+        let mut picked = ReplyDraft::of(self.question().option_saying(verdict).map(Row::Option));
+        picked.word = word.to_owned();
+        self.pick(picked, content)
     }
 
-    fn pick(&mut self, options: Vec<usize>, content: &Value) -> Advance {
-        self.answer(Reply::pick(options).with_note(&self.standing.note), content)
+    fn pick(&mut self, picked: ReplyDraft, content: &Value) -> Advance {
+        self.answer(picked.with_note(&self.standing.draft.note), content)
     }
 
     /// Beside ticks they are a note.
     fn own_words(&mut self, text: &str, content: &Value) -> Advance {
-        let ticked = self.standing.ticked.iter().copied().map(Row::Option);
-        let rows = Vec::from_iter(ticked.chain([Row::Custom]));
-        let reply = self
-            .question()
-            .reply(&rows, &format!("{}\n{text}", self.standing.note));
-        self.answer(reply, content)
+        let mut draft = self.standing.draft.clone();
+        draft.rows.push(Row::Custom);
+        draft.add_to_note(text);
+        self.answer(draft, content)
     }
 
-    fn answer(&mut self, reply: Reply, content: &Value) -> Advance {
-        match self
-            .question()
-            .check(&reply.having_seen_all(self.has_seen_all()))
-        {
+    fn answer(&mut self, draft: ReplyDraft, content: &Value) -> Advance {
+        match self.question().check(&draft, self.seen()) {
             Ok(answer) => {
                 self.answers[self.at] = Some(answer);
                 self.next_question()
@@ -287,11 +272,9 @@ impl Flow {
     }
 }
 
-fn options_among(actions: &[RowAction]) -> impl Iterator<Item = usize> {
-    actions.iter().filter_map(|action| match action {
-        RowAction::Option(option) => Some(*option),
-        _ => None,
-    })
+fn options_among(actions: &[RowAction]) -> Vec<Row> {
+    let rows = actions.iter().filter_map(RowAction::row);
+    rows.filter(|row| row.position().is_some()).collect()
 }
 
 /// The person's words, as typed where the form had one text field.

@@ -3,7 +3,7 @@
 use super::card::{CardRow, RowAction};
 use super::sketch::{Sketch, first_lines};
 use super::style::{ROW_COLUMNS, TERSE_ROW_COLUMNS};
-use crate::question::{Kind, Row};
+use crate::question::{KeyedRow, Kind, Row};
 use crate::text::{one_line, shorten, width, wrap};
 use crate::wording::Part;
 
@@ -20,34 +20,37 @@ impl Sketch<'_> {
     pub fn option_rows(&self, layout: Layout) -> (Vec<CardRow>, bool) {
         let mut is_cut = false;
         let mut rows = Vec::new();
-        for (at, option) in self.question.options.iter().enumerate() {
-            let title = self.option_title(at, layout);
+        for (keyed, option) in self.question.option_rows().zip(&self.question.options) {
+            let title = self.option_title(&keyed, layout);
             let title = self
                 .fitted(&title, layout)
                 .inspect(|_| is_cut = true)
                 .unwrap_or(title);
-            rows.push(self.row(option.label.clone(), title, RowAction::Option(at)));
+            rows.push(self.row(option.label.clone(), title, RowAction::Pick(keyed.row)));
         }
         (rows, is_cut)
     }
 
-    fn option_title(&self, at: usize, layout: Layout) -> String {
-        let (question, cards) = (self.question, self.style.cards);
-        let option = &question.options[at];
+    fn option_title(&self, keyed: &KeyedRow, layout: Layout) -> String {
+        let cards = self.style.cards;
         let (tick, indent) = match self.flow.is_checklist() {
-            true if self.flow.standing.ticked.contains(&at) => ("[x] ", "   "),
+            true if self.flow.standing.draft.rows.contains(&keyed.row) => ("[x] ", "   "),
             true => ("[ ] ", "   "),
             false => ("", ""),
         };
-        let mut label = one_line(&question.marked_label(option).to(self.language));
+        let mut label = one_line(&keyed.marked_label().to(self.language));
         // In Claude Code, typing the start of a title moves to its row.
         if self.style.is_terminal() && !cards.numbers_rows {
-            label = question.numbered(at, &label);
+            label = one_line(&keyed.numbered_label(self.language));
         }
         let is_stacked =
             layout == Layout::Stacked && !cards.misaligns_second_line && !self.style.is_terse();
         // The dash keeps the two apart in a host that drops the line break.
-        match option.description.as_deref().map(one_line) {
+        match keyed
+            .option
+            .and_then(|option| option.description.as_deref())
+            .map(one_line)
+        {
             Some(about) if is_stacked => format!("{tick}{label}\n{indent} — {about}"),
             Some(about) => format!("{tick}{label} — {about}"),
             None => format!("{tick}{label}"),
@@ -84,21 +87,25 @@ impl Sketch<'_> {
     pub fn rows_after_options(&self) -> Vec<CardRow> {
         let question = self.question;
         let needs_custom = question.has(Row::End) || !self.style.cards.has_other_row;
-        let ours = question.rows().into_iter().filter_map(|row| match row {
-            Row::NoneOfThem if self.style.is_window() => Some((row, RowAction::NoneOfThem)),
-            Row::Custom if needs_custom => Some((row, RowAction::Type)),
-            Row::End => Some((row, RowAction::End)),
-            _ => None,
-        });
-        let has_ticks = self.flow.is_checklist() && !self.flow.standing.ticked.is_empty();
-        let draw = |(row, action)| match row {
-            Row::Custom if has_ticks => self.move_row(RowAction::AddNote),
-            _ => {
-                let key = question.keys(row).first().map(|it| format!("{it}."));
-                self.own_row(question.row_label(row), key, action)
+        let has_ticks = self.flow.is_checklist() && self.flow.standing.draft.has_picks();
+        let mut rows = Vec::new();
+        for keyed in question.keyed_rows() {
+            match keyed.row {
+                Row::Option(_) => {}
+                Row::NoneOfThem if !self.style.is_window() => {}
+                Row::Custom if !needs_custom => {}
+                Row::Custom if has_ticks => rows.push(self.move_row(RowAction::AddNote)),
+                row => {
+                    let key = keyed.number.map(|key| format!("{key}."));
+                    rows.push(self.own_row(
+                        keyed.label.to(self.language),
+                        key,
+                        RowAction::Pick(row),
+                    ));
+                }
             }
-        };
-        ours.map(draw).collect()
+        }
+        rows
     }
 
     pub fn move_row(&self, action: RowAction) -> CardRow {

@@ -123,8 +123,8 @@ impl<'a> Sketch<'a> {
     pub fn name_of(&self, action: RowAction) -> Text {
         let flow = self.flow;
         match action {
-            RowAction::AddNote if flow.standing.note.is_empty() => words::add_a_note(),
-            RowAction::AddNote => words::note(shorten(&one_line(&flow.standing.note), 30)),
+            RowAction::AddNote if flow.standing.draft.note.is_empty() => words::add_a_note(),
+            RowAction::AddNote => words::note(shorten(&one_line(&flow.standing.draft.note), 30)),
             RowAction::Read if self.has_previews() => words::read_with_previews(),
             RowAction::Read => words::read_it_all(),
             RowAction::OpenPage => words::open_in_browser(),

@@ -22,7 +22,10 @@ impl Sketch<'_> {
 
     fn whole_and_box(&self) -> Card {
         let hints = self.how_to_answer(true);
-        let options = (0..self.question.options.len()).map(|at| option_line(self.question, at));
+        let options = self
+            .question
+            .option_rows()
+            .map(|row| option_line(&row, self.language));
         let text = Vec::from_iter([document::whole(self.question)].into_iter().chain(options));
         let mut field = self.field(self.key(), Control::Text, &hints);
         field.default = self.suggestion().map(Into::into);
@@ -112,8 +115,8 @@ impl Sketch<'_> {
             Kind::Text(_) => vec![],
             Kind::Confirm { ref word } => {
                 let key = |key, verdict| {
-                    let option = question.options.get(question.option_saying(verdict)?)?;
-                    Some(words::key_means(key, question.marked_label(option)))
+                    let row = question.row(Row::Option(question.option_saying(verdict)?));
+                    Some(words::key_means(key, row.marked_label()))
                 };
                 let yes = key("y", Verdict::Yes).filter(|_| has_read && word.is_none());
                 vec![
@@ -133,9 +136,9 @@ impl Sketch<'_> {
             }
             Kind::Choice | Kind::CheckIn { .. } => {
                 let number = (!question.options.is_empty()).then(words::type_a_number);
-                let end = question
-                    .has(Row::End)
-                    .then(|| words::key_means("q", words::end_conversation()));
+                let end = question.row(Row::End);
+                let key = end.keys.first().filter(|_| question.has(Row::End));
+                let end = key.map(|key| words::key_means(key, &end.label));
                 vec![number, end, own_words]
             }
         };
@@ -180,15 +183,12 @@ impl Sketch<'_> {
     /// The box behind a row: for a custom reply, a note or a confirmation's word.
     pub fn box_for(&self, typing: Typing) -> Card {
         let (question, standing) = (self.question, &self.flow.standing);
-        let is_note = typing == Typing::Note || !standing.ticked.is_empty();
+        let is_note = typing == Typing::Note || standing.draft.has_picks();
         let (key, ask) = match (typing, &question.kind) {
             (Typing::Word, _) => ("confirm_word", None),
             (_, Kind::Text(_)) => ("text", None),
             _ if is_note => ("free_text", Some(words::type_your_note())),
-            _ => (
-                "free_text",
-                Some(Text::verbatim(question.row_label(Row::Custom))),
-            ),
+            _ => ("free_text", Some(question.row(Row::Custom).label)),
         };
         let mut signs = Vec::new();
         // A crowded list has no row for it.

@@ -7,7 +7,7 @@ use super::document;
 use super::flow::{Advance, Flow};
 use super::rows::Layout;
 use super::sketch::Sketch;
-use crate::question::{Answer, Invalid, Kind, Reply, Row};
+use crate::question::{Answer, Invalid, Kind, ReplyDraft, Row, Seen};
 use crate::text::{one_line, printable, shorten};
 use crate::wording::{Part, Text, card as words, common};
 
@@ -99,7 +99,7 @@ impl Sketch<'_> {
                 }];
             }
             &Kind::Multi { min, max } => {
-                rows.retain(|row: &CardRow| row.action != RowAction::Type);
+                rows.retain(|row: &CardRow| row.action != RowAction::Pick(Row::Custom));
                 let title = words::marked(title, question.pick_hint().unwrap_or_default());
                 optional(field(name, title, Control::Many { rows, min, max }))
             }
@@ -154,31 +154,19 @@ impl Flow {
         };
         let actions = match read(Sketch::of(self, question).answer_key()) {
             _ if matches!(question.kind, Kind::Text(_)) => {
-                return question.check(&Reply::text(typed("text")));
+                return question.check(&ReplyDraft::text(typed("text")), Seen::All);
             }
             Some(Returned::Rows(actions)) => actions,
             Some(Returned::Stray { text, .. }) => return Err(Invalid::UnknownOption(text)),
             Some(Returned::Unreadable) => return Err(Invalid::PickOne),
             _ => vec![],
         };
-        let mut rows = Vec::from_iter(actions.into_iter().map(|action| match action {
-            RowAction::Option(at) => Row::Option(at),
-            RowAction::NoneOfThem => Row::NoneOfThem,
-            RowAction::End => Row::End,
-            _ => Row::Custom,
-        }));
-        let words = typed("free_text");
-        match rows.len() {
-            // A form that was only sent back says nothing, not "none of them".
-            0 if words.trim().is_empty() => return Err(Invalid::Blank),
-            0 => rows.push(Row::Custom),
-            2.. if rows.contains(&Row::NoneOfThem) => return Err(Invalid::NoneAndSome),
-            _ => {}
+        let mut draft = ReplyDraft::of(actions.iter().filter_map(RowAction::row));
+        (draft.note, draft.word) = (typed("free_text"), typed("confirm_word"));
+        // A form that was only sent back says nothing, not "none of them".
+        if draft.rows.is_empty() {
+            draft.rows.push(Row::Custom);
         }
-        question.check(
-            &question
-                .reply(&rows, &words)
-                .with_word(typed("confirm_word")),
-        )
+        question.check(&draft, Seen::All)
     }
 }

@@ -4,7 +4,7 @@ use pulldown_cmark::{Event, Parser};
 use serde_json::{Value, json};
 
 use super::*;
-use crate::question::{Choice, Kind, Question, Reply, TextField};
+use crate::question::{Choice, Kind, Question, Row, Seen, TextField};
 use crate::wording::{Language, Part};
 
 use Tool::*;
@@ -301,10 +301,10 @@ fn the_models_own_recommendation_is_marked_once_and_comes_back_as_sent() {
         for default in [json!("pnpm"), json!(label), Value::Null] {
             let arguments = choice(json!({"options": ["npm", label], "default": default}));
             let question = read(AskChoice, arguments).request.first().clone();
-            let shown = question.marked_label(&question.options[0]);
+            let shown = question.row(Row::Option(0)).marked_label();
             assert_eq!(shown.to(Language::English), "pnpm (recommended)");
             let answer = question
-                .check(&Reply::pick(question.option_named("pnpm")))
+                .check(&question.read("pnpm").unwrap(), Seen::All)
                 .unwrap();
             assert_eq!(answer.selected, [label]);
         }

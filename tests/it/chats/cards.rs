@@ -58,9 +58,10 @@ fn words_under_a_choice_are_a_custom_reply_but_never_blank_ones(platform: Platfo
         let toast = scene.fake.toast_after(&card.tap("Send as a custom reply"));
         assert_eq!(toast, "The answer is blank.");
     }
-    scene
-        .fake
-        .deliver(&card.typing(0, "npm").tap("Send as a custom reply"));
+    // In a box even a label is only words, while a message that is one picks its option.
+    let words = if platform == Telegram { "npm 9" } else { "npm" };
+    let typed = card.typing(0, words);
+    scene.fake.deliver(&typed.tap("Send as a custom reply"));
     let result = scene.client.result(call);
     assert_eq!(result["status"], "discussion");
     assert_eq!(result["selected"], json!([]));

@@ -36,8 +36,8 @@ fn the_list_names_project_agent_and_options_newest_first() {
 
 #[test]
 fn a_label_beats_a_number_which_beats_another_letter_case() {
-    let options = json!({"question": "Which?", "options": ["3", "go", "Go", "Rust"]});
-    for (word, label) in [("3", "3"), ("2", "go"), ("Go", "Go"), ("RUST", "Rust")] {
+    let options = json!({"question": "Which?", "options": ["30", "go", "Go", "Rust"]});
+    for (word, label) in [("30", "30"), ("2", "go"), ("Go", "Go"), ("RUST", "Rust")] {
         let result = result_of("ask_choice", options.clone(), &[word]);
         assert_eq!(result["selected"], json!([label]));
         assert_eq!(result["via"], "inbox");

@@ -82,7 +82,7 @@ fn a_damaged_or_newer_file_costs_only_itself_and_the_newer_one_stays() {
 }
 
 #[test]
-fn a_version_1_server_that_outlives_an_upgrade_gets_an_answer_that_it_can_read() {
+fn a_version_1_server_that_outlives_an_upgrade_is_named_and_gets_no_answer() {
     let home = home();
     let file = |kind: &str| format!(".justaskme/questions/4c6f3858e6.{kind}");
     let question = include_str!("../../fixtures/asking/version-1/confirm.question");
@@ -90,14 +90,25 @@ fn a_version_1_server_that_outlives_an_upgrade_gets_an_answer_that_it_can_read()
     let askers_lock = std::fs::File::create(home.path(&file("lock"))).unwrap();
     askers_lock.lock().unwrap();
 
-    home.run(&[
-        "answer",
-        &only_id(&home),
-        "no",
-        "--note",
-        "Back it up first",
-    ])
-    .succeeds();
-    let outcome = include_str!("../../fixtures/asking/version-1/confirm.outcome");
-    assert_eq!(home.read(&file("outcome")), outcome);
+    let advice = "Answer it in Codex, then restart Codex.";
+    assert!(open_questions(&home).is_empty());
+    home.run(&["inbox", "--list"])
+        .succeeds()
+        .says("Codex in shop")
+        .says(advice);
+    home.run(&["answer", "4c6f", "no"]).exits(1).says(advice);
+    assert!(!home.path(&file("outcome")).exists());
+    #[cfg(unix)]
+    live::inbox(&home).expect("Codex in shop still runs an older");
+    crate::page::standing::Standing::start(&home)
+        .tab
+        .get()
+        .shows(advice);
+    assert_eq!(home.read(&file("question")), question);
+
+    drop(askers_lock);
+    home.run(&["inbox", "--list"])
+        .succeeds()
+        .says("No open questions");
+    assert!(!home.path(&file("question")).exists());
 }

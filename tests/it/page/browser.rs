@@ -75,7 +75,7 @@ fn every_kind_is_answered_by_keyboard() {
     page.open(&agent.ask("ask_multi_select", checks(1)));
     page.press("1").click("checkbox", "Custom");
     page.type_text("Why?").press("Enter");
-    agent.gets(json!({"status": "discussion", "selected": []}));
+    agent.gets(json!({"selected": ["lint"], "free_text": "Why?"}));
 
     page.open(&agent.ask("ask_confirm", json!({"question": "Go?", "default": true})));
     page.press("Space Enter").see("Pick one option.");

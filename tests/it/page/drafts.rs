@@ -51,6 +51,23 @@ fn a_reload_keeps_a_saved_answer_that_is_being_changed() {
 
 #[test]
 #[ignore = "needs Chromium and Node; run scripts/test"]
+fn a_number_that_replaces_a_restored_custom_reply_picks_its_option() {
+    let home = home_with(SETTINGS);
+    let (mut agent, mut page) = start(&home);
+    for restoring in ["reload", "duplicate"] {
+        let tab = agent.ask("ask_choice", database());
+        page.open(&tab).type_text("why?");
+        wait_for("the draft", || {
+            tab.get().body.contains("why?<").then_some(())
+        });
+        page.step(json!([restoring]));
+        page.press("Backspace Backspace Backspace Backspace 2 Enter");
+        agent.gets(json!({"selected": ["Postgres"], "free_text": null}));
+    }
+}
+
+#[test]
+#[ignore = "needs Chromium and Node; run scripts/test"]
 fn a_second_tab_starts_from_the_draft() {
     let home = home_with(SETTINGS);
     let (mut agent, mut page) = start(&home);

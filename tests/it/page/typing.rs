@@ -139,6 +139,22 @@ fn words_after_a_pick_by_hand_are_its_note() {
 
 #[test]
 #[ignore = "needs Chromium and Node; run scripts/test"]
+fn a_click_stands_even_if_its_note_names_another_row() {
+    let home = home_with(SETTINGS);
+    let (mut agent, mut page) = start(&home);
+    for (tool, question, (role, row), note, answer) in [
+        ("ask_choice", database(), ("radio", "SQLite"), "2", "SQLite"),
+        ("ask_confirm", confirmation(), ("radio", "No"), "yes", "no"),
+        ("ask_multi_select", five(1), ("checkbox", "a"), "3", "a"),
+    ] {
+        page.open(&agent.ask(tool, question));
+        page.click(role, row).type_text(note).press("Enter");
+        agent.gets(json!({"answer": answer, "free_text": note}));
+    }
+}
+
+#[test]
+#[ignore = "needs Chromium and Node; run scripts/test"]
 fn a_number_is_text_for_someone_who_chose_the_box() {
     let home = home_with(SETTINGS);
     let (mut agent, mut page) = start(&home);

@@ -3,7 +3,8 @@
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::ChatStyle;
-use crate::question::{Kind, Question};
+use crate::question::Question;
+use crate::question::presentation::Subject;
 use crate::text;
 use crate::wording::{Part, chat as words};
 
@@ -16,16 +17,19 @@ pub struct Pages {
 
 impl Pages {
     pub fn of(question: &Question, style: &ChatStyle) -> Self {
-        let mut whole = question.whole_text();
-        if let Kind::CheckIn {
-            difficulties: Some(difficulties),
-            ..
-        } = &question.kind
-        {
-            let heading = words::difficulties().to(question.language());
-            whole = format!("{whole}\n\n{heading}\n{difficulties}");
+        let language = question.language();
+        let mut parts = Vec::new();
+        for chapter in question.chapters(language) {
+            let text = chapter.as_markdown();
+            match chapter.subject {
+                Subject::Question | Subject::Details => parts.push(text),
+                Subject::Difficulties => {
+                    parts.push(format!("{}\n{text}", words::difficulties().to(language)))
+                }
+                Subject::Pictures => {}
+            }
         }
-        let mut all = divide(&text::printable(&whole), style);
+        let mut all = divide(&text::printable(&parts.join("\n\n")), style);
         let mut last_needed = all.len() - 1;
         let options = options_in_full(question);
         if style.cost_of(&all[0]) + style.cost_of(&options) > style.whole {
@@ -52,11 +56,14 @@ impl Pages {
 }
 
 fn options_in_full(question: &Question) -> String {
-    let options = question.options.iter().enumerate().map(|(index, option)| {
-        let label = Some(format!("{}. {}", index + 1, option.label));
-        let parts = [&label, &option.description, &option.preview];
-        Vec::from_iter(parts.into_iter().flatten().map(|it| text::printable(it))).join("\n")
-    });
+    let options = question
+        .option_rows()
+        .zip(&question.options)
+        .map(|(row, option)| {
+            let label = Some(row.numbered_label(question.language()));
+            let parts = [&label, &option.description, &option.preview];
+            Vec::from_iter(parts.into_iter().flatten().map(|it| text::printable(it))).join("\n")
+        });
     Vec::from_iter(options).join("\n\n")
 }
 

@@ -5,13 +5,13 @@ use serde_json::Value;
 
 use super::closed;
 use super::fit::{self, Fitting, Rank};
-use crate::channels::chat::button::{ButtonAction, Edition, Filled};
+use crate::channels::chat::button::{ButtonAction, Edition};
 use crate::channels::chat::card::{
     CardButton, ChatCard, ChatStyle, Control, Controls, Look, OptionRow, Pages, Piece, Preview,
     Stage, TextBox, line,
 };
 use crate::channels::chat::record::{OpenCard, ShownPicture};
-use crate::question::{Choice, Kind, Question, Row, TextField, Verdict};
+use crate::question::{Choice, Kind, Question, ReplyDraft, Row, TextField, Verdict};
 use crate::text;
 use crate::wording::{Part, Text, chat as words, common};
 
@@ -54,7 +54,7 @@ struct Drawing<'a> {
     question: &'a Question,
     pages: &'a Pages,
     edition: &'a Edition,
-    filled: &'a Filled,
+    filled: &'a ReplyDraft,
 }
 
 impl Drawing<'_> {
@@ -203,11 +203,11 @@ impl Drawing<'_> {
 
     fn ask_for_word(&self, word: &str, controls: &mut Controls) {
         let hint = self.say(words::first_type(text::printable(word)));
-        if self.style.has_boxes() {
+        if self.filled.word == word {
+            controls.hints.push(self.say(words::word_taken()));
+        } else if self.style.has_boxes() {
             let (name, value) = (self.edition.word_box(), None);
             controls.word_box = Some(TextBox { name, hint, value });
-        } else if self.filled.word == word {
-            controls.hints.push(self.say(words::word_taken()));
         } else {
             controls.hints.push(hint);
         }
@@ -215,13 +215,13 @@ impl Drawing<'_> {
 
     fn option(&self, index: usize, option: &Choice) -> OptionRow {
         let (fitting, question) = (self.fitting, self.question);
-        let marked = self.say(question.marked_label(option));
+        let row = question.row(Row::Option(index));
         let label = match question.kind {
-            Kind::Confirm { .. } => marked,
-            _ => format!("{}. {marked}", index + 1),
+            Kind::Confirm { .. } => self.say(row.marked_label()),
+            _ => row.numbered_label(question.language()),
         };
         let short = line(&label, BUTTON_COLUMNS);
-        let is_ticked = self.filled.ticks.contains(&index);
+        let is_ticked = self.filled.rows.contains(&row.row);
         let button = |label: &str, action, look| {
             Control::Button(self.button(Text::verbatim(label), action, look))
         };
@@ -318,7 +318,7 @@ impl Drawing<'_> {
 
     /// With no box, a message is the reply, or the note once a button has asked for that.
     fn offer_typing(&self, controls: &mut Controls) {
-        let (question, note) = (self.question, &crate::secret::mask(&self.filled.text));
+        let (question, note) = (self.question, &crate::secret::mask(&self.filled.note));
         let is_noting = self.content.state.is_noting(question);
         let hint = match question.kind {
             _ if !note.is_empty() => Some(words::note(self.fitting.cut(note, Rank::Label))),
@@ -355,7 +355,7 @@ impl Drawing<'_> {
 
     /// It holds what it held when the page was turned.
     fn text_box(&self, hint: Text, default: Option<&String>) -> TextBox {
-        let typed = self.content.state.filled.as_ref().map(|it| &it.text);
+        let typed = self.content.state.filled.as_ref().map(|draft| &draft.note);
         let longest = self.style.longest_input.unwrap_or_default();
         let value = typed
             .or(default)

@@ -6,12 +6,12 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::ask::board::Posting;
-use crate::channels::chat::button::{Button, ButtonAction, Edition, Filled};
+use crate::channels::chat::button::{Button, ButtonAction, Edition};
 use crate::channels::chat::card::ChatStyle;
 use crate::channels::chat::record::OpenCard;
 use crate::channels::chat::state::Effect;
 use crate::channels::chat::{feishu, slack, telegram};
-use crate::question::{Outcome, Question, Reply, Request, Tool, Via, limits};
+use crate::question::{Outcome, Question, ReplyDraft, Request, Seen, Tool, Via, limits};
 
 static STYLES: &[&ChatStyle] = &[&feishu::STYLE, &telegram::STYLE, &slack::STYLE];
 
@@ -60,7 +60,7 @@ fn read_through(style: &ChatStyle, content: &mut OpenCard) -> Vec<Value> {
     let (question, mut cards) = (content.question().clone(), vec![open(style, content)]);
     while offers(&cards[cards.len() - 1], ButtonAction::Page(cards.len())) {
         let next = ButtonAction::Page(cards.len());
-        (content.state).tap(&question, style, next, &Filled::default());
+        (content.state).tap(&question, style, next, &ReplyDraft::default());
         cards.push(open(style, content));
     }
     cards
@@ -115,14 +115,14 @@ fn a_batch_that_overflows_everywhere_fits_and_keeps_every_option() {
         });
         let questions = vec![question; limits::QUESTIONS];
         let mut content = asking(Tool::AskQuestions, json!({"questions": questions}));
-        let reply = Reply::pick([0]).with_note(filler.repeat(1_000));
-        let answers = vec![content.question().check(&reply).unwrap(); limits::QUESTIONS];
+        let reply = ReplyDraft::pick([0]).with_note(filler.repeat(1_000));
+        let answers = vec![content.question().check(&reply, Seen::All).unwrap(); limits::QUESTIONS];
         content.answered = answers[1..].to_vec();
         content.state.page = 1;
         let text = filler.repeat(1_000);
-        content.state.filled = Some(Filled {
-            text,
-            ..Filled::default()
+        content.state.filled = Some(ReplyDraft {
+            note: text,
+            ..ReplyDraft::default()
         });
 
         let card = open(style, &content);
@@ -172,12 +172,15 @@ fn a_suggestion_that_the_box_would_alter_gets_a_button() {
         let mut content = asking(Tool::AskText, json!({"question": "?", "default": default}));
         let (card, question) = (open(style, &content), content.question().clone());
         assert!(!shows(&card, default) && offers(&card, ButtonAction::UseDefault));
-        let nothing = Filled::default();
+        let nothing = ReplyDraft::default();
         let effect = (content.state).tap(&question, style, ButtonAction::UseDefault, &nothing);
-        let Effect::Reply(reply) = effect else {
+        let Effect::Reply(reply, _) = effect else {
             panic!("no reply");
         };
-        assert_eq!(question.check(&reply).unwrap().answer.unwrap(), default);
+        assert_eq!(
+            question.check(&reply, Seen::All).unwrap().answer.unwrap(),
+            default
+        );
     }
 }
 
@@ -255,7 +258,7 @@ fn follow(style: &ChatStyle, question: &Question, path: Vec<(Move, bool)>) -> Op
     // Either, as nothing can tell a forged tap on a lost page from a real one.
     let forges = path[0].1;
     for (next, arrives) in path {
-        let mut tap = |action| (content.state).tap(question, style, action, &Filled::default());
+        let mut tap = |action| (content.state).tap(question, style, action, &ReplyDraft::default());
         let effect = match next {
             Move::Onward => {
                 let mut actions = buttons(&shown[shown.len() - 1])
@@ -274,13 +277,13 @@ fn follow(style: &ChatStyle, question: &Question, path: Vec<(Move, bool)>) -> Op
                 continue;
             }
         };
-        let is_yes = |reply| {
+        let is_yes = |reply, seen: &Seen| {
             question
-                .check(reply)
+                .check(reply, *seen)
                 .is_ok_and(|it| it.confirmed == Some(true))
         };
         match &effect {
-            Effect::Reply(reply) if is_yes(reply) => return Some(shown),
+            Effect::Reply(reply, seen) if is_yes(reply, seen) => return Some(shown),
             _ if arrives || forges => shown.push(open(style, &content)),
             _ => {}
         }

@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use crate::channels::chat::button::{Button, Edition, Filled};
+use crate::channels::chat::button::{Button, Edition};
 use crate::channels::chat::message::{Message, Position, Split};
 use crate::channels::chat::platform::{Event, Tap};
-use crate::question::limits;
+use crate::question::{ReplyDraft, Row, limits};
 
 /// Slack may send a longer text as several messages.
 const LONGEST_TEXT: usize = 4_000;
@@ -35,7 +35,7 @@ fn tap(payload: &Value) -> Option<Tap> {
     })
 }
 
-fn filled(blocks: &Value, edition: &Edition) -> Filled {
+fn filled(blocks: &Value, edition: &Edition) -> ReplyDraft {
     let blocks = blocks.as_object().into_iter().flat_map(|it| it.values());
     let controls = Vec::from_iter(blocks.filter_map(Value::as_object).flatten());
     let typed = |name: String| {
@@ -50,10 +50,10 @@ fn filled(blocks: &Value, edition: &Edition) -> Filled {
         .filter_map(|it| it.1["selected_options"].as_array());
     let ticked = Vec::from_iter(ticked.flatten().filter_map(|it| it["value"].as_str()));
     let is_ticked = |at: &usize| ticked.contains(&edition.tick_box(*at).as_str());
-    Filled {
-        text: typed(edition.text_box()),
+    ReplyDraft {
+        note: typed(edition.text_box()),
         word: typed(edition.word_box()),
-        ticks: (0..limits::OPTIONS).filter(is_ticked).collect(),
+        ..ReplyDraft::of((0..limits::OPTIONS).filter(is_ticked).map(Row::Option))
     }
 }
 

@@ -3,9 +3,10 @@
 use serde_json::Value;
 
 use super::card::LONGEST_TEXT;
-use crate::channels::chat::button::{Button, Filled};
+use crate::channels::chat::button::Button;
 use crate::channels::chat::message::{Message, Position, Split};
 use crate::channels::chat::platform::{Event, Tap};
+use crate::question::ReplyDraft;
 
 pub fn parse(update: &Value) -> Option<Event> {
     match update.get("callback_query") {
@@ -19,7 +20,7 @@ fn tap(query: &Value) -> Option<Tap> {
         sender: query["from"]["id"].as_i64()?.to_string(),
         message_id: message_id(&query["message"])?,
         button: query["data"].as_str().and_then(Button::named),
-        filled: Filled::default(),
+        filled: ReplyDraft::default(),
     })
 }
 

@@ -26,7 +26,7 @@ pub struct PageAttendant {
     changed: Arc<Notify>,
     serving: Option<Lock>,
     watcher: Option<Box<dyn Send + Sync>>,
-    /// Every version's server knows an attendance. The lock also keeps one-time pages shut.
+    /// The lock keeps one-time pages shut.
     person: Option<(Attendance, Lock)>,
     left_at: Option<Instant>,
     lost_at: Option<Instant>,

@@ -182,7 +182,7 @@ impl Inbox {
     fn look(&self) -> bool {
         let mut questions = lock(&self.questions);
         if questions.refresh() | self.has_new_tab.swap(false, Ordering::Relaxed) {
-            let list = view::list(&questions.listed());
+            let list = view::list(&questions.listed(), &questions.notices);
             self.list.send_replace(list.into_string());
         }
         questions.has_open()

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
 
-use crate::ask::board::{Board, Posting};
+use crate::ask::board::{Board, OldPosting, Posting};
 use crate::channels::page::asked::{Asked, Posted};
 use crate::channels::page::handler::{Handler, PageSetup};
 use crate::channels::page::view::inbox::Listed;
+use crate::wording::Text;
 
 /// An asker knows best how its question ended, and has this long past the deadline to say so.
 const SLACK: SignedDuration = SignedDuration::from_secs(2);
@@ -21,6 +22,8 @@ pub struct Questions {
     items: Vec<Item>,
     /// The id of each row at the last refresh, and whether it was open.
     rows: Vec<(String, bool)>,
+    /// About the questions that this page cannot show.
+    pub notices: Vec<Text>,
 }
 
 struct Item {
@@ -36,6 +39,7 @@ impl Questions {
             setup,
             items: Vec::new(),
             rows: Vec::new(),
+            notices: Vec::new(),
         }
     }
 
@@ -56,7 +60,15 @@ impl Questions {
         self.forget_old();
         let rows = self.listed().into_iter();
         let rows = Vec::from_iter(rows.map(|row| (row.posting.id.clone(), row.is_open)));
-        std::mem::replace(&mut self.rows, rows) != self.rows
+        let notices: Vec<_> = self
+            .board
+            .old_postings()
+            .iter()
+            .map(OldPosting::notice)
+            .collect();
+        let has_news = rows != self.rows || notices != self.notices;
+        (self.rows, self.notices) = (rows, notices);
+        has_news
     }
 
     pub fn listed(&self) -> Vec<Listed<'_>> {

@@ -83,7 +83,11 @@ impl Inbox {
             run_id: &self.run_id,
             typing_guard_ms: self.setup.typing_guard_ms,
         };
-        Html(view.document(&questions.listed()).into_string()).into_response()
+        Html(
+            view.document(&questions.listed(), &questions.notices)
+                .into_string(),
+        )
+        .into_response()
     }
 
     fn show_history(&self) -> Response {

@@ -5,7 +5,8 @@ use maud::{Markup, html};
 use super::markdown;
 use crate::channels::page::answers::{AnswerLine, Flaw};
 use crate::channels::page::form::{self, Submit};
-use crate::question::{Choice, Kind, Question, Row, TextField, Verdict};
+use crate::question::presentation::preview_sections;
+use crate::question::{Choice, KeyedRow, Kind, Question, Row, TextField, Verdict};
 use crate::text::{one_line, printable};
 use crate::wording::{Language, Part, Text, page as words};
 
@@ -30,7 +31,7 @@ impl QuestionView<'_> {
                 _ => { (self.list()) (self.word_field()) (self.problem()) (self.box_under_list()) }
             }
             (self.tray())
-            input.shown type="hidden" name=(self.id("shown")) value=(self.line.draft.fingerprint());
+            input.shown type="hidden" name=(self.id("shown")) value=(form::fingerprint(&self.line.draft));
             (self.reading_bar())
         }
     }
@@ -45,32 +46,32 @@ impl QuestionView<'_> {
         let question = self.question;
         let has_previews = question.options.iter().any(|o| o.preview.is_some());
         let rows = question
-            .rows()
+            .keyed_rows()
             .into_iter()
-            .filter(|&row| form::row_value(row).is_some());
+            .filter(|keyed| form::row_value(keyed.row).is_some());
         html! {
             @if let Some(hint) = question.pick_hint() { p.hint id=(self.id("hint")) { (self.say(hint)) } }
             div.options.previews[has_previews].confirmation[question.is_confirmation()] role="group"
-                aria-labelledby=(self.id("prompt"))
+                data-joins-digits[question.takes_joined_digits()] aria-labelledby=(self.id("prompt"))
                 aria-describedby=[self.described_by(question.pick_hint().is_some())] {
                 @for row in rows {
-                    @let option = match row { Row::Option(at) => Some(&question.options[at]), _ => None };
                     div.option {
-                        (self.row(row, option))
-                        @if has_previews { (self.preview(option)) }
+                        (self.row(&row))
+                        @if has_previews { (self.preview(row.option)) }
                     }
                 }
             }
         }
     }
 
-    fn row(&self, row: Row, option: Option<&Choice>) -> Markup {
+    fn row(&self, keyed: &KeyedRow) -> Markup {
+        let (row, option, shortcuts) = (keyed.row, keyed.option, &keyed.keys);
         let control = match self.question.kind {
             Kind::Multi { .. } => "checkbox",
             _ => "radio",
         };
         let marks = option.map(|option| self.marks(option)).unwrap_or_default();
-        let shortcuts = self.question.keys(row);
+        let word = row.position().and_then(|at| self.question.word_after(at));
         let value = form::row_value(row).unwrap_or_default();
         let says = option.and_then(|it| it.verdict).map(|it| match it {
             Verdict::Yes => "yes",
@@ -85,11 +86,12 @@ impl QuestionView<'_> {
                 input type=(control) name=(self.id("pick")) value=(value)
                     checked[self.line.draft.rows.contains(&row)] disabled[self.is_closed]
                     id=(self.id(&format!("row-{value}"))) data-shortcuts=(shortcuts.join(" "))
-                    data-says=[says]
-                    data-needs-word[matches!(row, Row::Option(at) if self.question.word_after(at).is_some())]
+                    data-says=[says] data-word=[word.map(printable)]
+                    data-label=[option.map(|option| printable(&option.label))]
+                    data-name=[option.map(|option| printable(option.name()))]
                     aria-keyshortcuts=[(key.len() == 1).then_some(&key)];
                 span.words {
-                    span.label { (printable(&self.question.row_label(row))) }
+                    span.label { (printable(&keyed.label.to(self.question.language()))) }
                     (marks)
                     @if let Some(description) = option.and_then(|it| it.description.as_ref()) {
                         " " span.description { (markdown::inline(description)) }
@@ -110,7 +112,7 @@ impl QuestionView<'_> {
             @if let Some(preview) = option.and_then(|it| it.preview.as_ref()) {
                 section.preview tabindex="0" aria-label=(title) {
                     p.eyebrow aria-hidden="true" { (title) }
-                    div.prose { (markdown::preview(preview, &|source| self.picture_address(source))) }
+                    div.prose { (self.prose(&preview_sections(preview))) }
                 }
             } @else {
                 div.preview.empty aria-hidden="true" { (self.say(words::no_preview())) }
@@ -206,14 +208,14 @@ impl QuestionView<'_> {
                 @for (which, text) in form::suggestions(self.question).into_iter().enumerate() {
                     (self.suggestion(field, which, text))
                 }
-                @if !draft.replaced.is_empty() {
+                @if !self.line.replaced.is_empty() {
                     button.suggestion name="action" value=(Submit::Restore(self.at))
                         disabled[self.is_closed] {
                         (self.say(words::restore_text()))
                     }
                 }
             }
-            input type="hidden" name=(self.id("replaced")) value=(draft.replaced);
+            input type="hidden" name=(self.id("replaced")) value=(self.line.replaced);
             @if self.question.takes_note {
                 details.aside open[!draft.note.is_empty()] {
                     summary.caption id=(self.id("caption")) { (self.note_caption()) }

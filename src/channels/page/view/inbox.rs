@@ -8,7 +8,7 @@ use crate::ask::board::Posting;
 use crate::ask::history::Entry;
 use crate::error::Failure;
 use crate::text::{one_line, printable};
-use crate::wording::{common, history, inbox_page as words, page, picture};
+use crate::wording::{Text, common, history, inbox_page as words, page, picture};
 
 pub const MOST_PAST: usize = 30;
 
@@ -33,7 +33,7 @@ pub struct Listed<'a> {
 }
 
 impl InboxView<'_> {
-    pub fn document(&self, listed: &[Listed]) -> Markup {
+    pub fn document(&self, listed: &[Listed], notices: &[Text]) -> Markup {
         html! {
             (DOCTYPE)
             html lang=(page::language_tag().shown()) {
@@ -50,7 +50,7 @@ impl InboxView<'_> {
                             span.logo aria-hidden="true" { "?" }
                             h1 { strong { (words::heading().shown()) } }
                         }
-                        ul #list data-wording=(page::time_left("%").shown()) { (list(listed)) }
+                        ul #list data-wording=(page::time_left("%").shown()) { (list(listed, notices)) }
                         (tools())
                     }
                     div #desk {
@@ -90,8 +90,9 @@ fn tools() -> Markup {
     }
 }
 
-pub fn list(listed: &[Listed]) -> Markup {
+pub fn list(listed: &[Listed], notices: &[Text]) -> Markup {
     html! {
+        @for notice in notices { li.problem { (notice.shown()) } }
         @for Listed { posting, is_open } in listed {
             @let count = posting.request.questions().len();
             li.ended[!is_open] data-id=(posting.id) data-left-ms=(posting.time_left().as_millis()) {

@@ -4,20 +4,39 @@ use std::ops::Range;
 
 use maud::{Markup, PreEscaped, html};
 use pulldown_cmark::{
-    Alignment, CodeBlockKind, CowStr, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd,
+    Alignment, CodeBlockKind, CowStr, Event, HeadingLevel, LinkType, Tag, TagEnd,
 };
 
-use super::diff;
-use crate::channels::markup::{PAD, is_bare_diff, is_fenced_diff, pad_bold};
+use crate::question::presentation::markdown::{PAD, is_emphasis, is_language, pad_bold, parse};
+use crate::question::presentation::{DiffKind, DiffLine, Section};
 use crate::text::printable;
 
 /// Where the image with this destination is served, if it is.
 pub type Pictures<'a> = &'a dyn Fn(&str) -> Option<String>;
 
-pub fn render(source: &str, pictures: Pictures) -> Markup {
-    match is_bare_diff(source) {
-        true => html! { pre { code { (diff::lines(&printable(source))) } } },
-        false => render_only(source, pictures, |_| true),
+/// A picture that has no place in the text is left to the gallery.
+pub fn render(sections: &[Section], pictures: Pictures) -> Markup {
+    html! {
+        @for section in sections {
+            @match section {
+                Section::Prose(source) => (render_only(source, pictures, |_| true)),
+                Section::Code { text, .. } => pre { code { (printable(text)) } },
+                Section::Diff(lines) => pre { code { @for line in lines { (diff_line(line)) } } },
+                Section::Picture { .. } => {}
+            }
+        }
+    }
+}
+
+fn diff_line(line: &DiffLine) -> Markup {
+    let text = printable(line.text) + "\n";
+    html! {
+        @match line.kind {
+            DiffKind::Heading => b { (text) },
+            DiffKind::Added => ins { (text) },
+            DiffKind::Removed => del { (text) },
+            DiffKind::Context => (text),
+        }
     }
 }
 
@@ -38,7 +57,6 @@ fn render_only(source: &str, pictures: Pictures, wanted: fn(&Event) -> bool) -> 
         closers: Vec::new(),
         text_end: 0,
         cell_end: 0,
-        diff: None,
     };
     let events = parse(&source).into_offset_iter();
     let events = events.filter_map(|(event, range)| filter.allow(event, range));
@@ -46,16 +64,6 @@ fn render_only(source: &str, pictures: Pictures, wanted: fn(&Event) -> bool) -> 
     pulldown_cmark::html::push_html(&mut rendered, events.filter(wanted));
     // Once more, because the parser has turned references such as `&#x202e;` into characters.
     PreEscaped(printable(&rendered.replace(PAD, "")))
-}
-
-/// Markdown would reflow bare code or a mock-up, so a preview is verbatim when in doubt.
-pub fn preview(source: &str, pictures: Pictures) -> Markup {
-    let has_picture = parse(source).any(|event| {
-        matches!(event, Event::Start(Tag::Image { dest_url, .. }) if pictures(&dest_url).is_some())
-    });
-    html! {
-        @if has_picture || is_markdown(source) || is_bare_diff(source) { (render(source, pictures)) } @else { pre.verbatim { (printable(source)) } }
-    }
 }
 
 /// Plain text in which only `code spans` are marked up.
@@ -68,11 +76,6 @@ pub fn inline(source: &str) -> Markup {
             @if at % 2 == 1 { code { (piece) } } @else { (piece) }
         }
     }
-}
-
-fn parse(source: &str) -> Parser<'_> {
-    // No strikethrough: it would eat the tildes of two paths.
-    Parser::new_ext(source, Options::ENABLE_TABLES)
 }
 
 /// A line such as `[ERROR]: timeout` defines a link, and would vanish. This escapes it.
@@ -93,34 +96,6 @@ fn without_definitions(mut source: String) -> String {
     source
 }
 
-fn is_markdown(source: &str) -> bool {
-    let padded = pad_bold(source);
-    let has = |wanted: fn(&Event) -> bool| parse(&padded).any(|event| wanted(&event));
-    let is_laid_out = |line: &str| {
-        let is_drawn = line.contains(|c| matches!(c, '\u{2500}'..='\u{259f}'))
-            || line.contains("+-")
-            || line.starts_with("@@");
-        let words = line.trim();
-        let is_spaced = words.contains("  ") && !words.starts_with('|');
-        let is_indented = line.starts_with([' ', '\t']) && !words.starts_with(['-', '*']);
-        is_drawn || is_spaced || is_indented || words.ends_with([';', '{', '}'])
-    };
-    let is_diff = ["+", "-"].map(|sign| source.lines().any(|line| line.starts_with(sign)));
-    let is_fence = |event: &Event| {
-        matches!(
-            event,
-            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_)))
-        )
-    };
-    let is_markup = |event: &Event| match event {
-        // One `#` may be a comment in code.
-        Event::Start(Tag::Heading { level, .. }) => *level != HeadingLevel::H1,
-        Event::Start(Tag::List(_) | Tag::Table(_) | Tag::Strong | Tag::Link { .. }) => true,
-        other => matches!(other, Event::Code(_)),
-    };
-    has(is_fence) || has(is_markup) && is_diff != [true; 2] && !source.lines().any(is_laid_out)
-}
-
 /// Lets through only the events that it knows to be harmless.
 struct Filter<'a> {
     source: &'a str,
@@ -131,19 +106,15 @@ struct Filter<'a> {
     text_end: usize,
     /// Where the last cell of a table ended.
     cell_end: usize,
-    /// The lines so far, while a fenced diff is open.
-    diff: Option<String>,
 }
 
 impl<'a> Filter<'a> {
     fn allow(&mut self, event: Event<'a>, range: Range<usize>) -> Option<Event<'a>> {
-        if let (Some(lines), Event::Text(text)) = (&mut self.diff, &event) {
-            lines.push_str(text);
-            return None;
-        }
         Some(match event {
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(label))) => {
-                self.open_fence(&label, range)
+                self.closers.push(Event::End(TagEnd::CodeBlock));
+                let label = html! { @if !is_language(&label) { (&*label) "\n" } };
+                Event::Html(format!("<pre><code>{}", label.into_string()).into())
             }
             Event::Start(tag) => {
                 let (opener, closer) = self.open(tag, range);
@@ -162,22 +133,8 @@ impl<'a> Filter<'a> {
         })
     }
 
-    fn open_fence(&mut self, label: &str, range: Range<usize>) -> Event<'a> {
-        let language = label.split_whitespace().next().unwrap_or_default();
-        self.diff = is_fenced_diff(language, &self.source[range]).then(String::new);
-        self.closers.push(Event::End(TagEnd::CodeBlock));
-        // Anything but the name of a language may be the start of the code itself.
-        let is_name = label.len() <= 16 && label.chars().all(|c| c.is_ascii_alphanumeric());
-        let label = html! { @if !is_name { (label) "\n" } };
-        Event::Html(format!("<pre><code>{}", label.into_string()).into())
-    }
-
     fn close(&mut self, end: TagEnd, range: Range<usize>) -> Option<Event<'a>> {
         let closer = self.closers.pop()?;
-        if let Some(lines) = self.diff.take() {
-            let lines = diff::lines(&lines).into_string();
-            return Some(Event::Html(format!("{lines}</code></pre>\n").into()));
-        }
         // The parser drops the cells that the heading lacks, as after the pipe in `ls | xargs rm`.
         let rest = self
             .source
@@ -215,7 +172,7 @@ impl<'a> Filter<'a> {
             );
         }
         let tag = match tag {
-            Tag::Emphasis | Tag::Strong if !self.is_emphasis(range.clone()) => {
+            Tag::Emphasis | Tag::Strong if !is_emphasis(self.source, range.clone()) => {
                 let length = if tag == Tag::Strong { 2 } else { 1 };
                 let signs = self.source[range].get(..length).unwrap_or_default();
                 return words(signs, signs.into());
@@ -264,18 +221,7 @@ impl<'a> Filter<'a> {
         (Event::Start(tag), Event::End(end))
     }
 
-    /// A person who confirms deleting `__init__.py` or `src/*/old/*` must see exactly that.
-    fn is_emphasis(&self, range: Range<usize>) -> bool {
-        let (before, marked) = (&self.source[..range.start], &self.source[range]);
-        let is_other = |c: &char| *c != '*';
-        let is_in_word = (before.chars().rev().take(4).find(is_other))
-            .is_some_and(|c| c.is_ascii_alphanumeric() || "/\\.".contains(c));
-        // A longer run of asterisks is a rule or a mask.
-        let is_pattern = (marked.chars().take(4).find(is_other)).is_none_or(|c| "/.".contains(c));
-        marked.starts_with('*') && !is_in_word && !is_pattern
-    }
-
-    /// Likewise `C:\app\.git`, where Markdown reads the second backslash as an escape.
+    /// In `C:\app\.git`, Markdown reads the second backslash as an escape.
     fn with_backslash(&mut self, text: CowStr<'a>, range: Range<usize>) -> CowStr<'a> {
         let skipped = self.source.get(self.text_end..range.start);
         self.text_end = range.end;
@@ -307,9 +253,13 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
+    use crate::question::presentation::sections;
 
     fn html(source: &str) -> String {
-        render(source, &|it| (it == "a.png").then(|| "/1".into())).into_string()
+        render(&sections(source), &|it| {
+            (it == "a.png").then(|| "/1".into())
+        })
+        .into_string()
     }
 
     #[test]
@@ -360,7 +310,7 @@ mod tests {
             assert_eq!(html(&source).trim_end(), shown);
         }
         assert!(html("- Edit:\n  ```Diff\n  -a\n  ```").contains("<del>-a\n</del>"));
-        assert_eq!(html("```yaml\n- a\n```"), "<pre><code>- a\n</code></pre>\n");
+        assert_eq!(html("```yaml\n- a\n```"), "<pre><code>- a\n</code></pre>");
     }
 
     #[test]
@@ -400,7 +350,6 @@ mod tests {
         ] {
             assert_eq!(html(source), format!("<p>{shown}</p>\n"));
         }
-        assert!(is_markdown("**注意：**不要删除"));
     }
 
     #[test]
@@ -428,27 +377,6 @@ mod tests {
     fn a_phrase_has_no_blocks_or_links() {
         let shown = phrase("## **Use** [`a`](https://a.example)?").into_string();
         assert_eq!(shown, "<strong>Use</strong> <code>a</code>?");
-    }
-
-    #[test]
-    fn code_and_mock_ups_keep_their_layout() {
-        for source in [
-            "+------+\n| *OK* |\n+------+",
-            "┌──┐\n- a\n└──┘",
-            "# install\nnpm install",
-            "steps:\n- run: a\n  shell: b",
-            "- old line\n+ new line",
-            "let a = `b`;",
-        ] {
-            assert!(!is_markdown(source), "{source}");
-        }
-        for source in [
-            "Run:\n```\n  a;\n```",
-            "## Plan\n- one\n  - two",
-            "| a   | b |\n|---|---|\n| 1   | 2 |",
-        ] {
-            assert!(is_markdown(source), "{source}");
-        }
     }
 
     const PIECES: &[&str] = &[

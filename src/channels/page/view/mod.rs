@@ -1,6 +1,5 @@
 //! Drawing the page. Style and script are inside it, so it stays whole after the port closes.
 
-mod diff;
 mod fields;
 pub mod inbox;
 mod markdown;
@@ -22,7 +21,7 @@ const STYLE: &str = include_str!("page.css");
 /// Each module after those that it imports.
 const MODULES: [&str; 12] = [
     include_str!("script/dom.js"),
-    include_str!("script/shortcuts.js"),
+    include_str!("script/typed.js"),
     include_str!("script/tables.js"),
     include_str!("script/reading.js"),
     include_str!("script/tray.js"),

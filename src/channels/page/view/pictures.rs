@@ -36,14 +36,20 @@ impl QuestionView<'_> {
     }
 
     pub(super) fn tray(&self) -> Markup {
-        let ids = &self.line.draft.pictures;
+        let ids: Vec<_> = self
+            .line
+            .draft
+            .attachments
+            .iter()
+            .map(|id| id.to_string_lossy())
+            .collect();
         let uploads = format!("{}/uploads", self.address);
         html! {
             @if self.takes_pictures {
                 div.tray data-address=(uploads) data-most=(limits::PICTURES)
                     data-most-bytes=(crate::picture::MOST_BYTES)
                     data-too-many=(self.say(picture::too_many(limits::PICTURES))) {
-                    ul.attached { @for id in ids { (self.thumbnail(Some(&format!("{uploads}/{id}")))) } }
+                    ul.attached { @for id in &ids { (self.thumbnail(Some(&format!("{uploads}/{id}")))) } }
                     template { (self.thumbnail(None)) }
                     p.refused role="alert" {}
                     p.attaching {

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::fields::QuestionView;
 use super::markdown;
-use crate::question::Kind;
+use crate::question::presentation::{Chapter, Section, Subject};
 use crate::text;
 use crate::wording::page as words;
 
@@ -20,26 +20,31 @@ impl QuestionView<'_> {
         let question = self.question;
         let opening = question.text.trim().split("\n\n").next();
         let has_headline = text::width(opening.unwrap_or_default()) <= HEADLINE_COLUMNS;
+        let chapters = question.chapters(self.language);
+        let is_text_last = chapters
+            .iter()
+            .all(|chapter| matches!(chapter.subject, Subject::Question | Subject::Pictures));
+        let ends_with_gist = is_text_last && question.text.trim_end().ends_with(question.gist());
         let unseen = match question.is_confirmation() {
             true => words::yes_waits(),
             false => words::agent_is_told(),
         };
         html! {
             div.text.to-confirm[question.is_confirmation()] {
-                div.prose.headline[has_headline] id=(self.id("prompt")) { (self.prose(&question.text)) }
-                (self.gallery())
-                @if let Some(details) = &question.details {
-                    div.prose.details { (self.prose(details)) }
-                }
-                @if let Some(difficulties) = self.difficulties() {
-                    aside.difficulties {
-                        h2.eyebrow { (self.say(words::difficulties())) }
-                        div.prose { (self.prose(difficulties)) }
+                @for Chapter { subject, sections } in &chapters {
+                    @match subject {
+                        Subject::Question => div.prose.headline[has_headline] id=(self.id("prompt")) { (self.prose(sections)) },
+                        Subject::Pictures => (self.gallery()),
+                        Subject::Details => div.prose.details { (self.prose(sections)) },
+                        Subject::Difficulties => aside.difficulties {
+                            h2.eyebrow { (self.say(words::difficulties())) }
+                            div.prose { (self.prose(sections)) }
+                        },
                     }
                 }
             }
             p.missed { span { (self.say(unseen)) } (self.read_on()) }
-            @if self.is_long() && !self.ends_with_gist() {
+            @if self.is_long() && !ends_with_gist {
                 p.recap { (markdown::phrase(&text::shorten(question.gist(), 400))) }
             }
             input.seen type="hidden" name=(self.id("seen"));
@@ -64,11 +69,10 @@ impl QuestionView<'_> {
     }
 
     pub(super) fn is_long(&self) -> bool {
-        let whole = self.question.whole_text();
-        let lines = whole
+        let whole = self.question.as_markdown(self.language);
+        let height = whole
             .lines()
-            .chain(self.difficulties().unwrap_or_default().lines());
-        let height = lines.map(|line| text::width(line).div_ceil(LINE_COLUMNS));
+            .map(|line| text::width(line).div_ceil(LINE_COLUMNS));
         let pictures = self
             .question
             .images
@@ -77,21 +81,8 @@ impl QuestionView<'_> {
         height.sum::<usize>() + pictures.count() * PICTURE_LINES > SHORT_LINES
     }
 
-    fn prose(&self, source: &str) -> Markup {
-        markdown::render(source, &|source| self.picture_address(source))
-    }
-
-    fn ends_with_gist(&self) -> bool {
-        let question = self.question;
-        let is_last = question.details.is_none() && self.difficulties().is_none();
-        is_last && question.text.trim_end().ends_with(question.gist())
-    }
-
-    fn difficulties(&self) -> Option<&str> {
-        match &self.question.kind {
-            Kind::CheckIn { difficulties, .. } => difficulties.as_deref(),
-            _ => None,
-        }
+    pub(super) fn prose(&self, sections: &[Section]) -> Markup {
+        markdown::render(sections, &|source| self.picture_address(source))
     }
 
     fn read_on(&self) -> Markup {

@@ -1,13 +1,11 @@
 //! One question being answered, and what each key does to it.
 
-use std::collections::BTreeSet;
-
 use super::reading::Reading;
 use super::typing::Typing;
 use crate::channels::terminal::Key;
-use crate::channels::terminal::editor::Editor;
+use crate::channels::terminal::editor::{Caret, Editor};
 use crate::channels::terminal::layout::Scroll;
-use crate::question::{Answer, Invalid, Kind, Question, Reply, Row, Status, Verdict};
+use crate::question::{Answer, Invalid, Kind, Question, ReplyDraft, Row, Seen, Status, Verdict};
 use crate::wording::Language;
 
 pub struct Pane {
@@ -17,25 +15,19 @@ pub struct Pane {
     pub rows: Vec<Row>,
     pub focus: usize,
     pub field: Field,
-    pub ticks: BTreeSet<usize>,
-    /// A text answer, or a confirmation's word.
-    pub text: Editor,
-    /// A note beside an answer, or sent alone a custom reply. Being one text, neither is lost.
-    pub words: Editor,
+    pub draft: ReplyDraft,
+    /// Of the field that has the keys.
+    pub caret: Caret,
     pub problem: Option<Invalid>,
     pub scrolls: Scrolls,
     pub typing: Option<Typing>,
     /// Its one tick came from a space before any other key, which may have begun a sentence.
     pub has_only_a_space: bool,
+    /// The ticks came from a typed list, which the next one replaces.
+    pub are_ticks_typed: bool,
     is_fresh: bool,
-    submitted: Option<Submitted>,
-}
-
-/// It leaves out `words`, which a person in a batch may come back to change.
-#[derive(Clone)]
-enum Submitted {
-    Reply(Reply),
-    WordsAlone,
+    /// It stays so while the note changes, which a person in a batch may come back to do.
+    pub is_submitted: bool,
 }
 
 #[derive(Default)]
@@ -76,15 +68,15 @@ impl Pane {
             rows: question.rows(),
             focus: 0,
             field: if is_text { Field::Text } else { Field::Rows },
-            ticks: BTreeSet::new(),
-            text: Editor::default(),
-            words: Editor::default(),
+            draft: ReplyDraft::default(),
+            caret: Caret::default(),
             problem: None,
             scrolls: Scrolls::default(),
             typing: None,
             has_only_a_space: false,
             is_fresh: true,
-            submitted: None,
+            are_ticks_typed: false,
+            is_submitted: false,
         }
     }
 
@@ -102,39 +94,49 @@ impl Pane {
         if !answer.saw_only_part {
             self.reading.take_as_shown();
         }
-        let named = answer.selected.iter();
-        let picks = Vec::from_iter(named.flat_map(|label| self.question.option_named(label)));
-        self.words.insert(answer.free_text.as_deref().unwrap_or(""));
-        match (answer.status, &answer.answer) {
-            (Status::Declined, _) => self.submit(Reply::skip()),
-            (Status::Discussion, _) => self.keep(Submitted::WordsAlone),
-            (_, Some(text)) if self.field == Field::Text => {
-                self.text.insert(text);
-                self.submit(Reply::text(text))
+        let draft = &mut self.draft;
+        draft.note = answer.free_text.clone().unwrap_or_default();
+        draft.declines = answer.status == Status::Declined;
+        for (at, option) in self.question.options.iter().enumerate() {
+            if answer.selected.contains(&option.label) {
+                draft.rows.push(Row::Option(at));
             }
-            _ => {
-                self.focus = picks.first().copied().unwrap_or_default();
-                self.ticks = picks.iter().copied().filter(|_| self.is_multi()).collect();
-                self.submit(Reply::pick(picks))
-            }
-        };
+        }
+        if answer.status == Status::Discussion {
+            draft.rows.push(Row::Custom);
+        } else if self.field == Field::Text {
+            draft.text = answer.answer.clone().unwrap_or_default();
+        }
+        self.focus = draft.picks().next().unwrap_or_default();
+        self.submit();
     }
 
     pub fn answer(&self) -> Option<Answer> {
-        self.check(self.submitted.clone()?).ok()
+        self.is_submitted.then(|| self.check().ok())?
     }
 
     pub fn is_started(&self) -> bool {
         // In an empty field, an input method may be holding half a sentence.
-        let is_typing = self.field != self.main_field()
-            || self.typed().next().is_some()
-            || self.typing.is_some();
-        is_typing || self.submitted.is_some() || !self.ticks.is_empty()
+        let is_typing = self.field != self.main_field() || self.typing.is_some();
+        is_typing || self.is_submitted || self.has_ticks() || self.typed().next().is_some()
     }
 
     pub fn typed(&self) -> impl Iterator<Item = String> {
-        let texts = [self.text.text(), self.words.text()].into_iter();
-        texts.filter(|text| !text.trim().is_empty()).map(Into::into)
+        let texts = [&self.draft.text, &self.draft.word, &self.draft.note].into_iter();
+        texts.filter(|text| !text.trim().is_empty()).cloned()
+    }
+
+    pub fn has_ticks(&self) -> bool {
+        self.is_multi() && self.draft.has_picks()
+    }
+
+    pub fn editor(&mut self, field: Field) -> Editor<'_> {
+        let text = match field {
+            Field::Text => &mut self.draft.text,
+            Field::Word => &mut self.draft.word,
+            _ => &mut self.draft.note,
+        };
+        Editor::new(text, &mut self.caret)
     }
 
     pub fn is_multi(&self) -> bool {
@@ -155,16 +157,9 @@ impl Pane {
         self.is_confirm() && self.reading.scrolls()
     }
 
-    /// The person is adding to what they said, from the review.
-    pub fn add_words(&mut self, more: &str) {
-        let before = std::mem::take(&mut self.words);
-        let gap = if before.is_empty() { "" } else { "\n" };
-        self.words.insert(&format!("{}{gap}{more}", before.text()));
-    }
-
     pub fn suggestion(&self) -> Option<&str> {
         match &self.question.kind {
-            Kind::Text(field) if self.text.is_empty() => field.default.as_deref(),
+            Kind::Text(field) if self.draft.text.is_empty() => field.default.as_deref(),
             _ => None,
         }
     }
@@ -177,46 +172,45 @@ impl Pane {
     }
 
     pub fn press(&mut self, key: &Key) -> Effect {
+        let field = self.field;
+        let effect = self.act_on(key);
+        if field != Field::Rows && self.field != field {
+            self.caret = Caret::default();
+        }
+        effect
+    }
+
+    fn act_on(&mut self, key: &Key) -> Effect {
         self.problem = None;
         let is_text = matches!(key, Key::Char(_) | Key::Paste(_));
         let starts_with_space = std::mem::take(&mut self.is_fresh) && *key == Key::Char(' ');
         self.has_only_a_space = starts_with_space || (self.has_only_a_space && is_text);
         if let Some(typing) = self.typing.take()
-            && self.press_while_typing(typing, key).is_none()
+            && self.press_while_typing(typing, key)
         {
             return Effect::None;
         }
         match (key, self.field) {
             (Key::PageUp | Key::PageDown, _) => self.turn_page(*key == Key::PageDown),
-            (Key::Decline, _) => return self.decline(),
+            (Key::Decline, _) => {
+                self.draft.declines = true;
+                return self.submit();
+            }
             (Key::Tab, Field::Rows | Field::Text) if self.question.takes_note => {
                 self.field = Field::Note;
             }
             (Key::Esc, Field::Rows | Field::Text) => return Effect::Leave,
             (Key::Esc | Key::Tab, _) | (Key::Enter, Field::Note) => self.field = self.main_field(),
-            (Key::Enter, Field::Custom) => return self.keep(Submitted::WordsAlone),
-            (Key::Enter, Field::Word) => {
-                return self.submit(Reply::say(Verdict::Yes).with_word(self.text.text()));
-            }
+            (Key::Enter, Field::Custom | Field::Word) => return self.submit_row(self.focus),
             (Key::Enter, Field::Text) => {
-                return self.submit(Reply::text(self.suggestion().unwrap_or(self.text.text())));
+                self.take_suggestion();
+                self.draft.declines = false;
+                return self.submit();
             }
             (_, Field::Rows) => return self.press_on_rows(key),
             _ => return self.edit(key),
         }
         Effect::None
-    }
-
-    /// Whatever was typed is the reason.
-    fn decline(&mut self) -> Effect {
-        let is_word = self.question.confirm_word() == Some(self.text.text());
-        if self.question.takes_note && !self.text.is_empty() && !is_word {
-            let gap = if self.words.is_empty() { "" } else { "\n" };
-            let reason = format!("{}{gap}{}", self.text.text(), self.words.text());
-            (self.text, self.words) = Default::default();
-            self.words.insert(&reason);
-        }
-        self.submit(Reply::skip())
     }
 
     fn press_on_rows(&mut self, key: &Key) -> Effect {
@@ -235,8 +229,7 @@ impl Pane {
             Key::Enter => return self.enter(),
             Key::Char(' ') if self.is_multi() => self.tick(),
             Key::Char(' ') => self.turn_page(true),
-            Key::Char(character) => self.type_on(None, |text| text.push(*character)),
-            Key::Paste(pasted) => self.type_on(None, |text| text.push_str(pasted)),
+            Key::Char(_) | Key::Paste(_) => self.begin_typing(key),
             _ => {}
         }
         Effect::None
@@ -246,40 +239,35 @@ impl Pane {
         match self.rows.get(self.focus) {
             _ if self.is_withheld(self.focus) => self.problem = Some(Invalid::YesToUnseenText),
             // Someone who takes Enter to mean "this one" must not send an empty list.
-            Some(Row::Option(_)) if self.is_multi() && self.ticks.is_empty() => self.tick(),
-            Some(Row::Option(_)) if self.is_multi() => {
-                return self.submit(Reply::pick(self.ticks.clone()));
-            }
-            Some(&Row::Option(index)) if self.question.word_after(index).is_some() => {
+            Some(Row::Option(_)) if self.is_multi() && !self.has_ticks() => self.tick(),
+            Some(&Row::Option(at))
+                if self
+                    .question
+                    .word_after(at)
+                    .is_some_and(|word| word != self.draft.word) =>
+            {
                 self.field = Field::Word;
             }
-            Some(&Row::Option(index)) => return self.submit(Reply::pick([index])),
-            Some(Row::NoneOfThem) => return self.submit(Reply::pick([])),
-            Some(Row::End) => return self.submit(Reply::end()),
-            Some(Row::Custom) | None => self.begin_custom(""),
+            Some(Row::Custom) | None => self.begin_custom(),
+            Some(_) => return self.submit_row(self.focus),
         }
         Effect::None
     }
 
     fn edit(&mut self, key: &Key) -> Effect {
-        let editor = match self.field {
-            Field::Text | Field::Word => &mut self.text,
-            _ => &mut self.words,
-        };
-        let (length, was_empty) = (editor.text().len(), editor.is_empty());
-        if editor.press(key) {
-            if editor.text().len() != length && self.field != Field::Note {
-                self.submitted = None;
-            }
+        let before = self.draft.clone();
+        if self.editor(self.field).press(key) {
+            self.is_submitted &= self.draft == before || self.field == Field::Note;
             return Effect::None;
         }
+        let was_empty = match self.field {
+            Field::Word => before.word.is_empty(),
+            _ => before.note.is_empty(),
+        };
         match (key, self.field) {
             (Key::Left, Field::Text | Field::Custom) => return Effect::Back,
             (Key::Right, Field::Text | Field::Custom) => return Effect::Forward,
-            (Key::Up, Field::Text) => {
-                let suggestion = self.suggestion().unwrap_or_default().to_owned();
-                self.text.insert(&suggestion);
-            }
+            (Key::Up, Field::Text) => self.take_suggestion(),
             (Key::Up, _) => self.field = self.main_field(),
             (Key::Backspace, _) if was_empty => self.field = self.main_field(),
             _ => {}
@@ -287,16 +275,16 @@ impl Pane {
         Effect::None
     }
 
-    pub(super) fn begin_custom(&mut self, text: &str) {
-        let Some(row) = self.rows.iter().position(|&row| row == Row::Custom) else {
-            self.problem = Some(Invalid::NoCustomReply);
-            return;
-        };
-        self.move_to(row);
-        self.field = Field::Custom;
-        if !text.is_empty() {
-            self.words.insert(text);
-            self.submitted = None;
+    fn take_suggestion(&mut self) {
+        if let Some(suggestion) = self.suggestion() {
+            self.draft.text = suggestion.to_owned();
+        }
+    }
+
+    pub(super) fn begin_custom(&mut self) {
+        if let Some(row) = self.rows.iter().position(|&row| row == Row::Custom) {
+            self.move_to(row);
+            self.field = Field::Custom;
         }
     }
 
@@ -306,14 +294,11 @@ impl Pane {
         self.scrolls.preview = Scroll::default();
     }
 
-    pub(super) fn tick(&mut self) {
-        if let Some(&Row::Option(index)) = self.rows.get(self.focus)
-            && self.is_multi()
-        {
-            self.submitted = None;
-            if !self.ticks.remove(&index) {
-                self.ticks.insert(index);
-            }
+    fn tick(&mut self) {
+        if let Some(&row @ Row::Option(_)) = self.rows.get(self.focus) {
+            (self.is_submitted, self.are_ticks_typed) = (false, false);
+            self.draft.rows.retain(|row| row.position().is_some());
+            self.draft.toggle(row);
         }
     }
 
@@ -348,26 +333,35 @@ impl Pane {
         }
     }
 
-    pub(super) fn submit(&mut self, reply: Reply) -> Effect {
-        self.keep(Submitted::Reply(reply))
-    }
-
-    fn keep(&mut self, submitted: Submitted) -> Effect {
-        self.problem = self.check(submitted.clone()).err();
-        if self.problem.is_some() {
-            return Effect::None;
+    /// In a multi-select, the ticks stay beside every row but "None of them".
+    fn submit_row(&mut self, at: usize) -> Effect {
+        let (row, is_multi) = (self.rows[at], self.is_multi());
+        let rows = &mut self.draft.rows;
+        rows.retain(|ticked| is_multi && ticked.position().is_some() && row != Row::NoneOfThem);
+        if !is_multi || row.position().is_none() {
+            rows.push(row);
         }
-        self.submitted = Some(submitted);
-        Effect::Done
+        self.draft.declines = false;
+        self.submit()
     }
 
-    fn check(&self, submitted: Submitted) -> Result<Answer, Invalid> {
-        let words = self.words.text();
-        let reply = match submitted {
-            Submitted::WordsAlone => Reply::text(words),
-            Submitted::Reply(reply) if self.question.takes_note => reply.with_note(words),
-            Submitted::Reply(reply) => reply,
-        };
-        (self.question).check(&reply.having_seen_all(self.reading.has_shown_all()))
+    fn submit(&mut self) -> Effect {
+        self.problem = self.check().err();
+        self.is_submitted = self.problem.is_none();
+        if self.is_submitted {
+            Effect::Done
+        } else {
+            Effect::None
+        }
+    }
+
+    fn check(&self) -> Result<Answer, Invalid> {
+        let mut draft = self.draft.clone();
+        // An abandoned custom reply is not on screen where it cannot be a note.
+        if !self.question.takes_note && !draft.rows.contains(&Row::Custom) {
+            draft.note.clear();
+        }
+        self.question
+            .check(&draft, Seen::all_if(self.reading.has_shown_all()))
     }
 }

@@ -5,8 +5,8 @@ use ratatui::text::{Line, Span};
 
 use super::pane::{Field, Pane};
 use crate::channels::terminal::layout::{self, ACCENT, FOCUS, Hint, Lines, Scroll, Size, View};
-use crate::channels::terminal::{excerpt, markdown};
-use crate::question::{Kind, Row, Status};
+use crate::question::presentation::{Remark, Subject, excerpt, preview_sections, sections};
+use crate::question::{KeyedRow, Row, Status};
 use crate::text::{one_line, printable, width};
 use crate::wording::{Part, Text, picture, terminal as words};
 
@@ -35,11 +35,7 @@ impl Pane {
             let lines = self.text_lines(size.columns, room_in_tab);
             self.reading.rewrap(lines, room);
         }
-        let all_rows = |pane: &Self| {
-            Vec::from_iter(
-                (0..pane.rows.len()).map(|at| pane.row(at, left.unwrap_or(size.columns))),
-            )
-        };
+        let all_rows = |pane: &Self| pane.all_rows(left.unwrap_or(size.columns));
         let mut remarks = self.remarks(size.columns, has_page);
         let preview = self.preview(size.columns - left.map_or(0, |left| left + RULE));
         let editors = self.editors(size.columns);
@@ -149,31 +145,18 @@ impl Pane {
         let header = header.filter(|header| width(header) > room_in_tab);
         let mut lines = Vec::from_iter(header.flat_map(|h| layout::wrap(h.cyan(), columns)));
         let is_brief = !question.text.trim().contains('\n') && width(&question.text) <= 160;
-        let style = if is_brief {
-            Style::new().bold()
-        } else {
-            Style::new()
-        };
-        lines.extend(markdown::render(&question.text, columns, style));
-        if let Some(details) = &question.details {
-            lines.push(Line::default());
-            lines.extend(markdown::render(details, columns, Style::new()));
-        }
-        if let Kind::CheckIn {
-            difficulties: Some(difficulties),
-            ..
-        } = &question.kind
-        {
-            lines.extend([
-                Line::default(),
-                words::difficulties().to(language).yellow().bold().into(),
-            ]);
-            lines.extend(markdown::render(difficulties, columns, Style::new()));
-        }
-        // A Markdown image names itself where it stands.
-        for image in question.images.iter().filter(|image| !image.is_inline) {
-            let name = picture::named(one_line(&image.path.to_string_lossy()));
-            lines.extend(layout::wrap(name.to(language), columns));
+        for chapter in question.chapters(language) {
+            let mut style = Style::new();
+            match chapter.subject {
+                Subject::Question if is_brief => style = style.bold(),
+                Subject::Question | Subject::Pictures => {}
+                Subject::Details => lines.push(Line::default()),
+                Subject::Difficulties => {
+                    let heading = words::difficulties().to(language).yellow().bold();
+                    lines.extend([Line::default(), heading.into()]);
+                }
+            }
+            lines.extend(layout::styled(&chapter.sections, columns, style));
         }
         lines
     }
@@ -187,11 +170,13 @@ impl Pane {
     /// What a person needs in order to answer. It does not scroll with the text.
     fn remarks(&self, columns: usize, has_page: bool) -> Lines {
         let question = &self.question;
-        let mut remarks = Vec::from_iter(question.pick_hint());
-        if let Kind::Text(field) = &question.kind {
-            remarks.extend(field.placeholder.iter().map(Text::verbatim));
-            remarks.extend(field.number.iter().map(|range| range.explain()));
-            remarks.extend(question.last_time.iter().map(words::last_time));
+        let mut remarks = Vec::new();
+        for remark in question.remarks() {
+            match remark {
+                Remark::Word(_) | Remark::Suggested(_) => {}
+                Remark::Hint(hint) => remarks.push(Text::verbatim(hint)),
+                _ => remarks.push(remark.text()),
+            }
         }
         let plain = |remark: &Text| one_line(&remark.to(self.language));
         let remarks = remarks.iter().map(|remark| plain(remark).dim());
@@ -212,24 +197,31 @@ impl Pane {
         if columns < SIDE_BY_SIDE || options.iter().all(|option| option.preview.is_none()) {
             return None;
         }
-        let unwrapped = (0..self.rows.len()).flat_map(|at| self.row(at, columns));
-        let widest = unwrapped.map(|line| line.width()).max()?;
+        let widest = self
+            .all_rows(columns)
+            .iter()
+            .flatten()
+            .map(Line::width)
+            .max()?;
         Some(widest.clamp(20, columns * 2 / 5))
     }
 
-    fn row(&self, at: usize, columns: usize) -> Lines {
-        let (question, language) = (&self.question, self.language);
-        let row = self.rows[at];
-        let key = question.keys(row).first().map(|key| format!("{key}."));
-        let (key, label) = (key.unwrap_or_default(), one_line(&question.row_label(row)));
-        let option = question.options.get(at);
-        let tick = match (
-            self.is_multi() && option.is_some(),
-            self.ticks.contains(&at),
-        ) {
-            (true, true) => "[x] ",
-            (true, false) => "[ ] ",
-            (false, _) => "",
+    fn all_rows(&self, columns: usize) -> Vec<Lines> {
+        let rows = self.question.keyed_rows();
+        rows.iter()
+            .enumerate()
+            .map(|(at, row)| self.row(at, row, columns))
+            .collect()
+    }
+
+    fn row(&self, at: usize, keyed: &KeyedRow, columns: usize) -> Lines {
+        let (question, language, option) = (&self.question, self.language, keyed.option);
+        let key = keyed.number.as_ref().map(|key| format!("{key}."));
+        let (key, label) = (key.unwrap_or_default(), one_line(&keyed.label.to(language)));
+        let tick = match option {
+            Some(_) if self.is_multi() && self.draft.rows.contains(&keyed.row) => "[x] ",
+            Some(_) if self.is_multi() => "[ ] ",
+            _ => "",
         };
         let is_focused = at == self.focus;
         let pointer = if is_focused { "›" } else { " " };
@@ -245,14 +237,18 @@ impl Pane {
         if self.is_withheld(at) {
             label.push_span(words::marked("", words::read_first()).to(language).dim());
         } else {
-            for mark in option.map_or(vec![], |option| question.marks(option)) {
+            for mark in &keyed.marks {
                 label.push_span(words::marked("", mark).to(language).green());
             }
         }
         let room = columns.saturating_sub(width(&prefix));
         let mut lines = layout::wrap(label, room);
         if let Some(description) = option.and_then(|option| option.description.as_ref()) {
-            lines.extend(markdown::render(description, room, Style::new().dim()));
+            lines.extend(layout::styled(
+                &sections(description),
+                room,
+                Style::new().dim(),
+            ));
         }
         layout::prefixed(Span::styled(prefix, style), lines)
     }
@@ -271,7 +267,9 @@ impl Pane {
     fn preview(&self, columns: usize) -> Lines {
         let option = self.question.options.get(self.focus);
         let preview = option.and_then(|option| option.preview.as_ref());
-        preview.map_or(vec![], |text| markdown::render(text, columns, Style::new()))
+        preview.map_or(vec![], |text| {
+            layout::styled(&preview_sections(text), columns, Style::new())
+        })
     }
 
     fn editors(&mut self, columns: usize) -> View {
@@ -280,28 +278,33 @@ impl Pane {
         if let (Some(word), Field::Word) = (self.question.confirm_word(), self.field) {
             let request = words::to_say_yes(one_line(word)).to(language);
             parts.push(layout::wrap(request.yellow(), columns).into());
-            parts.push(self.editor(Field::Word, "> ", columns));
+            parts.push(self.field_view(Field::Word, "> ", columns));
         } else if self.main_field() == Field::Text {
-            parts.push(self.editor(Field::Text, "> ", columns));
+            parts.push(self.field_view(Field::Text, "> ", columns));
+        }
+        // A word that names a row must not vanish as its last letter is typed.
+        if let Some(typing) = &self.typing
+            && self.field == Field::Rows
+            && width(&typing.text) > 1
+        {
+            parts.push(layout::wrap(format!("> {}", one_line(&typing.text)), columns).into());
         }
         let is_on_custom = self.rows.get(self.focus) == Some(&Row::Custom);
         if self.field == Field::Custom
-            || (is_on_custom && self.field == Field::Rows && !self.words.is_empty())
+            || (is_on_custom && self.field == Field::Rows && !self.draft.note.is_empty())
         {
-            parts.push(self.editor(Field::Custom, "> ", columns));
-        } else if self.field == Field::Note || (self.question.takes_note && !self.words.is_empty())
+            parts.push(self.field_view(Field::Custom, "> ", columns));
+        } else if self.field == Field::Note
+            || (self.question.takes_note && !self.draft.note.is_empty())
         {
-            parts.push(self.editor(Field::Note, &words::note("").to(language), columns));
+            parts.push(self.field_view(Field::Note, &words::note("").to(language), columns));
         }
         View::stack(parts, &[])
     }
 
-    fn editor(&mut self, field: Field, prompt: &str, columns: usize) -> View {
+    fn field_view(&mut self, field: Field, prompt: &str, columns: usize) -> View {
         let room = columns.saturating_sub(width(prompt));
-        let mut view = match field {
-            Field::Text | Field::Word => self.text.view(room),
-            _ => self.words.view(room),
-        };
+        let mut view = self.editor(field).view(room);
         if let Some(suggestion) = self.suggestion().filter(|_| field == Field::Text) {
             let suggestion = printable(suggestion);
             let lines = suggestion.lines().map(|line| line.to_owned().dim());

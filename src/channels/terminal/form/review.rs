@@ -4,9 +4,10 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::Span;
 
 use super::pane::{Effect, Pane};
-use crate::channels::terminal::editor::Editor;
+use crate::channels::terminal::Key;
+use crate::channels::terminal::editor::{Caret, Editor};
 use crate::channels::terminal::layout::{self, FOCUS, Hint, Lines, Scroll, View};
-use crate::channels::terminal::{Key, excerpt};
+use crate::question::presentation::excerpt;
 use crate::text::{one_line, shorten};
 use crate::wording::{Part, Text, terminal as words};
 
@@ -15,7 +16,8 @@ pub struct Review {
     /// One past the last question is the row that sends.
     pub focus: usize,
     /// A question's number, or else a sentence that will become a note.
-    typed: Editor,
+    typed: String,
+    caret: Caret,
     /// Where the focus was before a number moved it.
     focus_before: usize,
     /// Sentences that no question could take.
@@ -37,15 +39,15 @@ impl Review {
             if self.typed.is_empty() {
                 self.focus_before = self.focus;
             }
-            self.typed.press(key);
-            self.focus = index_of(self.typed.text(), count).unwrap_or(self.focus_before);
+            Editor::new(&mut self.typed, &mut self.caret).press(key);
+            self.focus = index_of(&self.typed, count).unwrap_or(self.focus_before);
             return Effect::None;
         }
         let typed = std::mem::take(&mut self.typed);
         match taker(panes) {
             _ if !is_sentence => {}
-            Some(at) => panes[at].add_words(typed.text()),
-            None => self.set_aside.push(typed.text().into()),
+            Some(at) => panes[at].draft.add_to_note(&typed),
+            None => self.set_aside.push(typed),
         }
         match key {
             Key::Up => self.focus = self.focus.checked_sub(1).unwrap_or(count),
@@ -64,7 +66,7 @@ impl Review {
 
     /// What was typed here, and is in no answer.
     pub fn typed(&self, count: usize) -> impl Iterator<Item = String> {
-        let in_hand = self.is_sentence(count).then(|| self.typed.text().into());
+        let in_hand = self.is_sentence(count).then(|| self.typed.clone());
         self.set_aside.iter().cloned().chain(in_hand)
     }
 
@@ -91,7 +93,8 @@ impl Review {
         }
         let fate = taker(panes).map_or(words::stray_at_review(), |at| words::becomes_note(at + 1));
         let fate = layout::wrap(fate.to(panes[0].language).yellow(), columns);
-        let View { lines, cursor } = self.typed.view(columns.saturating_sub(2));
+        let View { lines, cursor } =
+            Editor::new(&mut self.typed, &mut self.caret).view(columns.saturating_sub(2));
         let editor = View {
             lines: layout::prefixed(Span::styled("> ", FOCUS), lines),
             cursor: cursor.map(|(column, row)| (column + 2, row)),
@@ -118,7 +121,7 @@ impl Review {
     }
 
     fn is_sentence(&self, count: usize) -> bool {
-        !self.typed.text().trim().is_empty() && index_of(self.typed.text(), count).is_none()
+        !self.typed.trim().is_empty() && index_of(&self.typed, count).is_none()
     }
 
     pub fn hints(leave: Text) -> Vec<Hint> {

@@ -227,6 +227,11 @@ fn words_after_a_tick_are_its_note() {
     let answer = press(&mut multi(1), "↓ 2 days only⏎⏎").unwrap().remove(0);
     assert_eq!(answer.note(), Some("2 days only"));
     assert_eq!(answer.selected, ["o2"]);
+    let answer = press(&mut multi(1), "↓ 0⏎why?⏎").unwrap().remove(0);
+    assert_eq!(
+        (answer.note(), answer.answer.as_deref()),
+        (Some("why?"), Some("o2"))
+    );
 }
 
 #[test]

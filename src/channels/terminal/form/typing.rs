@@ -1,107 +1,113 @@
-//! Typing at a list of options. The keys are a shortcut only while all of them together are one.
-//! Once they are a sentence, what they picked is undone and none of them is lost.
-
-use std::collections::BTreeSet;
+//! Typing at a list of options. After each key, what the keys mean is worked out afresh from all of
+//! them: they pick only while all together name rows, and are otherwise the person's own words.
 
 use super::pane::{Field, Pane};
 use crate::channels::terminal::Key;
-use crate::question::Row;
+use crate::channels::terminal::editor::{Caret, Editor};
+use crate::question::{ReplyDraft, Row};
 
 /// The keys so far, and the list as it was before the first.
 pub struct Typing {
-    text: String,
+    pub text: String,
     focus: usize,
-    ticks: BTreeSet<usize>,
-    names_a_row: bool,
+    draft: ReplyDraft,
+    is_submitted: bool,
+    are_ticks_typed: bool,
 }
 
 impl Pane {
-    pub(super) fn type_on(&mut self, so_far: Option<Typing>, edit: impl FnOnce(&mut String)) {
-        let mut typing = so_far.unwrap_or_else(|| Typing {
+    pub(super) fn begin_typing(&mut self, key: &Key) {
+        let typing = Typing {
             text: String::new(),
             focus: self.focus,
-            ticks: self.ticks.clone(),
-            names_a_row: false,
-        });
-        edit(&mut typing.text);
-        self.move_to(typing.focus);
-        self.ticks.clone_from(&typing.ticks);
-        let text = typing.text.as_str();
-        let rows = match self.question.shortcut(text) {
-            _ if text.is_empty() => return,
-            Some(rows) => rows,
-            None if self.question.has(Row::Custom) => return self.take_words(text),
-            // With no custom reply, words can only be a label.
-            None => {
-                let named = self.question.option_typed(text);
-                self.problem = named.clone().err();
-                Vec::from_iter(named.map(Row::Option))
-            }
+            draft: self.draft.clone(),
+            is_submitted: self.is_submitted,
+            are_ticks_typed: self.are_ticks_typed || !self.has_ticks(),
         };
-        typing.names_a_row = !rows.is_empty();
-        for row in rows {
-            self.move_to(
-                self.rows
-                    .iter()
-                    .position(|&it| it == row)
-                    .unwrap_or(self.focus),
-            );
-            if !self.ticks.contains(&self.focus) {
-                self.tick();
+        self.press_while_typing(typing, key);
+    }
+
+    /// False if the key ends the typing, and is meant for the pane as that now stands.
+    pub(super) fn press_while_typing(&mut self, mut typing: Typing, key: &Key) -> bool {
+        let is_named = self.question.read(&typing.text).is_ok();
+        match key {
+            Key::Char(_)
+            | Key::Paste(_)
+            | Key::NewLine
+            | Key::Backspace
+            | Key::DeleteToStart
+            | Key::DeleteWord => {
+                Editor::new(&mut typing.text, &mut Caret::default()).press(key);
             }
+            _ if self.field != Field::Rows => return false,
+            // The cursor goes into the text, so it is text.
+            Key::Left | Key::WordLeft | Key::Home if self.question.has(Row::Custom) => {
+                self.take_words(&mut typing);
+                return false;
+            }
+            Key::Decline | Key::Tab if !is_named && self.question.takes_note => {
+                self.draft.note += &typing.text;
+                return false;
+            }
+            // What names no row must never let an Enter pick the row that has the focus.
+            Key::Enter if !is_named => {}
+            Key::Enter | Key::Up | Key::Down | Key::Right | Key::Tab | Key::Esc | Key::Decline => {
+                return false;
+            }
+            _ => {}
+        }
+        self.read(typing);
+        !matches!(key, Key::PageUp | Key::PageDown)
+    }
+
+    fn read(&mut self, mut typing: Typing) {
+        self.go_back_to(&typing);
+        match self.question.read(&typing.text) {
+            _ if typing.text.is_empty() => return,
+            Ok(named) => self.take_rows(named),
+            Err(_) if self.question.has(Row::Custom) => self.take_words(&mut typing),
+            Err(invalid) => self.problem = Some(invalid),
         }
         self.typing = Some(typing);
     }
 
-    /// Gives the key back if it ends the typing, and is meant for the list as it now stands.
-    pub(super) fn press_while_typing<'a>(
-        &mut self,
-        typing: Typing,
-        key: &'a Key,
-    ) -> Option<&'a Key> {
-        let has_custom = self.question.has(Row::Custom);
-        match key {
-            Key::Char(character) => self.type_on(Some(typing), |text| text.push(*character)),
-            Key::Paste(pasted) => self.type_on(Some(typing), |text| text.push_str(pasted)),
-            Key::NewLine => self.type_on(Some(typing), |text| text.push('\n')),
-            Key::Backspace => self.type_on(Some(typing), |text| _ = text.pop()),
-            Key::DeleteToStart => self.type_on(Some(typing), String::clear),
-            Key::DeleteWord => self.type_on(Some(typing), |text| {
-                text.truncate(text.trim_end().rfind(' ').map_or(0, |at| at + 1));
-            }),
-            // The cursor goes into the text, so it is text.
-            Key::Left | Key::WordLeft | Key::Home if has_custom => {
-                self.move_to(typing.focus);
-                self.ticks = typing.ticks;
-                self.take_words(&typing.text);
-                return Some(key);
-            }
-            Key::Decline | Key::Tab if !typing.names_a_row && self.question.takes_note => {
-                self.words.insert(&typing.text);
-                return Some(key);
-            }
-            // What names no row must never let an Enter pick the row that has the focus.
-            Key::Enter if !typing.names_a_row => self.type_on(Some(typing), |_| {}),
-            Key::Enter | Key::Up | Key::Down | Key::Right | Key::Tab | Key::Esc | Key::Decline => {
-                return Some(key);
-            }
-            _ => {
-                self.type_on(Some(typing), |_| {});
-                return Some(key).filter(|key| matches!(key, Key::PageUp | Key::PageDown));
-            }
+    fn go_back_to(&mut self, typing: &Typing) {
+        self.move_to(typing.focus);
+        (self.field, self.draft) = (Field::Rows, typing.draft.clone());
+        (self.is_submitted, self.are_ticks_typed) = (typing.is_submitted, typing.are_ticks_typed);
+    }
+
+    fn take_rows(&mut self, named: ReplyDraft) {
+        let last = self
+            .rows
+            .iter()
+            .position(|row| named.rows.last() == Some(row));
+        self.move_to(last.unwrap_or(self.focus));
+        if !named.word.is_empty() {
+            self.draft.word.clone_from(&named.word);
         }
-        None
+        if self.is_multi() && named.has_picks() {
+            let is_by_hand = |row: &Row| !self.are_ticks_typed && row.position().is_some();
+            self.draft
+                .rows
+                .retain(|row| is_by_hand(row) && !named.rows.contains(row));
+            self.draft.rows.extend(named.rows);
+            self.is_submitted = false;
+        }
     }
 
     /// Beside ticks they are a note; alone, the reply.
-    fn take_words(&mut self, text: &str) {
-        if std::mem::take(&mut self.has_only_a_space) {
-            self.ticks.clear();
+    fn take_words(&mut self, typing: &mut Typing) {
+        if self.has_only_a_space {
+            typing.draft.rows.clear();
         }
-        if self.ticks.is_empty() || !self.question.takes_note {
-            return self.begin_custom(text);
+        self.go_back_to(typing);
+        self.draft.note += &typing.text;
+        if self.has_ticks() && self.question.takes_note {
+            self.field = Field::Note;
+        } else {
+            self.begin_custom();
+            self.is_submitted = false;
         }
-        self.field = Field::Note;
-        self.words.insert(text);
     }
 }

@@ -5,7 +5,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::ask::board::{Board, Listing, OnBoard};
+use crate::ask::board::{Board, Listing, OldPosting, OnBoard};
 use crate::channels::terminal::layout::Scroll;
 use crate::channels::terminal::{Form, FormEvent, Key, KeyGuard};
 use crate::disk;
@@ -23,6 +23,8 @@ pub struct Inbox {
     /// Whether the selected item's form is shown, and not the list.
     pub is_open: bool,
     pub news: Option<News>,
+    /// About the questions that this inbox cannot show.
+    pub notices: Vec<Text>,
     pub guard: KeyGuard,
     pub scroll: Scroll,
     pub has_quit: bool,
@@ -52,6 +54,7 @@ impl Inbox {
             selected: 0,
             is_open: false,
             news: None,
+            notices: Vec::new(),
             guard: KeyGuard::after_arrival(now),
             scroll: Scroll::default(),
             has_quit: false,
@@ -63,6 +66,12 @@ impl Inbox {
     /// Catches up with the board. True if a question arrived.
     pub fn refresh(&mut self, now: Instant) -> bool {
         let mut open = self.board.open_questions();
+        self.notices = self
+            .board
+            .old_postings()
+            .iter()
+            .map(OldPosting::notice)
+            .collect();
         open.retain(|listing| !listing.posting.time_left().is_zero());
         for index in (0..self.items.len()).rev() {
             let item = &mut self.items[index];

@@ -5,10 +5,11 @@ use ratatui::text::{Line, Span};
 
 use super::state::{Inbox, Item, News};
 use crate::ask::board::Posting;
+use crate::channels::terminal::Surround;
 use crate::channels::terminal::layout::{self, FOCUS, Lines, Size, View};
-use crate::channels::terminal::{Surround, excerpt};
 use crate::channels::{ending, ending_on_board};
 use crate::question::Outcome;
+use crate::question::presentation::excerpt;
 use crate::text::{one_line, shorten, width};
 use crate::wording::common::duration;
 use crate::wording::{Language, Part, terminal as words};
@@ -65,6 +66,11 @@ impl Inbox {
         let footer =
             Vec::from_iter(news.chain(layout::hint_lines(hints, size, Language::of_person())));
         let mut lines = [vec![title], size.spacing()].concat();
+        for notice in &self.notices {
+            lines.extend(layout::wrap(notice.shown().yellow(), size.columns));
+            lines.extend(size.spacing());
+        }
+        lines.truncate(size.rows.div_ceil(2));
         let height = size.rows.saturating_sub(lines.len() + footer.len()).max(1);
 
         let rows = self.items.iter().enumerate();

@@ -127,40 +127,6 @@ fn a_late_answer_is_told_what_won_and_keeps_its_text() {
     form.below("ending").get().is(410).shows("was withdrawn");
 }
 
-#[test]
-fn a_released_servers_question_gets_an_outcome_that_it_can_read() {
-    let fixture = |name: &str| -> Value {
-        let folder = concat!(
-            env!("CARGO_MANIFEST_DIR"),
-            "/tests/fixtures/asking/version-1"
-        );
-        serde_json::from_slice(&std::fs::read(format!("{folder}/{name}")).unwrap()).unwrap()
-    };
-    let home = home();
-    let mut posting = fixture("confirm.question");
-    posting["expires_at"] = "2999-01-01T00:00:00Z".into();
-    let file = |kind| {
-        format!(
-            ".justaskme/questions/{}.{kind}",
-            posting["id"].as_str().unwrap()
-        )
-    };
-    home.write(&file("lock"), "");
-    let lock = std::fs::File::open(home.path(&file("lock"))).unwrap();
-    lock.lock().unwrap();
-    home.write(&file("question"), posting.to_string());
-
-    let page = Standing::start(&home);
-    page.form("").post("action=send&pick-0=0").is(200);
-    let outcome: Value = serde_json::from_str(&home.read(&file("outcome"))).unwrap();
-    let mut expected = fixture("confirm.outcome");
-    expected["via"] = "http_form".into();
-    expected["answers"][0]["answer"] = "no".into();
-    expected["answers"][0]["confirmed"] = false.into();
-    expected["answers"][0]["free_text"] = Value::Null;
-    assert_eq!(outcome, expected);
-}
-
 // Windows may refuse to delete a folder that is being watched.
 #[cfg(unix)]
 #[test]

@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use crate::channels::chat::button::{Button, Filled};
+use crate::channels::chat::button::Button;
 use crate::channels::chat::message::Message;
 use crate::channels::chat::platform::{Event, Tap};
-use crate::question::limits;
+use crate::question::{ReplyDraft, Row, limits};
 
 pub fn parse(payload: &[u8]) -> Option<Event> {
     let envelope: Value = crate::json_lines::parse(payload).ok()?;
@@ -27,10 +27,10 @@ fn tap(event: &Value) -> Option<Tap> {
         let typed = |name: String| string(&form[name]).unwrap_or_default();
         let is_ticked =
             |at: &usize| [true.into(), Value::from("true")].contains(&form[edition.tick_box(*at)]);
-        Filled {
-            text: typed(edition.text_box()),
+        ReplyDraft {
+            note: typed(edition.text_box()),
             word: typed(edition.word_box()),
-            ticks: (0..limits::OPTIONS).filter(is_ticked).collect(),
+            ..ReplyDraft::of((0..limits::OPTIONS).filter(is_ticked).map(Row::Option))
         }
     });
     Some(Tap {

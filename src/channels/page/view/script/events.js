@@ -114,7 +114,7 @@ export function listen(form) {
       question.pick(target);
       form.edited(question);
       // Whoever came to the row with Tab stays there, unless the row asks for typing.
-      if (!target.matches(":focus-visible:not([value=custom], [data-needs-word])")) question.focus();
+      if (!target.matches(":focus-visible:not([value=custom], [data-word])")) question.focus();
     } else if (!target.closest("a, button, input, textarea, label, summary, .preview")) {
       // An input method works only while a field has the focus.
       if (getSelection()?.isCollapsed && !isTouchScreen()) form.questionFor(target)?.focus();

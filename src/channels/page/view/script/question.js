@@ -4,10 +4,10 @@
 // Under a list, the ticks are worked out afresh from the whole text after every change.
 import { TEXT_FIELDS, all, first, isTouchScreen } from "./dom.js";
 import { Reading } from "./reading.js";
-import { rowsNamed } from "./shortcuts.js";
 import { Tray } from "./tray.js";
+import { readTyped } from "./typed.js";
 
-/** @typedef {{ picks: string[], isLiteral: boolean, texts: Record<string, string> }} Draft */
+/** @typedef {{ picks: string[], arePicksTyped: boolean, isLiteral: boolean, texts: Record<string, string> }} Draft */
 
 export class Question {
   /** Counts changes, to tell whether the server's reply is about what is here now. */
@@ -16,6 +16,10 @@ export class Question {
   isLiteral;
   /** @type {HTMLInputElement[]} The rows that the text in the box names. */
   spelled = [];
+  /** The picks came from typed text, so the next such text replaces them. A click stands. */
+  arePicksTyped = false;
+  /** @type {string | undefined} The confirmation's word, if the text in the box holds it. */
+  #spelledWord;
   /** @type {HTMLInputElement | undefined} Where the arrows are. */
   cursor;
   /** The arrows have scrolled this question, so they never pick in it. */
@@ -35,10 +39,11 @@ export class Question {
     /** Where typing goes: the answer, or the box under the list. */
     this.box = all(".answer, .note", element)[0];
     this.texts = all(`${TEXT_FIELDS}, [name^=replaced], .pictures`, element);
-    /** The rows picked with the mouse or the arrows. */
-    this.picks = this.#ticked();
     // Text that comes from the server was sent as text, whatever it looks like.
-    this.isLiteral = rowsNamed(this.box.value, this.rows, separators).length > 0;
+    this.isLiteral = readTyped(this.box.value, this.rows, separators).rows.length > 0;
+    const isTickedByWords = this.box.value && !this.isLiteral && this.#ticked().length === 1;
+    /** The rows that stay ticked whatever the box holds. */
+    this.picks = this.#ticked().filter((row) => row !== this.custom || !isTickedByWords);
   }
 
   get isOpen() {
@@ -64,21 +69,22 @@ export class Question {
   }
 
   get needsWord() {
-    return this.#ticked().some((row) => row.matches("[data-needs-word]"));
+    return this.#ticked().some((row) => row.matches("[data-word]"));
   }
 
   /** @returns {Draft} */
   get draft() {
     return {
       picks: this.picks.map((row) => row.value),
+      arePicksTyped: this.arePicksTyped,
       isLiteral: this.isLiteral,
       texts: Object.fromEntries(this.texts.map((field) => [field.name, field.value])),
     };
   }
 
-  set draft({ picks, isLiteral, texts }) {
+  set draft({ picks, arePicksTyped, isLiteral, texts }) {
     this.picks = this.rows.filter((row) => picks.includes(row.value));
-    this.isLiteral = isLiteral;
+    [this.arePicksTyped, this.isLiteral] = [arePicksTyped, isLiteral];
     for (const field of this.texts) field.value = texts[field.name] ?? "";
     this.tray?.draw();
     this.read();
@@ -87,19 +93,15 @@ export class Question {
   /** @param {boolean} isComposing Letters that an input method still holds name nothing. */
   read(isComposing = false) {
     const text = this.box.value;
-    const isLiteral = this.isLiteral && !this.box.closest(".shortcuts-only");
-    // A number beside a No is its note, and never turns it into a Yes.
-    const isNote = Boolean(this.yes) && this.picks.length > 0 && /\p{N}/u.test(text);
-    const isText = isComposing || isLiteral || isNote || this.picks.some((row) => row === this.custom);
+    const stands = this.picks.some((row) => row === this.custom || !this.arePicksTyped);
+    const isText = isComposing || ((this.isLiteral || stands) && !this.box.closest(".shortcuts-only"));
     const before = this.spelled.at(-1);
-    this.spelled = isText ? [] : rowsNamed(text, this.rows, this.separators);
+    ({ rows: this.spelled, word: this.#spelledWord } = readTyped(isText ? "" : text, this.rows, this.separators));
     const latest = this.spelled.at(-1);
     const isReply = !this.picks.length || first(".only-reply", this.element);
     let ticks = this.picks;
-    if (latest) {
-      const adds = latest.type === "checkbox" && latest !== this.custom;
-      ticks = adds ? [...this.picks, ...this.spelled] : this.spelled;
-    } else if (this.custom && text.trim() && isReply && !(this.isLiteral && this.#isChecklist())) {
+    if (latest) ticks = this.spelled;
+    else if (this.custom && text.trim() && isReply && !(this.isLiteral && this.#isChecklist())) {
       ticks = [this.custom];
     }
     for (const row of this.rows) row.checked = ticks.includes(row) && !row.disabled;
@@ -124,7 +126,8 @@ export class Question {
   /** Turns a shortcut into the pick that it names, and empties the box. */
   commit() {
     if (!this.spelled.length) return;
-    this.picks = this.#ticked();
+    [this.picks, this.arePicksTyped] = [this.#ticked(), true];
+    if (this.word && this.#spelledWord) this.word.value = this.#spelledWord;
     this.box.value = "";
     this.spelled = [];
     this.read();
@@ -133,9 +136,9 @@ export class Question {
   /** The person clicked this row, or reached it with the arrows. @param {HTMLInputElement} row */
   pick(row) {
     if (this.spelled.length) this.box.value = "";
-    const others = this.#ticked().filter((other) => other !== this.custom);
-    // A custom reply stands in for the options, in a multi-select too.
-    this.picks = row === this.custom && row.checked ? [row] : others;
+    // Words alone tick the custom reply, and beside a pick they are its note.
+    this.picks = this.#ticked().filter((other) => other !== this.custom || other === row || this.picks.includes(other));
+    this.arePicksTyped = false;
     // Words that are already there stay words.
     this.isLiteral = Boolean(this.box.value);
     this.spelled = [];

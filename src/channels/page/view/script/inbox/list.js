@@ -18,14 +18,15 @@ export class List {
   update(html, heardAt) {
     const before = this.rows;
     this.rows = new Map();
-    for (const row of all("li", parse(html))) {
+    const drawn = parse(html);
+    for (const row of all("li[data-id]", drawn)) {
       const [id, isOpen] = [row.dataset.id ?? "", !row.matches(".ended")];
       const known = before.get(id);
       const deadline = heardAt + Number(row.dataset.leftMs);
       this.rows.set(id, known?.isOpen === isOpen ? known : { row, isOpen, deadline });
     }
     /** @type {Element[]} */
-    const wanted = [...this.rows.values()].map(({ row }) => row);
+    const wanted = [...all("li.problem", drawn), ...[...this.rows.values()].map(({ row }) => row)];
     for (const row of [...this.element.children]) if (!wanted.includes(row)) row.remove();
     wanted.forEach((row, at) => {
       if (row.parentNode !== this.element) this.element.insertBefore(row, this.element.children[at] ?? null);
