@@ -29,7 +29,7 @@ pub struct Args {
 }
 
 /// The findings about one host, or about justaskme itself.
-struct Section {
+struct CheckGroup {
     host: Option<&'static Host>,
     folder: PathBuf,
     checks: Vec<Finding>,
@@ -50,7 +50,7 @@ pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
     }
     let folder = env.data_dir()?;
     let (host, checks) = (None, doctor::own::checks(env, &folder));
-    let own = Section {
+    let own = CheckGroup {
         host,
         folder,
         checks,
@@ -71,7 +71,7 @@ pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
     Ok(if ok { Exit::Done } else { Exit::Failed })
 }
 
-fn examine(env: &Env, support: &'static Support, live: bool, repairs: &Repairs) -> Section {
+fn examine(env: &Env, support: &'static Support, live: bool, repairs: &Repairs) -> CheckGroup {
     let (folder, mut checks) = match hosts::site(env, &support.host) {
         Ok(site) => (
             site.folder.clone(),
@@ -81,14 +81,14 @@ fn examine(env: &Env, support: &'static Support, live: bool, repairs: &Repairs) 
     };
     checks.extend(repairs.failure_in(&support.host));
     let host = Some(&support.host);
-    Section {
+    CheckGroup {
         host,
         folder,
         checks,
     }
 }
 
-fn as_json(section: &Section) -> impl Iterator<Item = Value> {
+fn as_json(section: &CheckGroup) -> impl Iterator<Item = Value> {
     section.checks.iter().map(|check| {
         let id = match section.host {
             Some(host) => format!("{}.{}", host.name, check.topic.0),
@@ -167,7 +167,7 @@ impl Printer {
         }
     }
 
-    fn section(&self, section: &Section) {
+    fn section(&self, section: &CheckGroup) {
         let title = (section.host).map_or(format!("justaskme {VERSION}"), |host| host.title.into());
         say(format_args!(
             "{}  {}",

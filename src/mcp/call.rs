@@ -11,7 +11,7 @@ use serde_json::Value;
 use tokio::sync::watch;
 
 use super::caller::Caller;
-use super::cards::{Advance, Card, Flow, Surroundings};
+use super::cards::{Advance, Flow, HostCard, Surroundings};
 use super::results::tool_result;
 use crate::ask::{Race, rejections};
 use crate::channels::page;
@@ -82,7 +82,13 @@ impl Call {
     }
 
     /// Acts on the host's reply to a card. True if another card follows.
-    pub fn advance(&self, flow: &mut Flow, card: &Card, reply: &Value, after: Duration) -> bool {
+    pub fn advance(
+        &self,
+        flow: &mut Flow,
+        card: &HostCard,
+        reply: &Value,
+        after: Duration,
+    ) -> bool {
         let step = flow.advance(card, reply, after);
         if !matches!(step, Advance::Rejected(_))
             && let Some(folder) = self.race.asking.data_dir()

@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 use tokio::sync::Mutex;
 
 use super::call::Call;
-use super::cards::{Card, Flow};
+use super::cards::{Flow, HostCard};
 use crate::channels;
 use crate::question::Outcome;
 use crate::wording::Part;
@@ -70,7 +70,7 @@ struct CardSender<'a> {
     peer: Peer<RoleServer>,
     flow: Flow,
     /// The present card and its copies, oldest first.
-    open: Vec<(Card, Instant, RequestHandle<RoleServer>)>,
+    open: Vec<(HostCard, Instant, RequestHandle<RoleServer>)>,
     is_behind_dead_card: bool,
 }
 
@@ -100,7 +100,7 @@ impl CardSender<'_> {
     }
 
     /// The card that got a reply, the reply, and how long that took.
-    async fn show_card(&mut self) -> Result<(Card, Value, Duration), ServiceError> {
+    async fn show_card(&mut self) -> Result<(HostCard, Value, Duration), ServiceError> {
         let mut pause = FIRST_COPY_AFTER;
         loop {
             self.send_card().await?;

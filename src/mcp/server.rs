@@ -14,7 +14,7 @@ use serde_json::{Map, Value};
 
 use super::call::{Call, Identity};
 use super::caller::Caller;
-use super::cards::{Card, Flow};
+use super::cards::{Flow, HostCard};
 use super::open_calls::OpenCalls;
 use super::{classic, results, status, tools};
 use crate::ask::{AskContext, Asker, Race, Report, Ticket, random_hex};
@@ -46,7 +46,7 @@ struct Round {
     state: String,
     call: Arc<Call>,
     flow: Flow,
-    card: Card,
+    card: HostCard,
     sent: Instant,
 }
 

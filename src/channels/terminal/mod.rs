@@ -1,26 +1,26 @@
-//! The terminal: the live inbox, the prompt of `ask`, and the form that they share.
+//! The terminal: the live inbox, the prompt of `ask`, and the sheet that they share.
 //!
 //! `device`, `screen` and `input` alone touch the terminal. The rest turns keys into state and
 //! state into lines.
 
 mod device;
 mod editor;
-mod form;
 mod guard;
 pub mod inbox;
 mod input;
 mod layout;
 pub mod prompt;
 mod screen;
+mod sheet;
 
 use std::sync::Arc;
 
 use futures_util::FutureExt;
 
-use form::{Form, FormEvent, Surround};
 use guard::KeyGuard;
 use input::{Input, Key};
 pub use screen::{Screen, ScreenMode};
+use sheet::{Sheet, SheetEvent, Surround};
 
 use crate::ask::{AskContext, Channel, Occasion, Offer, Race};
 use crate::question::Via;

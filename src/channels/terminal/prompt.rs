@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use ratatui::style::Stylize;
 use ratatui::text::Line;
 
-use super::{Form, FormEvent, Input, Key, KeyGuard, Screen, Surround};
+use super::{Input, Key, KeyGuard, Screen, Sheet, SheetEvent, Surround};
 use crate::ask::{Race, Ticket};
 use crate::question::Outcome;
 use crate::wording::{Part, common, terminal as words};
@@ -17,42 +17,44 @@ const SOON: Duration = Duration::from_secs(120);
 
 /// Returns what was typed in vain once the question is settled, or an error once the terminal is gone.
 pub async fn run(race: &Arc<Race>, mut screen: Screen) -> io::Result<Vec<String>> {
-    // A log line would land in the middle of the form.
+    // A log line would land in the middle of the sheet.
     let level = log::max_level();
     log::set_max_level(log::LevelFilter::Off);
     race.offer_beside_form(Duration::ZERO);
     super::offer_page_for_pictures(race);
     // Such a question brings its own context, so earlier output need not stay in view.
     screen.takes_all_rows = race.ticket.request().first().needs_reading();
-    let mut form = Form::new(race.ticket.request());
-    let outcome = answer(&race.ticket, &mut form, &mut screen).await;
+    let mut sheet = Sheet::new(race.ticket.request());
+    let outcome = answer(&race.ticket, &mut sheet, &mut screen).await;
     drop(screen);
     log::set_max_level(level);
 
-    Ok(form.unsent(Some(&outcome?)))
+    Ok(sheet.unsent(Some(&outcome?)))
 }
 
-async fn answer(ticket: &Ticket, form: &mut Form, screen: &mut Screen) -> io::Result<Outcome> {
+async fn answer(ticket: &Ticket, sheet: &mut Sheet, screen: &mut Screen) -> io::Result<Outcome> {
     // Keys typed ahead were meant for whatever ran before.
     let mut guard = KeyGuard::after_arrival(Instant::now());
     loop {
         let guarded_for = guard.time_left(Instant::now());
-        screen.draw(|size| form.view(size, surround(ticket, guarded_for.is_some())))?;
+        screen.draw(|size| sheet.view(size, surround(ticket, guarded_for.is_some())))?;
         let input = tokio::select! {
             biased;
             outcome = ticket.settled() => return Ok(outcome),
             input = screen.input(guarded_for) => input?,
         };
         let step = match input {
-            Some(Input::Key(Key::Interrupt, _)) => FormEvent::Leave,
-            Some(Input::Key(key, pressed)) if guard.lets_through(&key, pressed) => form.press(&key),
-            Some(Input::Repaint) => screen.start_afresh().map(|()| FormEvent::Stay)?,
-            _ => FormEvent::Stay,
+            Some(Input::Key(Key::Interrupt, _)) => SheetEvent::Leave,
+            Some(Input::Key(key, pressed)) if guard.lets_through(&key, pressed) => {
+                sheet.press(&key)
+            }
+            Some(Input::Repaint) => screen.start_afresh().map(|()| SheetEvent::Stay)?,
+            _ => SheetEvent::Stay,
         };
         match step {
-            FormEvent::Send(outcome) => ticket.settle(outcome),
-            FormEvent::Leave => ticket.settle(form.cancelled()),
-            FormEvent::Stay | FormEvent::Save => continue,
+            SheetEvent::Send(outcome) => ticket.settle(outcome),
+            SheetEvent::Leave => ticket.settle(sheet.cancelled()),
+            SheetEvent::Stay | SheetEvent::Save => continue,
         };
     }
 }

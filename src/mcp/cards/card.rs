@@ -7,11 +7,11 @@ use serde_json::{Map, Value, json};
 use crate::question::Row;
 
 #[derive(Clone, Debug)]
-pub struct Card {
+pub struct HostCard {
     pub message: String,
     /// Never empty. Only a window has more than one.
     pub(super) fields: Vec<Field>,
-    pub(super) shown: Shown,
+    pub(super) coverage: Coverage,
     /// What a sign, typed alone into its text box, stands for.
     pub(super) signs: Vec<RowAction>,
     pub(super) titled_options: bool,
@@ -21,14 +21,14 @@ pub struct Card {
 
 /// What a person who replies to a card has had before them.
 #[derive(Clone, Debug)]
-pub(super) struct Shown {
-    /// Of the document.
+pub(super) struct Coverage {
+    /// Of the text.
     pub lines: Range<usize>,
     /// Every option, uncut.
     pub has_options: bool,
 }
 
-impl Shown {
+impl Coverage {
     pub const ALL: Self = Self {
         lines: 0..usize::MAX,
         has_options: true,
@@ -117,7 +117,7 @@ pub(super) enum Returned {
     Unreadable,
 }
 
-impl Card {
+impl HostCard {
     /// The parameters of `elicitation/create`.
     pub fn params(&self) -> Value {
         let properties = self

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::card::{Card, Returned, RowAction};
-use super::document::Document;
+use super::card::{HostCard, Returned, RowAction};
 use super::moves::entered_text;
+use super::paged_text::PagedText;
 use super::style::{Multi, Style};
 use crate::ask::board::Progress;
 use crate::hosts::forms::CardStyle;
@@ -24,7 +24,7 @@ pub struct Flow {
     pub(super) answers: Vec<Option<Answer>>,
     /// The position of the present question.
     pub(super) at: usize,
-    pub(super) standing: Standing,
+    pub(super) visit: Visit,
     /// Said at the top of the next card.
     pub(super) notices: Vec<String>,
     /// What the last form held, if the card was then sent again as it stood.
@@ -43,16 +43,16 @@ pub struct Surroundings {
 
 /// Where the person is within the present question.
 #[derive(Default)]
-pub(super) struct Standing {
-    pub document: Document,
-    /// They have left the list, to page through the document.
+pub(super) struct Visit {
+    pub paged_text: PagedText,
+    /// They have left the list, to page through the text.
     pub is_reading: bool,
     /// The first line of each page after the first, up to the present one.
     pub tops: Vec<usize>,
     /// Every line before this one has been on a card that they replied to.
     read_to: usize,
     has_seen_options: bool,
-    pub typing: Option<Typing>,
+    pub typing: Option<BoxFor>,
     pub draft: ReplyDraft,
     pub cursor: Option<RowAction>,
     /// A reply to this question has been taken as a person's.
@@ -62,7 +62,7 @@ pub(super) struct Standing {
 
 /// What the box behind a row is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Typing {
+pub(super) enum BoxFor {
     Reply,
     Note,
     Word,
@@ -113,7 +113,7 @@ impl Flow {
             style,
             surroundings,
             at: 0,
-            standing: Standing::default(),
+            visit: Visit::default(),
             notices: Vec::new(),
             entered: Value::Null,
             auto_reject: Duration::from_millis(settings.auto_reject_ms),
@@ -166,33 +166,33 @@ impl Flow {
     }
 
     pub(super) fn has_read_text(&self) -> bool {
-        self.standing.read_to >= self.standing.document.text_end
+        self.visit.read_to >= self.visit.paged_text.text_end
     }
 
     pub(super) fn seen(&self) -> Seen {
-        let Standing {
-            document,
+        let Visit {
+            paged_text,
             read_to,
             has_seen_options,
             ..
-        } = &self.standing;
+        } = &self.visit;
         Seen::all_if(
-            *read_to >= document.lines.len() || (self.has_read_text() && *has_seen_options),
+            *read_to >= paged_text.lines.len() || (self.has_read_text() && *has_seen_options),
         )
     }
 
     pub(super) fn turn_to(&mut self, at: usize) {
         self.at = at;
-        self.standing = Standing::default();
+        self.visit = Visit::default();
         if self.style.is_terminal() {
-            self.standing.document = Document::of(self.question(), self.style);
+            self.visit.paged_text = PagedText::of(self.question(), self.style);
         }
     }
 
     /// Takes the host's reply to `card`, which came `after` it was sent.
-    pub fn advance(&mut self, card: &Card, reply: &Value, after: Duration) -> Advance {
+    pub fn advance(&mut self, card: &HostCard, reply: &Value, after: Duration) -> Advance {
         let may_be_typing = after < std::mem::take(&mut self.typing_guard);
-        let is_instant = after < self.auto_reject && !self.standing.has_person;
+        let is_instant = after < self.auto_reject && !self.visit.has_person;
         let is_first_question = self.at == 0;
         let content = &reply["content"];
         let is_empty = content
@@ -205,7 +205,7 @@ impl Flow {
             Some("accept") if is_entry && may_be_typing => return self.show_again(card, content),
             Some("accept") if is_entry && is_instant && card.is_untouched(content) => {
                 // Later in a batch it is more likely a key that was pressed twice.
-                return match is_first_question || self.standing.is_shown_again {
+                return match is_first_question || self.visit.is_shown_again {
                     true => Advance::Rejected("accept"),
                     false => self.show_again(card, content),
                 };
@@ -227,29 +227,29 @@ impl Flow {
         }
     }
 
-    fn note_reply_to(&mut self, card: &Card) {
+    fn note_reply_to(&mut self, card: &HostCard) {
         self.notices.clear();
-        let standing = &mut self.standing;
-        standing.has_person = true;
-        standing.has_seen_options |= card.shown.has_options;
-        if card.shown.lines.start <= standing.read_to {
-            standing.read_to = standing.read_to.max(card.shown.lines.end);
+        let visit = &mut self.visit;
+        visit.has_person = true;
+        visit.has_seen_options |= card.coverage.has_options;
+        if card.coverage.lines.start <= visit.read_to {
+            visit.read_to = visit.read_to.max(card.coverage.lines.end);
         }
     }
 
     /// Esc in a box that a row led to goes back. False if there is no such box.
     fn leave_box(&mut self) -> bool {
-        let standing = &mut self.standing;
-        match standing.typing {
-            Some(Typing::Reply | Typing::Note) => standing.typing = None,
-            None if standing.is_reading => (standing.is_reading, standing.tops) = (false, vec![]),
+        let visit = &mut self.visit;
+        match visit.typing {
+            Some(BoxFor::Reply | BoxFor::Note) => visit.typing = None,
+            None if visit.is_reading => (visit.is_reading, visit.tops) = (false, vec![]),
             _ => return false,
         }
         self.notices.clear();
         true
     }
 
-    fn show_again(&mut self, card: &Card, content: &Value) -> Advance {
+    fn show_again(&mut self, card: &HostCard, content: &Value) -> Advance {
         let typed = card
             .fields
             .iter()
@@ -261,7 +261,7 @@ impl Flow {
             Some(typed) => words::shown_again_after(text::shorten(&typed, 120)),
             None => words::shown_again(),
         });
-        self.standing.is_shown_again = true;
+        self.visit.is_shown_again = true;
         Advance::NextCard
     }
 

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::card::{Card, CardRow, Control, RowAction, Shown};
-use super::rows::Layout;
+use super::card::{CardRow, Control, Coverage, HostCard, RowAction};
+use super::rows::RowLayout;
 use super::sketch::Sketch;
 use super::style::{Multi, NUMBERED_ROWS, ROW_COLUMNS};
 use crate::question::{KeyedRow, Kind, Row};
@@ -11,11 +11,11 @@ use crate::text::{one_line, wrap};
 use crate::wording::{Part, Text, card as words};
 
 /// Fullest first, each with the lines that a long text keeps before the next is tried.
-const LAYOUTS: [(Layout, usize); 4] = [
-    (Layout::Stacked, 7),
-    (Layout::RunOn(3), 7),
-    (Layout::RunOn(2), 5),
-    (Layout::RunOn(1), 3),
+const LAYOUTS: [(RowLayout, usize); 4] = [
+    (RowLayout::Stacked, 7),
+    (RowLayout::RunOn(3), 7),
+    (RowLayout::RunOn(2), 5),
+    (RowLayout::RunOn(1), 3),
 ];
 
 #[derive(Clone, Copy)]
@@ -23,13 +23,13 @@ struct Shape {
     /// Something is left out, and a row leads to the whole.
     is_abridged: bool,
     has_note_row: bool,
-    layout: Layout,
+    layout: RowLayout,
     least_text: usize,
 }
 
 impl Sketch<'_> {
     /// `None` where a list would not fit, or where a key on it could be misread.
-    pub fn list(&self) -> Option<Card> {
+    pub fn list(&self) -> Option<HostCard> {
         let (question, style) = (self.question, self.style);
         let has_its_number =
             |(row, position): (KeyedRow, usize)| row.keys.first() == Some(&position.to_string());
@@ -57,7 +57,7 @@ impl Sketch<'_> {
         shapes.find_map(|shape| self.list_in(shape))
     }
 
-    fn list_in(&self, shape: Shape) -> Option<Card> {
+    fn list_in(&self, shape: Shape) -> Option<HostCard> {
         let style = self.style;
         let (mut rows, is_cut) = self.first_rows(shape.layout);
         rows.extend(self.rows_after_options());
@@ -85,15 +85,19 @@ impl Sketch<'_> {
         let (key, control, default) = self.control(rows);
         let mut field = self.field(key, control, &hints);
         field.default = default;
-        let shown = Shown {
-            lines: 0..if is_whole { self.document.text_end } else { 0 },
+        let coverage = Coverage {
+            lines: 0..if is_whole {
+                self.paged_text.text_end
+            } else {
+                0
+            },
             has_options: !is_cut,
         };
-        Some(self.finish(&[above, text, below].concat(), vec![field], shown))
+        Some(self.finish(&[above, text, below].concat(), vec![field], coverage))
     }
 
     /// The options and a checklist's Done, or the suggested text and a row to type another.
-    fn first_rows(&self, layout: Layout) -> (Vec<CardRow>, bool) {
+    fn first_rows(&self, layout: RowLayout) -> (Vec<CardRow>, bool) {
         let (mut rows, mut is_cut) = self.option_rows(layout);
         if let Kind::Text(field) = &self.question.kind {
             let default = field.default.clone().unwrap_or_default();
@@ -110,7 +114,7 @@ impl Sketch<'_> {
             ));
         } else if self.flow.is_checklist() {
             rows.push(CardRow {
-                title: words::done_with(self.flow.standing.draft.picks().count()).to(self.language),
+                title: words::done_with(self.flow.visit.draft.picks().count()).to(self.language),
                 ..self.own_row(words::done().to(self.language), None, RowAction::Done)
             });
         }
@@ -156,7 +160,7 @@ impl Sketch<'_> {
     }
 
     fn control(&self, rows: Vec<CardRow>) -> (&'static str, Control, Option<Value>) {
-        let (question, standing) = (self.question, &self.flow.standing);
+        let (question, visit) = (self.question, &self.flow.visit);
         let value_of = |action| {
             Some(Value::from(
                 rows.iter().find(|row| row.action == action)?.value.as_str(),
@@ -164,7 +168,7 @@ impl Sketch<'_> {
         };
         match question.kind {
             Kind::Multi { min, max } if self.style.multi() == Multi::Array => {
-                let ticked: Vec<_> = standing
+                let ticked: Vec<_> = visit
                     .draft
                     .rows
                     .iter()
@@ -193,7 +197,7 @@ impl Sketch<'_> {
             }
             Kind::Confirm { .. } => ("confirm", Control::One(rows), None),
             _ => {
-                let cursor = standing.cursor.and_then(value_of);
+                let cursor = visit.cursor.and_then(value_of);
                 ("choice", Control::One(rows), cursor)
             }
         }

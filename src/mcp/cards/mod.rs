@@ -1,13 +1,13 @@
 //! A request as a series of host forms. No I/O: the two protocol eras drive the same `Flow`.
 //!
 //! A terminal host cuts what does not fit, so a question is a `list` where its rows fit, and else
-//! a `text_box` that shows the `document` a page at a time. A `window` takes a whole request at once.
+//! a `text_box` that shows the `paged_text` a page at a time. A `window` takes a whole request at once.
 
 mod card;
-mod document;
 mod flow;
 mod list;
 mod moves;
+mod paged_text;
 mod rows;
 mod sketch;
 mod style;
@@ -16,5 +16,5 @@ mod tests;
 mod text_box;
 mod window;
 
-pub use card::Card;
+pub use card::HostCard;
 pub use flow::{Advance, Flow, Surroundings};

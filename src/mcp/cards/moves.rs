@@ -2,13 +2,13 @@
 
 use serde_json::Value;
 
-use super::card::{Card, Returned, RowAction};
-use super::flow::{Advance, Flow, Typing};
+use super::card::{HostCard, Returned, RowAction};
+use super::flow::{Advance, BoxFor, Flow};
 use crate::question::{Invalid, Kind, Outcome, ReplyDraft, Row, Seen, Verdict, Via, limits};
 use crate::wording::{Text, card as words};
 
 impl Flow {
-    pub(super) fn accept(&mut self, card: &Card, content: &Value) -> Advance {
+    pub(super) fn accept(&mut self, card: &HostCard, content: &Value) -> Advance {
         let Some(field) = card.fields.first().filter(|_| !self.style.is_window()) else {
             return self.accept_window(card, content);
         };
@@ -19,7 +19,7 @@ impl Flow {
         let takes_words = self.question().has(Row::Custom);
         let entered = field.read(content);
         if let Some(note) = note.filter(|_| entered != Returned::Nothing) {
-            self.standing.draft.note = note.to_owned();
+            self.visit.draft.note = note.to_owned();
         }
         match (entered, &content["confirm"], note) {
             (Returned::Unreadable, &Value::Bool(yes), _) if field.key == "confirm" => {
@@ -37,7 +37,7 @@ impl Flow {
                 if takes_words && self.style.cards.has_other_row =>
             {
                 if card.field("choices").is_some() {
-                    self.standing.draft.rows = options_among(&known);
+                    self.visit.draft.rows = options_among(&known);
                 }
                 self.own_words(&text, content)
             }
@@ -56,17 +56,17 @@ impl Flow {
         }
     }
 
-    fn act_on(&mut self, actions: &[RowAction], card: &Card, content: &Value) -> Advance {
+    fn act_on(&mut self, actions: &[RowAction], card: &HostCard, content: &Value) -> Advance {
         let options = options_among(actions);
         if card.field("choices").is_some() {
-            self.standing.draft.rows.clone_from(&options);
+            self.visit.draft.rows.clone_from(&options);
         }
         let is_ours = |action: &&RowAction| action.row().and_then(Row::position).is_none();
         let Some(&ours) = actions.iter().find(is_ours) else {
             return match options[..] {
                 [row] if self.is_checklist() => {
-                    self.standing.draft.toggle(row);
-                    self.standing.cursor = Some(RowAction::Pick(row));
+                    self.visit.draft.toggle(row);
+                    self.visit.cursor = Some(RowAction::Pick(row));
                     Advance::NextCard
                 }
                 [Row::Option(at)] if let Some(verdict) = self.question().options[at].verdict => {
@@ -75,12 +75,12 @@ impl Flow {
                 _ => self.pick(ReplyDraft::of(options), content),
             };
         };
-        let standing = &mut self.standing;
+        let visit = &mut self.visit;
         match ours {
-            RowAction::Pick(Row::Custom) => standing.typing = Some(Typing::Reply),
+            RowAction::Pick(Row::Custom) => visit.typing = Some(BoxFor::Reply),
             RowAction::Pick(row) => return self.pick(ReplyDraft::of([row]), content),
-            RowAction::AddNote => standing.typing = Some(Typing::Note),
-            RowAction::Read => standing.is_reading = true,
+            RowAction::AddNote => visit.typing = Some(BoxFor::Note),
+            RowAction::Read => visit.is_reading = true,
             RowAction::Back => self.go_back(),
             RowAction::OpenPage => return self.open_page(),
             RowAction::Keep => return self.next_question(),
@@ -88,8 +88,8 @@ impl Flow {
                 return self.own_words(content["choice"].as_str().unwrap_or_default(), content);
             }
             RowAction::Done => {
-                standing.cursor = None;
-                let ticks = ReplyDraft::of(standing.draft.rows.clone());
+                visit.cursor = None;
+                let ticks = ReplyDraft::of(visit.draft.rows.clone());
                 match self.question().check(&ticks, Seen::Part) {
                     Ok(_) => return self.pick(ticks, content),
                     Err(invalid) => self.notify(invalid.explain()),
@@ -100,11 +100,11 @@ impl Flow {
     }
 
     fn go_back(&mut self) {
-        let standing = &mut self.standing;
-        if standing.tops.pop().is_none() && !std::mem::take(&mut standing.is_reading) {
+        let visit = &mut self.visit;
+        if visit.tops.pop().is_none() && !std::mem::take(&mut visit.is_reading) {
             self.turn_to(self.at.saturating_sub(1));
-            self.standing.has_person = true;
-            self.standing.cursor = Some(RowAction::Keep);
+            self.visit.has_person = true;
+            self.visit.cursor = Some(RowAction::Keep);
         }
     }
 
@@ -114,15 +114,15 @@ impl Flow {
     }
 
     /// False on the last page.
-    fn read_on(&mut self, card: &Card) -> bool {
+    fn read_on(&mut self, card: &HostCard) -> bool {
         let has_more = card.may_come_back_empty();
-        self.standing
+        self.visit
             .tops
-            .extend(has_more.then_some(card.shown.lines.end));
+            .extend(has_more.then_some(card.coverage.lines.end));
         has_more
     }
 
-    fn read_text(&mut self, text: &str, card: &Card, content: &Value) -> Advance {
+    fn read_text(&mut self, text: &str, card: &HostCard, content: &Value) -> Advance {
         let (text, question) = (text.trim(), self.question().clone());
         if let Some(&action) = card.signs.iter().find(|it| it.signs().contains(&text)) {
             return self.act_on(&[action], card, content);
@@ -130,16 +130,16 @@ impl Flow {
         let named = question.read(text);
         let has_word = named.as_ref().is_ok_and(|named| !named.word.is_empty());
         let verdict = Verdict::named(text);
-        match (self.standing.typing, &question.kind) {
+        match (self.visit.typing, &question.kind) {
             _ if text.is_empty() && self.read_on(card) => Advance::NextCard,
             _ if text.is_empty() => self.refuse(Invalid::Blank.explain(), content),
-            (Some(Typing::Note), _) => {
-                (self.standing.draft.note, self.standing.typing) = (text.to_owned(), None);
+            (Some(BoxFor::Note), _) => {
+                (self.visit.draft.note, self.visit.typing) = (text.to_owned(), None);
                 Advance::NextCard
             }
-            (Some(Typing::Reply), _) | (_, Kind::Text(_)) => self.own_words(text, content),
+            (Some(BoxFor::Reply), _) | (_, Kind::Text(_)) => self.own_words(text, content),
             _ if has_word && self.has_read_text() => self.pick(named.unwrap_or_default(), content),
-            (Some(Typing::Word), _)
+            (Some(BoxFor::Word), _)
                 if verdict != Some(Verdict::No) || question.confirm_word() == Some(text) =>
             {
                 self.pick_verdict(Verdict::Yes, text, content)
@@ -174,20 +174,20 @@ impl Flow {
         let are_words = text.contains(char::is_alphabetic) || question.has_small_numbers();
         match named {
             Ok(named) if named.rows == [Row::Custom] => {
-                self.standing.typing = Some(Typing::Reply);
+                self.visit.typing = Some(BoxFor::Reply);
                 Advance::NextCard
             }
             Ok(named) => self.pick(named, content),
             Err(_) if are_words && question.has(Row::Custom) => {
                 // This card does not show the ticks.
-                self.standing.draft.rows.clear();
+                self.visit.draft.rows.clear();
                 self.own_words(text, content)
             }
             Err(invalid) => self.refuse_typed(&invalid, content),
         }
     }
 
-    fn say(&mut self, verdict: Verdict, card: &Card, content: &Value) -> Advance {
+    fn say(&mut self, verdict: Verdict, card: &HostCard, content: &Value) -> Advance {
         match verdict {
             Verdict::Yes if !self.has_read_text() => {
                 self.read_on(card);
@@ -195,7 +195,7 @@ impl Flow {
                 Advance::NextCard
             }
             Verdict::Yes if self.question().confirm_word().is_some() => {
-                self.standing.typing = Some(Typing::Word);
+                self.visit.typing = Some(BoxFor::Word);
                 Advance::NextCard
             }
             _ => self.pick_verdict(verdict, "", content),
@@ -209,12 +209,12 @@ impl Flow {
     }
 
     fn pick(&mut self, picked: ReplyDraft, content: &Value) -> Advance {
-        self.answer(picked.with_note(&self.standing.draft.note), content)
+        self.answer(picked.with_note(&self.visit.draft.note), content)
     }
 
     /// Beside ticks they are a note.
     fn own_words(&mut self, text: &str, content: &Value) -> Advance {
-        let mut draft = self.standing.draft.clone();
+        let mut draft = self.visit.draft.clone();
         draft.rows.push(Row::Custom);
         draft.add_to_note(text);
         self.answer(draft, content)

@@ -9,7 +9,7 @@ use crate::wording::Part;
 
 /// How an option's label and description share their row.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Layout {
+pub enum RowLayout {
     Stacked,
     /// One after the other, within this many lines.
     RunOn(usize),
@@ -17,7 +17,7 @@ pub enum Layout {
 
 impl Sketch<'_> {
     /// Also says whether anything was cut.
-    pub fn option_rows(&self, layout: Layout) -> (Vec<CardRow>, bool) {
+    pub fn option_rows(&self, layout: RowLayout) -> (Vec<CardRow>, bool) {
         let mut is_cut = false;
         let mut rows = Vec::new();
         for (keyed, option) in self.question.option_rows().zip(&self.question.options) {
@@ -31,10 +31,10 @@ impl Sketch<'_> {
         (rows, is_cut)
     }
 
-    fn option_title(&self, keyed: &KeyedRow, layout: Layout) -> String {
+    fn option_title(&self, keyed: &KeyedRow, layout: RowLayout) -> String {
         let cards = self.style.cards;
         let (tick, indent) = match self.flow.is_checklist() {
-            true if self.flow.standing.draft.rows.contains(&keyed.row) => ("[x] ", "   "),
+            true if self.flow.visit.draft.rows.contains(&keyed.row) => ("[x] ", "   "),
             true => ("[ ] ", "   "),
             false => ("", ""),
         };
@@ -44,7 +44,7 @@ impl Sketch<'_> {
             label = one_line(&keyed.numbered_label(self.language));
         }
         let is_stacked =
-            layout == Layout::Stacked && !cards.misaligns_second_line && !self.style.is_terse();
+            layout == RowLayout::Stacked && !cards.misaligns_second_line && !self.style.is_terse();
         // The dash keeps the two apart in a host that drops the line break.
         match keyed
             .option
@@ -58,15 +58,15 @@ impl Sketch<'_> {
     }
 
     /// A shorter title, if this one does not fit.
-    pub fn fitted(&self, title: &str, layout: Layout) -> Option<String> {
+    pub fn fitted(&self, title: &str, layout: RowLayout) -> Option<String> {
         match layout {
             _ if self.style.is_terse() => (width(&dotted(title)) > TERSE_ROW_COLUMNS)
                 .then(|| shorten(&dotted(title), TERSE_ROW_COLUMNS - 2)),
-            Layout::RunOn(room) => {
+            RowLayout::RunOn(room) => {
                 let lines = wrap(title, ROW_COLUMNS);
                 (lines.len() > room).then(|| first_lines(lines, room, ROW_COLUMNS).join("\n"))
             }
-            Layout::Stacked => None,
+            RowLayout::Stacked => None,
         }
     }
 
@@ -87,7 +87,7 @@ impl Sketch<'_> {
     pub fn rows_after_options(&self) -> Vec<CardRow> {
         let question = self.question;
         let needs_custom = question.has(Row::End) || !self.style.cards.has_other_row;
-        let has_ticks = self.flow.is_checklist() && self.flow.standing.draft.has_picks();
+        let has_ticks = self.flow.is_checklist() && self.flow.visit.draft.has_picks();
         let mut rows = Vec::new();
         for keyed in question.keyed_rows() {
             match keyed.row {

@@ -1,8 +1,8 @@
 //! What the cards of a flow have in common: the lines above and below the text, and the field's title.
 
-use super::card::{Card, Control, Field, RowAction, Shown};
-use super::document::{self, Document, PINNED_LINES};
+use super::card::{Control, Coverage, Field, HostCard, RowAction};
 use super::flow::Flow;
+use super::paged_text::{self, PINNED_LINES, PagedText};
 use super::style::{Style, TERSE_FIELD_COLUMNS};
 use super::window;
 use crate::question::{Kind, Question};
@@ -10,12 +10,12 @@ use crate::text::{one_line, shorten, width, wrap};
 use crate::wording::{Language, Part, Text, card as words};
 
 impl Flow {
-    pub fn card(&self) -> Card {
+    pub fn card(&self) -> HostCard {
         let sketch = Sketch::of(self, self.question());
-        match self.standing.typing {
+        match self.visit.typing {
             _ if self.style.is_window() => window::card(self),
             Some(typing) => sketch.box_for(typing),
-            None if self.standing.is_reading => sketch.page_and_box(),
+            None if self.visit.is_reading => sketch.page_and_box(),
             None => sketch.list().unwrap_or_else(|| sketch.page_and_box()),
         }
     }
@@ -25,7 +25,7 @@ pub struct Sketch<'a> {
     pub flow: &'a Flow,
     pub style: Style,
     pub question: &'a Question,
-    pub document: &'a Document,
+    pub paged_text: &'a PagedText,
     pub language: Language,
 }
 
@@ -35,7 +35,7 @@ impl<'a> Sketch<'a> {
             flow,
             style: flow.style,
             question,
-            document: &flow.standing.document,
+            paged_text: &flow.visit.paged_text,
             language: question.language(),
         }
     }
@@ -100,17 +100,17 @@ impl<'a> Sketch<'a> {
     /// The text within `room` lines, and whether that is all of it. What is pinned is never left out.
     pub fn summary(&self, room: usize) -> (Vec<String>, bool) {
         if !self.style.is_terminal() {
-            return (vec![document::whole(self.question)], true);
+            return (vec![paged_text::whole(self.question)], true);
         }
-        let text = &self.document.lines[..self.document.text_end];
+        let text = &self.paged_text.lines[..self.paged_text.text_end];
         if text.len() <= room {
             return (text.to_vec(), true);
         }
         let columns = self.style.columns();
         let mut start = first_lines(text.to_vec(), room, columns);
-        if !self.document.is_pinned_in(&start) {
+        if !self.paged_text.is_pinned_in(&start) {
             let pinned = first_lines(
-                self.document.pinned.clone(),
+                self.paged_text.pinned.clone(),
                 room.min(PINNED_LINES),
                 columns,
             );
@@ -123,8 +123,8 @@ impl<'a> Sketch<'a> {
     pub fn name_of(&self, action: RowAction) -> Text {
         let flow = self.flow;
         match action {
-            RowAction::AddNote if flow.standing.draft.note.is_empty() => words::add_a_note(),
-            RowAction::AddNote => words::note(shorten(&one_line(&flow.standing.draft.note), 30)),
+            RowAction::AddNote if flow.visit.draft.note.is_empty() => words::add_a_note(),
+            RowAction::AddNote => words::note(shorten(&one_line(&flow.visit.draft.note), 30)),
             RowAction::Read if self.has_previews() => words::read_with_previews(),
             RowAction::Read => words::read_it_all(),
             RowAction::OpenPage => words::open_in_browser(),
@@ -173,14 +173,14 @@ impl<'a> Sketch<'a> {
         }
     }
 
-    pub fn finish(&self, lines: &[String], fields: Vec<Field>, shown: Shown) -> Card {
-        Card {
+    pub fn finish(&self, lines: &[String], fields: Vec<Field>, coverage: Coverage) -> HostCard {
+        HostCard {
             message: lines.join("\n"),
             fields,
-            shown: if self.style.is_terminal() {
-                shown
+            coverage: if self.style.is_terminal() {
+                coverage
             } else {
-                Shown::ALL
+                Coverage::ALL
             },
             signs: Vec::new(),
             titled_options: self.style.has_titled_options(),

@@ -36,7 +36,7 @@ fn flow(host: &str, tool: Tool, arguments: &Value) -> Flow {
 }
 
 /// Puts `entry` into the card's first field.
-fn enter(flow: &mut Flow, card: &Card, entry: impl Into<Value>) -> Advance {
+fn enter(flow: &mut Flow, card: &HostCard, entry: impl Into<Value>) -> Advance {
     let content = json!({&card.fields[0].key: entry.into()});
     flow.advance(
         card,
@@ -45,7 +45,7 @@ fn enter(flow: &mut Flow, card: &Card, entry: impl Into<Value>) -> Advance {
     )
 }
 
-fn rows(card: &Card) -> &[card::CardRow] {
+fn rows(card: &HostCard) -> &[card::CardRow] {
     match &card.fields[0].control {
         Control::One(rows) | Control::Many { rows, .. } => rows,
         _ => &[],
@@ -53,7 +53,7 @@ fn rows(card: &Card) -> &[card::CardRow] {
 }
 
 #[track_caller]
-fn assert_fits(flow: &Flow, card: &Card) {
+fn assert_fits(flow: &Flow, card: &HostCard) {
     let heights = rows(card)
         .iter()
         .map(|row| wrap(&row.title, ROW_COLUMNS).len());

@@ -1,16 +1,16 @@
 //! A question over a text box. Nothing counts there before Enter, so a sentence picks nothing.
 
-use super::card::{Card, Control, RowAction, Shown};
-use super::document::{self, PINNED_LINES, option_line};
-use super::flow::Typing;
+use super::card::{Control, Coverage, HostCard, RowAction};
+use super::flow::BoxFor;
+use super::paged_text::{self, PINNED_LINES, option_line};
 use super::sketch::{Sketch, first_lines};
 use crate::question::{Kind, Row, Verdict};
 use crate::text::{one_line, printable, wrap};
 use crate::wording::{Part, Text, card as words};
 
 impl Sketch<'_> {
-    /// A page of the document. Enter alone turns it, and anything else is the reply.
-    pub fn page_and_box(&self) -> Card {
+    /// A page of the text. Enter alone turns it, and anything else is the reply.
+    pub fn page_and_box(&self) -> HostCard {
         if self.style.is_terminal() {
             return self
                 .page(true)
@@ -20,26 +20,30 @@ impl Sketch<'_> {
         self.whole_and_box()
     }
 
-    fn whole_and_box(&self) -> Card {
+    fn whole_and_box(&self) -> HostCard {
         let hints = self.how_to_answer(true);
         let options = self
             .question
             .option_rows()
             .map(|row| option_line(&row, self.language));
-        let text = Vec::from_iter([document::whole(self.question)].into_iter().chain(options));
+        let text = Vec::from_iter(
+            [paged_text::whole(self.question)]
+                .into_iter()
+                .chain(options),
+        );
         let mut field = self.field(self.key(), Control::Text, &hints);
         field.default = self.suggestion().map(Into::into);
         self.finish(
             &[self.above(), text, self.below(&hints)].concat(),
             vec![field],
-            Shown::ALL,
+            Coverage::ALL,
         )
     }
 
     /// `None` if it was to be the last page, and the rest does not fit.
-    fn page(&self, is_last: bool) -> Option<Card> {
-        let (standing, lines) = (&self.flow.standing, &self.document.lines);
-        let top = standing.tops.last().copied().unwrap_or(0);
+    fn page(&self, is_last: bool) -> Option<HostCard> {
+        let (visit, lines) = (&self.flow.visit, &self.paged_text.lines);
+        let top = visit.tops.last().copied().unwrap_or(0);
         let signs = self.signs(is_last && top == 0);
         let hints_at = |end: usize| {
             let read_on = (!is_last).then(|| words::enter_reads_on(100 * end / lines.len().max(1)));
@@ -65,10 +69,10 @@ impl Sketch<'_> {
         let mut pinned = Vec::new();
         // Only a yes needs its question, and that comes last.
         if (is_last || !self.question.is_confirmation())
-            && !self.document.is_pinned_in(&lines[top..end])
+            && !self.paged_text.is_pinned_in(&lines[top..end])
         {
             pinned = first_lines(
-                self.document.pinned.clone(),
+                self.paged_text.pinned.clone(),
                 (room - 1).min(PINNED_LINES),
                 self.style.columns(),
             );
@@ -82,13 +86,13 @@ impl Sketch<'_> {
         field.is_required = is_last;
         field.default = self.suggestion().filter(|_| is_last).map(Into::into);
         let message = [above, lines[top..end].to_vec(), pinned, self.below(&hints)].concat();
-        let shown = Shown {
+        let coverage = Coverage {
             lines: top..end,
             has_options: false,
         };
-        Some(Card {
+        Some(HostCard {
             signs,
-            ..self.finish(&message, vec![field], shown)
+            ..self.finish(&message, vec![field], coverage)
         })
     }
 
@@ -146,7 +150,7 @@ impl Sketch<'_> {
     }
 
     fn signs(&self, is_whole: bool) -> Vec<RowAction> {
-        let (question, standing) = (self.question, &self.flow.standing);
+        let (question, visit) = (self.question, &self.flow.visit);
         let needs_page = !is_whole || !question.images.is_empty();
         let mut signs = Vec::from_iter(self.batch_moves());
         for (action, is_offered) in [
@@ -154,10 +158,7 @@ impl Sketch<'_> {
                 RowAction::OpenPage,
                 needs_page && self.flow.surroundings.can_open_page,
             ),
-            (
-                RowAction::Back,
-                standing.is_reading || !standing.tops.is_empty(),
-            ),
+            (RowAction::Back, visit.is_reading || !visit.tops.is_empty()),
             (RowAction::AddNote, self.takes_note()),
         ] {
             if is_offered && !signs.contains(&action) {
@@ -181,21 +182,21 @@ impl Sketch<'_> {
     }
 
     /// The box behind a row: for a custom reply, a note or a confirmation's word.
-    pub fn box_for(&self, typing: Typing) -> Card {
-        let (question, standing) = (self.question, &self.flow.standing);
-        let is_note = typing == Typing::Note || standing.draft.has_picks();
+    pub fn box_for(&self, typing: BoxFor) -> HostCard {
+        let (question, visit) = (self.question, &self.flow.visit);
+        let is_note = typing == BoxFor::Note || visit.draft.has_picks();
         let (key, ask) = match (typing, &question.kind) {
-            (Typing::Word, _) => ("confirm_word", None),
+            (BoxFor::Word, _) => ("confirm_word", None),
             (_, Kind::Text(_)) => ("text", None),
             _ if is_note => ("free_text", Some(words::type_your_note())),
             _ => ("free_text", Some(question.row(Row::Custom).label)),
         };
         let mut signs = Vec::new();
         // A crowded list has no row for it.
-        if typing == Typing::Reply && !is_note && self.takes_note() {
+        if typing == BoxFor::Reply && !is_note && self.takes_note() {
             signs.push(RowAction::AddNote);
         }
-        let back = (typing != Typing::Word && self.style.is_terminal()).then(words::esc_goes_back);
+        let back = (typing != BoxFor::Word && self.style.is_terminal()).then(words::esc_goes_back);
         let hints = ask
             .into_iter()
             .chain(back)
@@ -208,7 +209,7 @@ impl Sketch<'_> {
             .saturating_sub(above.len() + below.len());
         let columns = self.style.columns();
         let text = match (typing, question.confirm_word()) {
-            (Typing::Word, Some(word)) if self.style.is_terminal() => {
+            (BoxFor::Word, Some(word)) if self.style.is_terminal() => {
                 let ask = first_lines(
                     wrap(
                         &one_line(&words::to_say_yes(word).to(self.language)),
@@ -217,7 +218,7 @@ impl Sketch<'_> {
                     room,
                     columns,
                 );
-                let pinned = first_lines(self.document.pinned.clone(), room - ask.len(), columns);
+                let pinned = first_lines(self.paged_text.pinned.clone(), room - ask.len(), columns);
                 [pinned, ask].concat()
             }
             _ if question.options.is_empty() || question.is_confirmation() => self.summary(room).0,
@@ -228,13 +229,13 @@ impl Sketch<'_> {
             }
         };
         let field = self.field(key, Control::Text, &hints);
-        let shown = Shown {
+        let coverage = Coverage {
             lines: 0..0,
             has_options: false,
         };
-        Card {
+        HostCard {
             signs,
-            ..self.finish(&[above, text, below].concat(), vec![field], shown)
+            ..self.finish(&[above, text, below].concat(), vec![field], coverage)
         }
     }
 }

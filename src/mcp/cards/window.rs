@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use super::card::{Card, CardRow, Control, Field, Returned, RowAction, Shown};
-use super::document;
+use super::card::{CardRow, Control, Coverage, Field, HostCard, Returned, RowAction};
 use super::flow::{Advance, Flow};
-use super::rows::Layout;
+use super::paged_text;
+use super::rows::RowLayout;
 use super::sketch::Sketch;
 use crate::question::{Answer, Invalid, Kind, ReplyDraft, Row, Seen};
 use crate::text::{one_line, printable, shorten};
@@ -13,14 +13,14 @@ use crate::wording::{Part, Text, card as words, common};
 
 const OPEN_PAGE: &str = "see_pictures";
 
-pub fn card(flow: &Flow) -> Card {
+pub fn card(flow: &Flow) -> HostCard {
     let questions = flow.request.questions();
     let (mut parts, mut fields) = (flow.notices.clone(), Vec::new());
     for (at, question) in questions.iter().enumerate() {
         let sketch = Sketch::of(flow, question);
         let heading = sketch.heading(at).unwrap_or_default();
         parts.push(
-            format!("{heading}\n{}", document::whole(question))
+            format!("{heading}\n{}", paged_text::whole(question))
                 .trim_start()
                 .to_owned(),
         );
@@ -50,7 +50,7 @@ pub fn card(flow: &Flow) -> Card {
     if let Some(last) = fields.last_mut() {
         last.footnote = Some(sketch.expiry());
     }
-    sketch.finish(&[parts.join("\n\n")], fields, Shown::ALL)
+    sketch.finish(&[parts.join("\n\n")], fields, Coverage::ALL)
 }
 
 /// Some hosts sort the fields by key, and these sort as they stand.
@@ -87,7 +87,7 @@ impl Sketch<'_> {
         } else {
             words::your_answer()
         };
-        let mut rows = self.option_rows(Layout::Stacked).0;
+        let mut rows = self.option_rows(RowLayout::Stacked).0;
         rows.extend(self.rows_after_options());
         let name = self.answer_key();
         let mut fields = vec![match &question.kind {
@@ -123,7 +123,7 @@ impl Sketch<'_> {
 }
 
 impl Flow {
-    pub(super) fn accept_window(&mut self, card: &Card, content: &Value) -> Advance {
+    pub(super) fn accept_window(&mut self, card: &HostCard, content: &Value) -> Advance {
         if content[OPEN_PAGE] == true {
             self.entered = content.clone();
             return self.open_page();
@@ -142,7 +142,12 @@ impl Flow {
         self.ask_again(problem, content)
     }
 
-    fn answer_in_window(&self, card: &Card, content: &Value, at: usize) -> Result<Answer, Invalid> {
+    fn answer_in_window(
+        &self,
+        card: &HostCard,
+        content: &Value,
+        at: usize,
+    ) -> Result<Answer, Invalid> {
         let question = &self.request.questions()[at];
         let read = |name| {
             card.field(&key(self, at, name))

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use crate::ask::board::{Board, Listing, OldPosting, OnBoard};
 use crate::channels::terminal::layout::Scroll;
-use crate::channels::terminal::{Form, FormEvent, Key, KeyGuard};
+use crate::channels::terminal::{Key, KeyGuard, Sheet, SheetEvent};
 use crate::disk;
 use crate::question::{Outcome, Via};
 use crate::wording::{Text, terminal as words};
@@ -20,7 +20,7 @@ pub struct Inbox {
     /// Oldest first, so that an arrival moves no row.
     pub items: Vec<Item>,
     pub selected: usize,
-    /// Whether the selected item's form is shown, and not the list.
+    /// Whether the selected item's sheet is shown, and not the list.
     pub is_open: bool,
     pub news: Option<News>,
     /// About the questions that this inbox cannot show.
@@ -34,7 +34,7 @@ pub struct Inbox {
 
 pub struct Item {
     pub listing: Listing,
-    pub form: Form,
+    pub sheet: Sheet,
     /// Set when it ended while being answered. It then stays until the person dismisses it.
     pub over: Option<OnBoard>,
 }
@@ -99,7 +99,7 @@ impl Inbox {
             self.has_quit = true;
         } else if self.guard.lets_through(key, pressed) {
             match self.is_open {
-                true => self.press_on_form(key, pressed),
+                true => self.press_on_sheet(key, pressed),
                 false => self.press_on_list(key, pressed),
             }
         }
@@ -126,21 +126,21 @@ impl Inbox {
         }
     }
 
-    fn press_on_form(&mut self, key: &Key, pressed: Instant) {
+    fn press_on_sheet(&mut self, key: &Key, pressed: Instant) {
         self.news = None;
         let item = &mut self.items[self.selected];
-        match (item.form.press(key), item.over.is_some()) {
-            (FormEvent::Leave, true) => {
+        match (item.sheet.press(key), item.over.is_some()) {
+            (SheetEvent::Leave, true) => {
                 self.remove(self.selected);
             }
-            (FormEvent::Leave, false) => self.is_open = false,
-            (FormEvent::Send(outcome), false) => self.send(outcome, pressed),
-            (FormEvent::Save, false) => {
-                let (id, progress) = (&item.listing.posting.id, item.form.progress());
+            (SheetEvent::Leave, false) => self.is_open = false,
+            (SheetEvent::Send(outcome), false) => self.send(outcome, pressed),
+            (SheetEvent::Save, false) => {
+                let (id, progress) = (&item.listing.posting.id, item.sheet.progress());
                 let saved = self.board.save_progress(id, &progress);
                 self.news = saved.err().map(|error| self.failure(&error));
             }
-            (FormEvent::Stay, _) | (_, true) => {}
+            (SheetEvent::Stay, _) | (_, true) => {}
         }
     }
 
@@ -165,14 +165,14 @@ impl Inbox {
     }
 
     fn add(&mut self, listing: Listing) {
-        let mut form = Form::new(&listing.posting.request);
+        let mut sheet = Sheet::new(&listing.posting.request);
         if let Some(progress) = self.board.progress(&listing.posting.id, Via::INBOX) {
-            form.resume(progress);
+            sheet.resume(progress);
         }
         let over = None;
         self.items.push(Item {
             listing,
-            form,
+            sheet,
             over,
         });
     }
@@ -181,7 +181,7 @@ impl Inbox {
     fn end(&mut self, index: usize, now: Instant) {
         let item = &mut self.items[index];
         let state = self.board.state(&item.listing.posting.id);
-        if item.form.is_started() {
+        if item.sheet.is_started() {
             item.over = Some(state);
             return;
         }
@@ -199,7 +199,7 @@ impl Inbox {
             Some(OnBoard::Settled(outcome)) => Some(outcome),
             _ => None,
         };
-        self.unsent.extend(item.form.unsent(outcome));
+        self.unsent.extend(item.sheet.unsent(outcome));
         self.is_open &= index != self.selected;
         if index < self.selected || self.selected == self.items.len() {
             self.selected = self.selected.saturating_sub(1);
@@ -214,7 +214,7 @@ impl Inbox {
     }
 
     fn open(&mut self, guard: KeyGuard) {
-        self.items[self.selected].form.open();
+        self.items[self.selected].sheet.open();
         (self.is_open, self.guard) = (true, guard);
     }
 }

@@ -18,12 +18,12 @@ impl Inbox {
     /// While keys are being dropped, none is offered.
     pub fn view(&mut self, size: Size, is_guarded: bool) -> View {
         match self.is_open {
-            true => self.form_view(size, is_guarded),
+            true => self.sheet_view(size, is_guarded),
             false => self.list_view(size, is_guarded),
         }
     }
 
-    fn form_view(&mut self, size: Size, is_guarded: bool) -> View {
+    fn sheet_view(&mut self, size: Size, is_guarded: bool) -> View {
         let others = self.items.len() - 1;
         let item = &mut self.items[self.selected];
         let language = item.listing.posting.request.language();
@@ -45,7 +45,7 @@ impl Inbox {
             leave: words::list(),
             fills_screen: true,
         };
-        item.form.view(size, surround)
+        item.sheet.view(size, surround)
     }
 
     fn list_view(&mut self, size: Size, is_guarded: bool) -> View {
@@ -130,7 +130,7 @@ impl Item {
         if let count @ 2.. = request.questions().len() {
             tags += &words::question_count(count).to(language);
         }
-        if self.form.is_started() {
+        if self.sheet.is_started() {
             tags += &words::draft().to(language);
         }
         let room = columns.saturating_sub(width(&tags));

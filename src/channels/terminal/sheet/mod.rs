@@ -20,7 +20,7 @@ use crate::wording::{Part, Text, terminal as words};
 use pane::{Effect, Pane};
 use review::Review;
 
-pub struct Form {
+pub struct Sheet {
     request: Request,
     panes: Vec<Pane>,
     /// One past the last pane is the review.
@@ -28,9 +28,9 @@ pub struct Form {
     review: Review,
 }
 
-/// What a key asks of whoever shows the form.
+/// What a key asks of whoever shows the sheet.
 #[derive(Debug, PartialEq)]
-pub enum FormEvent {
+pub enum SheetEvent {
     Stay,
     /// The answers given so far in a batch have changed.
     Save,
@@ -38,7 +38,7 @@ pub enum FormEvent {
     Leave,
 }
 
-/// What stands around the form.
+/// What stands around the sheet.
 pub struct Surround {
     pub header: Lines,
     /// The address of the request's page, if one is being served.
@@ -47,11 +47,11 @@ pub struct Surround {
     pub footer: Option<Lines>,
     /// What Esc does.
     pub leave: Text,
-    /// Whether the keys stand on the last row, and not right below the form.
+    /// Whether the keys stand on the last row, and not right below the sheet.
     pub fills_screen: bool,
 }
 
-impl Form {
+impl Sheet {
     pub fn new(request: &Request) -> Self {
         Self {
             request: request.clone(),
@@ -69,7 +69,7 @@ impl Form {
         self.turn_to(self.next_unanswered(0));
     }
 
-    /// Called each time the form comes into view.
+    /// Called each time the sheet comes into view.
     pub fn open(&mut self) {
         self.turn_to(self.page);
     }
@@ -101,16 +101,16 @@ impl Form {
         unsent.chain(self.review.typed(self.panes.len())).collect()
     }
 
-    pub fn press(&mut self, key: &Key) -> FormEvent {
+    pub fn press(&mut self, key: &Key) -> SheetEvent {
         let before = self.progress().answers;
         let effect = match self.panes.get_mut(self.page) {
             Some(pane) => pane.press(key),
             None => self.review.press(key, &mut self.panes),
         };
         match effect {
-            Effect::Leave => return FormEvent::Leave,
+            Effect::Leave => return SheetEvent::Leave,
             Effect::Done if !self.is_batch() || self.page == self.panes.len() => {
-                return FormEvent::Send(self.outcome());
+                return SheetEvent::Send(self.outcome());
             }
             Effect::Done => self.turn_to(self.next_unanswered(self.page)),
             Effect::Back if self.is_batch() => self.turn_to(self.page.saturating_sub(1)),
@@ -119,8 +119,8 @@ impl Form {
             Effect::None | Effect::Back | Effect::Forward => {}
         }
         match self.is_batch() && self.progress().answers != before {
-            true => FormEvent::Save,
-            false => FormEvent::Stay,
+            true => SheetEvent::Save,
+            false => SheetEvent::Stay,
         }
     }
 
@@ -133,9 +133,9 @@ impl Form {
         if !lines.is_empty() {
             lines.extend(size.spacing());
         }
-        let footer = |form: &Self| {
-            let hints = form.hints(surround.leave.clone());
-            let hints = || layout::hint_lines(&hints, size, form.panes[0].language);
+        let footer = |sheet: &Self| {
+            let hints = sheet.hints(surround.leave.clone());
+            let hints = || layout::hint_lines(&hints, size, sheet.panes[0].language);
             let mut footer = [
                 size.spacing(),
                 surround.footer.clone().unwrap_or_else(hints),

@@ -5,44 +5,44 @@ use serde_json::{Value, json};
 use super::*;
 use crate::question::{Answer, Tool};
 
-fn form(tool: Tool, arguments: Value) -> Form {
-    Form::new(&Request::from_arguments(tool, arguments.as_object().unwrap()).unwrap())
+fn sheet(tool: Tool, arguments: Value) -> Sheet {
+    Sheet::new(&Request::from_arguments(tool, arguments.as_object().unwrap()).unwrap())
 }
 
 fn numbered(count: usize) -> Vec<String> {
     (1..=count).map(|number| format!("o{number}")).collect()
 }
 
-fn choice(count: usize) -> Form {
-    form(
+fn choice(count: usize) -> Sheet {
+    sheet(
         Tool::AskChoice,
         json!({"question": "?", "options": numbered(count)}),
     )
 }
 
-fn multi(min: usize) -> Form {
+fn multi(min: usize) -> Sheet {
     let arguments = json!({"question": "?", "options": numbered(3), "min": min});
-    form(Tool::AskMultiSelect, arguments)
+    sheet(Tool::AskMultiSelect, arguments)
 }
 
-fn confirm() -> Form {
-    form(Tool::AskConfirm, json!({"question": "?", "default": true}))
+fn confirm() -> Sheet {
+    sheet(Tool::AskConfirm, json!({"question": "?", "default": true}))
 }
 
-fn check_in() -> Form {
-    form(
+fn check_in() -> Sheet {
+    sheet(
         Tool::HumanInteraction,
         json!({"summary": "Done.", "nextOptions": numbered(3)}),
     )
 }
 
-fn batch() -> Form {
+fn batch() -> Sheet {
     let questions = json!([
         {"question": "One?", "options": ["a", "b"]},
         {"question": "Two?", "options": ["c", "d"], "multi_select": true},
         {"question": "Three?"},
     ]);
-    form(Tool::AskQuestions, json!({ "questions": questions }))
+    sheet(Tool::AskQuestions, json!({ "questions": questions }))
 }
 
 fn key(sign: char) -> Key {
@@ -67,27 +67,27 @@ fn key(sign: char) -> Key {
 
 /// The answers, if the last key sends them. No earlier key may.
 #[track_caller]
-fn press(form: &mut Form, keys: &str) -> Option<Vec<Answer>> {
+fn press(sheet: &mut Sheet, keys: &str) -> Option<Vec<Answer>> {
     keys.chars().fold(None, |sent, sign| {
         assert_eq!(sent, None, "sent before {sign}");
-        view(form, 80, 24);
-        match form.press(&key(sign)) {
-            FormEvent::Send(outcome) => Some(outcome.answers),
+        view(sheet, 80, 24);
+        match sheet.press(&key(sign)) {
+            SheetEvent::Send(outcome) => Some(outcome.answers),
             _ => None,
         }
     })
 }
 
 #[track_caller]
-fn check(mut form: Form, keys: &str, status: Status, said: &str) {
-    let answer = press(&mut form, keys).unwrap().remove(0);
+fn check(mut sheet: Sheet, keys: &str, status: Status, said: &str) {
+    let answer = press(&mut sheet, keys).unwrap().remove(0);
     assert_eq!(
         (answer.status, answer.answer.as_deref()),
         (status, Some(said))
     );
 }
 
-fn view(form: &mut Form, columns: usize, rows: usize) -> View {
+fn view(sheet: &mut Sheet, columns: usize, rows: usize) -> View {
     let surround = Surround {
         header: vec!["shop".into()],
         page: None,
@@ -95,11 +95,11 @@ fn view(form: &mut Form, columns: usize, rows: usize) -> View {
         leave: words::list(),
         fills_screen: true,
     };
-    form.view(Size { columns, rows }, surround)
+    sheet.view(Size { columns, rows }, surround)
 }
 
-fn screen(form: &mut Form, columns: usize, rows: usize) -> String {
-    let lines = view(form, columns, rows).lines;
+fn screen(sheet: &mut Sheet, columns: usize, rows: usize) -> String {
+    let lines = view(sheet, columns, rows).lines;
     Vec::from_iter(lines.iter().map(Line::to_string)).join("\n")
 }
 
@@ -116,7 +116,7 @@ fn enter_after_what_names_no_option_picks_nothing() {
     let strict = || {
         let arguments =
             json!({"question": "?", "options": ["prod", "next week"], "allow_free_text": false});
-        form(Tool::AskChoice, arguments)
+        sheet(Tool::AskChoice, arguments)
     };
     for keys in ["staging⏎", "no, step 2⏎", "0⏎", "prods⏎", "都不要⏎⏎"] {
         assert_eq!(press(&mut strict(), keys), None, "{keys}");
@@ -133,7 +133,7 @@ fn a_typed_list_of_numbers_ticks_each() {
         check(multi(1), keys, Status::Answered, "o1, o3");
     }
     let twelve = || {
-        form(
+        sheet(
             Tool::AskMultiSelect,
             json!({"question": "?", "options": numbered(12)}),
         )
@@ -193,7 +193,7 @@ fn editing_a_shortcut_undoes_its_pick() {
 #[test]
 fn a_number_that_is_a_label_picks_that_label_and_numbers_no_other_row() {
     let of = |options: Value, default: &str| {
-        form(
+        sheet(
             Tool::AskChoice,
             json!({"question": "?", "options": options, "default": default}),
         )
@@ -206,7 +206,7 @@ fn a_number_that_is_a_label_picks_that_label_and_numbers_no_other_row() {
     );
     check(of(json!(["0", "1", "2"]), "0"), "0⏎", Status::Answered, "0");
     let strict = json!({"question": "?", "options": ["1", "2", "4"], "allow_free_text": false});
-    assert_eq!(press(&mut form(Tool::AskChoice, strict), "3⏎"), None);
+    assert_eq!(press(&mut sheet(Tool::AskChoice, strict), "3⏎"), None);
     check(
         of(json!(["1. Patch", "2. Skip"]), "2. Skip"),
         "1⏎",
@@ -249,7 +249,7 @@ fn text_typed_before_declining_is_the_reason() {
             "",
         ),
     ] {
-        let answer = press(&mut form(tool, arguments), &format!("{first}ask Mei✗"))
+        let answer = press(&mut sheet(tool, arguments), &format!("{first}ask Mei✗"))
             .unwrap()
             .remove(0);
         assert_eq!(
@@ -261,12 +261,12 @@ fn text_typed_before_declining_is_the_reason() {
 
 #[test]
 fn a_sentence_typed_at_the_review_sends_nothing_and_becomes_a_note() {
-    let mut form = batch();
-    assert_eq!(press(&mut form, "1⏎1⏎Ada⏎wait⏎2 are wronh⌫g"), None);
-    assert!(screen(&mut form, 80, 24).contains("question 3.\n> 2 are wrong"));
-    assert!(form.unsent(None).contains(&"2 are wrong".into()));
-    assert_eq!(press(&mut form, "⏎"), None);
-    let last = press(&mut form, "⏎").unwrap().remove(2);
+    let mut sheet = batch();
+    assert_eq!(press(&mut sheet, "1⏎1⏎Ada⏎wait⏎2 are wronh⌫g"), None);
+    assert!(screen(&mut sheet, 80, 24).contains("question 3.\n> 2 are wrong"));
+    assert!(sheet.unsent(None).contains(&"2 are wrong".into()));
+    assert_eq!(press(&mut sheet, "⏎"), None);
+    let last = press(&mut sheet, "⏎").unwrap().remove(2);
     assert_eq!(last.answer.as_deref(), Some("Ada"));
     assert_eq!(last.note(), Some("wait\n2 are wrong"));
 
@@ -279,8 +279,8 @@ fn steps(count: usize) -> String {
     String::from_iter((1..=count).map(|step| format!("step {step}.\n")))
 }
 
-fn long_confirm() -> Form {
-    form(
+fn long_confirm() -> Sheet {
+    sheet(
         Tool::AskConfirm,
         json!({"question": "Run it?", "details": steps(60)}),
     )
@@ -288,9 +288,9 @@ fn long_confirm() -> Form {
 
 #[test]
 fn yes_waits_until_the_last_line_has_been_on_screen_and_no_never_waits() {
-    let mut form = long_confirm();
-    assert_eq!(press(&mut form, "y⏎⏎⏎"), None);
-    let shown = screen(&mut form, 80, 24);
+    let mut sheet = long_confirm();
+    assert_eq!(press(&mut sheet, "y⏎⏎⏎"), None);
+    let shown = screen(&mut sheet, 80, 24);
     assert!(shown.contains("Yes (read to the end first)") && !shown.contains("step 60"));
     for to_the_end in ["⇟".repeat(5), " ".repeat(5), "↓".repeat(99)] {
         check(
@@ -318,13 +318,13 @@ fn yes_waits_until_the_last_line_has_been_on_screen_and_no_never_waits() {
 
 #[test]
 fn a_page_that_was_turned_but_never_drawn_is_not_passed() {
-    let mut form = long_confirm();
-    view(&mut form, 80, 24);
+    let mut sheet = long_confirm();
+    view(&mut sheet, 80, 24);
     for _ in 0..9 {
-        form.press(&Key::PageDown);
+        sheet.press(&Key::PageDown);
     }
-    assert_eq!(press(&mut form, "y⏎"), None);
-    assert!(screen(&mut form, 80, 24).contains("step 20."));
+    assert_eq!(press(&mut sheet, "y⏎"), None);
+    assert!(screen(&mut sheet, 80, 24).contains("step 20."));
 }
 
 #[test]
@@ -332,12 +332,12 @@ fn the_asking_sentence_stays_on_screen_and_an_early_answer_says_that_it_was_earl
     let text = format!("{0}\nWhich one?\n\n{0}", steps(40));
     for (pages, saw_only_part) in [(0, true), (3, true), (9, false)] {
         let arguments = json!({"question": text, "options": numbered(3), "min": 1});
-        let mut form = form(Tool::AskMultiSelect, arguments);
-        press(&mut form, &"⇟".repeat(pages));
-        let shown = screen(&mut form, 80, 24);
+        let mut sheet = sheet(Tool::AskMultiSelect, arguments);
+        press(&mut sheet, &"⇟".repeat(pages));
+        let shown = screen(&mut sheet, 80, 24);
         assert!(shown.contains("Which one?\nPick at least 1"), "{shown}");
         assert_eq!(
-            press(&mut form, "2⏎").unwrap()[0].saw_only_part,
+            press(&mut sheet, "2⏎").unwrap()[0].saw_only_part,
             saw_only_part
         );
     }
@@ -363,25 +363,25 @@ fn picking_nothing_has_a_row_of_its_own() {
 
 #[test]
 fn too_few_ticks_keep_the_ticks_and_the_note() {
-    let mut form = multi(2);
-    assert_eq!(press(&mut form, "3⇥soon⏎⏎"), None);
-    assert!(screen(&mut form, 80, 24).contains("Pick at least 2."));
-    let answer = press(&mut form, "↑ ⏎").unwrap().remove(0);
+    let mut sheet = multi(2);
+    assert_eq!(press(&mut sheet, "3⇥soon⏎⏎"), None);
+    assert!(screen(&mut sheet, 80, 24).contains("Pick at least 2."));
+    let answer = press(&mut sheet, "↑ ⏎").unwrap().remove(0);
     assert_eq!(answer.selected, ["o2", "o3"]);
     assert_eq!(answer.note(), Some("soon"));
 }
 
 #[test]
 fn an_abandoned_custom_reply_stays_in_view_and_goes_as_the_note() {
-    let mut form = choice(3);
-    press(&mut form, "0⏎maybe⎋↑");
-    assert!(screen(&mut form, 80, 24).contains("Note: maybe"));
-    assert_eq!(press(&mut form, "⏎").unwrap()[0].note(), Some("maybe"));
+    let mut sheet = choice(3);
+    press(&mut sheet, "0⏎maybe⎋↑");
+    assert!(screen(&mut sheet, 80, 24).contains("Note: maybe"));
+    assert_eq!(press(&mut sheet, "⏎").unwrap()[0].note(), Some("maybe"));
 }
 
 #[test]
 fn a_suggestion_can_be_taken_edited_or_replaced() {
-    let text = || form(Tool::AskText, json!({"question": "?", "default": "main"}));
+    let text = || sheet(Tool::AskText, json!({"question": "?", "default": "main"}));
     check(text(), "⏎", Status::Answered, "main");
     check(text(), "↑-2⏎", Status::Answered, "main-2");
     check(text(), "dev⏎", Status::Answered, "dev");
@@ -389,9 +389,9 @@ fn a_suggestion_can_be_taken_edited_or_replaced() {
 
 #[test]
 fn in_a_batch_a_late_note_counts_but_a_changed_answer_must_be_entered_again() {
-    let mut form = batch();
-    press(&mut form, "1⏎1⏎←←⇥late⏎→2");
-    let answers = form.progress().answers;
+    let mut sheet = batch();
+    press(&mut sheet, "1⏎1⏎←←⇥late⏎→2");
+    let answers = sheet.progress().answers;
     assert_eq!(answers[0].as_ref().unwrap().note(), Some("late"));
     assert_eq!(answers[1], None);
 }
@@ -414,10 +414,10 @@ fn paging_reaches_the_end_of_the_question_the_description_and_the_preview() {
     let option = json!({"label": "a", "description": long("D!"), "preview": long("P!")});
     for columns in [40, 100] {
         let arguments = json!({"question": long("Q!"), "options": [option, "b"]});
-        let (mut form, mut seen) = (form(Tool::AskChoice, arguments), String::new());
+        let (mut sheet, mut seen) = (sheet(Tool::AskChoice, arguments), String::new());
         for _ in 0..60 {
-            seen += &screen(&mut form, columns, 14);
-            form.press(&Key::PageDown);
+            seen += &screen(&mut sheet, columns, 14);
+            sheet.press(&Key::PageDown);
         }
         assert!(["Q!", "D!", "P!"].iter().all(|end| seen.contains(end)));
     }
@@ -435,8 +435,8 @@ proptest! {
     fn any_sentence_arrives_unchanged_with_nothing_picked(
         sentence in "(0|1|2|3|１|y|n|no|yes|q|是|-)([0-3, ]|、){0,4}[a-dx好]([a-z0-9 ,好]{0,8}[a-z])?",
     ) {
-        for mut form in [choice(3), choice(25), multi(0), confirm(), check_in()] {
-            let answer = press(&mut form, &format!("{sentence}⏎")).unwrap().remove(0);
+        for mut sheet in [choice(3), choice(25), multi(0), confirm(), check_in()] {
+            let answer = press(&mut sheet, &format!("{sentence}⏎")).unwrap().remove(0);
             prop_assert_eq!(answer.free_text.as_ref(), Some(&sentence));
             prop_assert_eq!((answer.selected.len(), answer.confirmed), (0, None));
         }
@@ -449,17 +449,17 @@ proptest! {
     ) {
         let words = Vec::from_iter((0..gaps.len()).map(|at| format!("w{at}x")));
         let details = String::from_iter(words.iter().zip(&gaps).map(|(a, b)| format!("{a}{b}")));
-        let mut form = form(Tool::AskConfirm, json!({"question": "?", "details": details}));
+        let mut sheet = sheet(Tool::AskConfirm, json!({"question": "?", "details": details}));
         let mut seen = String::new();
         for (keys, columns, rows) in moves {
-            seen += &screen(&mut form, columns, rows);
+            seen += &screen(&mut sheet, columns, rows);
             for sign in keys.chars().chain(['⌧', 'y', '⏎']) {
-                if let FormEvent::Send(outcome) = form.press(&key(sign)) {
+                if let SheetEvent::Send(outcome) = sheet.press(&key(sign)) {
                     let is_yes = outcome.answers[0].confirmed == Some(true);
                     prop_assert!(!is_yes || words.iter().all(|word| seen.contains(word)));
                 }
             }
-            form.open();
+            sheet.open();
         }
     }
 
@@ -475,10 +475,10 @@ proptest! {
             {"question": text, "header": text, "options": [option, text]},
             {"question": text, "default": text},
         ]);
-        let mut form = form(Tool::AskQuestions, json!({ "questions": questions }));
+        let mut sheet = sheet(Tool::AskQuestions, json!({ "questions": questions }));
         for sign in keys.chars() {
-            form.press(&key(sign));
-            let view = view(&mut form, columns, rows);
+            sheet.press(&key(sign));
+            let view = view(&mut sheet, columns, rows);
             prop_assert_eq!(view.lines.len(), rows);
             for line in &view.lines {
                 prop_assert!(!line.to_string().contains(char::is_control));

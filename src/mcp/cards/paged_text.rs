@@ -11,7 +11,7 @@ pub const PINNED_LINES: usize = 3;
 
 /// Each line fits a card's width.
 #[derive(Default)]
-pub struct Document {
+pub struct PagedText {
     pub lines: Vec<String>,
     /// The lines before this are what a yes agrees to. The options follow.
     pub text_end: usize,
@@ -19,7 +19,7 @@ pub struct Document {
     pub pinned: Vec<String>,
 }
 
-impl Document {
+impl PagedText {
     pub fn of(question: &Question, style: Style) -> Self {
         let (columns, language) = (style.columns(), question.language());
         let mut lines = Vec::new();
