@@ -144,95 +144,65 @@ impl Args {
     /// The id may have come from a notice, which shows one line. So a long question counts as seen
     /// only once it `was_listed`.
     fn answers(&self, request: &Request, was_listed: bool) -> Result<Vec<Answer>, Failure> {
-        let [question] = request.questions() else {
-            return self.batch_answers(request.questions(), was_listed);
-        };
-        let note = self.note.join("\n");
-        let draft = match self.answer.as_slice() {
-            [] if self.decline => Ok(ReplyDraft::skip()),
-            [] if self.none => Ok(ReplyDraft::of([Row::NoneOfThem])),
-            [] if self.end => Ok(ReplyDraft::of([Row::End])),
-            [] => Ok(ReplyDraft::of([Row::Custom])),
-            picks if matches!(question.kind, Kind::Multi { .. }) => {
-                read(question, &picks.join("\n"))
-            }
-            words => read(question, &words.join(" ")),
-        };
-        let files = self.attach.iter().map(PathBuf::from);
-        let checked = draft.and_then(|draft| {
-            check(
-                question,
-                draft.with_note(note).with_attachments(files),
-                was_listed,
-            )
-        });
-        Ok(vec![checked.map_err(|why| refusal(None, question, &why))?])
-    }
-
-    fn batch_answers(
-        &self,
-        questions: &[Question],
-        was_listed: bool,
-    ) -> Result<Vec<Answer>, Failure> {
+        let questions = request.questions();
         let count = questions.len();
-        if !self.decline && self.answer.len() != count {
+        if count > 1 && !self.decline && self.answer.len() != count {
+            let problem = words::wrong_count(count, self.answer.len());
             return Err(Failure::new(
                 "invalid_answer",
-                words::wrong_count(count, self.answer.len()),
+                problem,
                 words::one_argument_each(),
             ));
         }
         let notes = by_question(&self.note, count, words::number_the_note(count))?;
         let files = by_question(&self.attach, count, picture::number_the_file(count))?;
-        let each = questions.iter().zip(notes).zip(files).enumerate();
-        each.map(|(index, ((question, notes), files))| {
-            let note = notes.join("\n");
-            let draft = match self.answer.get(index) {
-                None => Ok(ReplyDraft::skip()),
-                Some(word) if word != SKIP || question.read(word).is_ok() => read(question, word),
-                Some(_) if note.is_empty() && files.is_empty() => Ok(ReplyDraft::skip()),
-                Some(_) => Ok(ReplyDraft::of([Row::Custom])),
+        let mut answers = Vec::new();
+        for (at, question) in questions.iter().enumerate() {
+            let note = notes[at].join("\n");
+            let has_more = !note.trim().is_empty() || !files[at].is_empty();
+            let draft = match self.answer.as_slice() {
+                // A form offers no box for such a reason, but a flag can be given anywhere.
+                [] if self.decline && has_more && !question.takes_note => Err(Invalid::NoNote),
+                [] if self.decline => Ok(ReplyDraft::skip()),
+                [] if self.none => Ok(ReplyDraft::of([Row::NoneOfThem])),
+                [] if self.end => Ok(ReplyDraft::of([Row::End])),
+                [] => Ok(ReplyDraft::of([Row::Custom])),
+                all if count == 1 => read(question, all),
+                all if all[at] != SKIP || question.read(SKIP).is_ok() => {
+                    read(question, &all[at..=at])
+                }
+                _ if has_more => Ok(ReplyDraft::of([Row::Custom])),
+                _ => Ok(ReplyDraft::skip()),
             };
-            let files = files.into_iter().map(PathBuf::from);
+            let files = files[at].iter().map(PathBuf::from);
+            let seen = Seen::all_if(was_listed || !question.needs_reading());
             let checked = draft.and_then(|draft| {
-                check(
-                    question,
-                    draft.with_note(note).with_attachments(files),
-                    was_listed,
-                )
+                question.check(&draft.with_note(note).with_attachments(files), seen)
             });
-            checked.map_err(|why| refusal(Some(index + 1), question, &why))
-        })
-        .collect()
+            answers.push(
+                checked.map_err(|why| refusal((count > 1).then_some(at + 1), question, &why))?,
+            );
+        }
+        Ok(answers)
     }
 }
 
-fn read(question: &Question, typed: &str) -> Result<ReplyDraft, Invalid> {
+fn read(question: &Question, arguments: &[String]) -> Result<ReplyDraft, Invalid> {
     match question.kind {
         Kind::Text(_) => Ok(ReplyDraft {
-            text: typed.to_owned(),
+            text: arguments.join(" "),
             ..ReplyDraft::default()
         }),
-        _ => question.read(typed),
+        Kind::Multi { .. } => question.read(&arguments.join("\n")),
+        _ => question.read(&arguments.join(" ")),
     }
-}
-
-fn check(question: &Question, draft: ReplyDraft, was_listed: bool) -> Result<Answer, Invalid> {
-    // A form offers no box for such a reason, but a flag can be given anywhere.
-    if draft.declines && !draft.note.trim().is_empty() && !question.takes_note {
-        return Err(Invalid::NoNote);
-    }
-    question.check(
-        &draft,
-        Seen::all_if(was_listed || !question.needs_reading()),
-    )
 }
 
 /// Sorts values of the form `N=VALUE` among a batch's questions. One with no number is for the first.
 fn by_question(values: &[String], count: usize, fix: Text) -> Result<Vec<Vec<&str>>, Failure> {
     let mut sorted = vec![Vec::new(); count];
     for value in values {
-        let numbered = value.split_once('=');
+        let numbered = value.split_once('=').filter(|_| count > 1);
         let numbered = numbered.and_then(|(number, rest)| Some((number.parse().ok()?, rest)));
         let (number, value): (usize, _) = numbered.unwrap_or((1, value));
         let Some(slot) = sorted.get_mut(number.wrapping_sub(1)) else {

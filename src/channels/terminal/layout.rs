@@ -177,7 +177,7 @@ pub fn hint_lines(hints: &[Hint], size: Size, language: Language) -> Lines {
 /// A window on lines that may not all fit.
 #[derive(Default)]
 pub struct Scroll {
-    top: usize,
+    pub top: usize,
     /// These two are as last drawn.
     last_top: usize,
     page: usize,
@@ -186,15 +186,30 @@ pub struct Scroll {
 impl Scroll {
     /// False if it was already at that end.
     pub fn turn_page(&mut self, down: bool) -> bool {
+        self.step(down, self.page)
+    }
+
+    pub fn step(&mut self, down: bool, lines: usize) -> bool {
         let before = self.top;
-        self.top = match down {
-            true => (before + self.page).min(self.last_top),
-            false => before.saturating_sub(self.page),
+        self.top = if down {
+            (before + lines).min(self.last_top)
+        } else {
+            before.saturating_sub(lines)
         };
         self.top != before
     }
 
-    pub fn show(&mut self, lines: Lines, rows: usize, language: Language) -> Lines {
+    /// Whether the lines were too many, when last drawn.
+    pub fn scrolls(&self) -> bool {
+        self.last_top > 0
+    }
+
+    /// The lines that were in the window, when last drawn.
+    pub fn shown(&self) -> Range<usize> {
+        self.top..self.top + self.page
+    }
+
+    pub fn show(&mut self, lines: &[Line<'static>], rows: usize, language: Language) -> Lines {
         self.measure(lines.len(), rows);
         self.window(
             lines,
@@ -208,7 +223,7 @@ impl Scroll {
         self.measure(lines.len(), rows);
         let least = focus.end.saturating_sub(self.page);
         self.top = self.top.max(least).min(focus.start);
-        self.window(lines, rows, "")
+        self.window(&lines, rows, "")
     }
 
     pub fn follow_cursor(&mut self, view: View, rows: usize) -> View {
@@ -226,22 +241,22 @@ impl Scroll {
         self.top = self.top.min(self.last_top);
     }
 
-    fn window(&self, lines: Lines, rows: usize, keys: &str) -> Lines {
-        let count = lines.len();
-        let mut shown = Vec::from_iter(lines.into_iter().skip(self.top).take(self.page));
+    fn window(&self, lines: &[Line<'static>], rows: usize, keys: &str) -> Lines {
+        let mut shown: Lines = lines
+            .iter()
+            .skip(self.top)
+            .take(self.page)
+            .cloned()
+            .collect();
         if self.page < rows {
-            shown.push(position(self.top..self.top + shown.len(), count, keys));
+            let end = self.top + shown.len();
+            let up = if self.top > 0 { "↑" } else { "" };
+            let down = if end < lines.len() { "↓" } else { "" };
+            let percent = end * 100 / lines.len().max(1);
+            shown.push(format!("{up}{down} {percent}%{keys}").yellow().into());
         }
         shown
     }
-}
-
-/// Says where a window stands among `count` lines.
-pub fn position(window: Range<usize>, count: usize, keys: &str) -> Line<'static> {
-    let up = if window.start > 0 { "↑" } else { "" };
-    let down = if window.end < count { "↓" } else { "" };
-    let percent = window.end * 100 / count.max(1);
-    format!("{up}{down} {percent}%{keys}").yellow().into()
 }
 
 #[cfg(test)]

@@ -1,17 +1,8 @@
 //! Reading a diff by its hunks. Models miscount, so a count only ever makes a diff longer.
 
-const FILE_HEADERS: [&str; 10] = [
-    "diff ",
-    "index ",
-    "new file mode",
-    "deleted file mode",
-    "old mode",
-    "new mode",
-    "similarity index",
-    "rename ",
-    "copy ",
-    "Binary files ",
-];
+/// How the lines start that git writes above a file's hunks.
+const FILE_HEADERS: &str =
+    "diff |index |new file |deleted file |old mode|new mode|similarity |rename |copy |Binary files";
 /// How far a change may follow a context line that lost its space.
 const LOOK_AHEAD: usize = 4;
 
@@ -58,7 +49,9 @@ pub fn read<'a>(lines: &[&'a str], is_delimited: bool) -> Vec<DiffLine<'a>> {
         let is_file_name = names_files(&lines[at..]) || names_files(&lines[at.max(1) - 1..]);
         let is_heading = text.starts_with("@@")
             || text.starts_with("*** ")
-            || FILE_HEADERS.iter().any(|header| text.starts_with(header))
+            || FILE_HEADERS
+                .split('|')
+                .any(|header| text.starts_with(header))
             || (is_file_name && !is_owed);
         let kind = match text.chars().next() {
             _ if is_heading => DiffKind::Heading,

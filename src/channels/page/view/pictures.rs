@@ -3,7 +3,9 @@
 use maud::{Markup, html};
 
 use super::fields::QuestionView;
+use crate::disk;
 use crate::question::limits;
+use crate::question::presentation::Section;
 use crate::text::one_line;
 use crate::wording::{page as words, picture};
 
@@ -16,18 +18,15 @@ impl QuestionView<'_> {
     }
 
     /// Those that were listed, and so have no place in the text.
-    pub(super) fn gallery(&self) -> Markup {
-        let images = self.question.images.iter().enumerate();
-        let listed = Vec::from_iter(images.filter(|(_, image)| !image.is_inline));
+    pub(super) fn gallery(&self, sections: &[Section]) -> Markup {
         html! {
-            @if !listed.is_empty() {
-                div.gallery {
-                    @for (which, image) in listed {
+            div.gallery {
+                @for (which, section) in sections.iter().enumerate() {
+                    @if let Section::Picture { image, .. } = section && !image.is_inline {
                         @let address = self.image_address(which);
-                        @let name = image.path.file_name().unwrap_or_default().to_string_lossy();
                         a.picture href=(address) target="_blank" {
                             img src=(address) alt="";
-                            span { (one_line(&name)) }
+                            span { (one_line(disk::file_name(&image.path))) }
                         }
                     }
                 }

@@ -34,7 +34,7 @@ impl QuestionView<'_> {
                 @for Chapter { subject, sections } in &chapters {
                     @match subject {
                         Subject::Question => div.prose.headline[has_headline] id=(self.id("prompt")) { (self.prose(sections)) },
-                        Subject::Pictures => (self.gallery()),
+                        Subject::Pictures => (self.gallery(sections)),
                         Subject::Details => div.prose.details { (self.prose(sections)) },
                         Subject::Difficulties => aside.difficulties {
                             h2.eyebrow { (self.say(words::difficulties())) }

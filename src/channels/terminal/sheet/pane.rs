@@ -64,7 +64,7 @@ impl Pane {
         Self {
             question: question.clone(),
             language: question.language(),
-            reading: Reading::new(),
+            reading: Reading::default(),
             rows: question.rows(),
             focus: 0,
             field: if is_text { Field::Text } else { Field::Rows },
@@ -154,7 +154,7 @@ impl Pane {
 
     /// A mouse wheel sends the arrow keys too, and scrolling must never end on Yes.
     pub fn do_arrows_scroll(&self) -> bool {
-        self.is_confirm() && self.reading.scrolls()
+        self.is_confirm() && self.reading.scroll.scrolls()
     }
 
     pub fn suggestion(&self) -> Option<&str> {
@@ -218,7 +218,7 @@ impl Pane {
         match key {
             Key::Up | Key::Down if self.do_arrows_scroll() => {
                 self.forget_early_yes();
-                self.reading.scroll(*key == Key::Down, 1);
+                self.reading.scroll.step(*key == Key::Down, 1);
             }
             Key::Up => self.move_to((self.focus + count - 1) % count),
             Key::Down => self.move_to((self.focus + 1) % count),
@@ -305,23 +305,12 @@ impl Pane {
     /// The question, the focused row and its preview scroll as if they were one text.
     fn turn_page(&mut self, down: bool) {
         self.forget_early_yes();
-        let Scrolls {
-            focused_row,
-            preview,
-            ..
-        } = &mut self.scrolls;
-        let _ = match down {
-            true => {
-                self.reading.turn_page(down)
-                    || focused_row.turn_page(down)
-                    || preview.turn_page(down)
-            }
-            false => {
-                preview.turn_page(down)
-                    || focused_row.turn_page(down)
-                    || self.reading.turn_page(down)
-            }
-        };
+        let (text, rest) = (&mut self.reading.scroll, &mut self.scrolls);
+        let mut windows = [text, &mut rest.focused_row, &mut rest.preview];
+        if !down {
+            windows.reverse();
+        }
+        windows.into_iter().any(|window| window.turn_page(down));
     }
 
     /// A yes that was chosen before the reading is no yes to what is read next.

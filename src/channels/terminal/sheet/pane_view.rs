@@ -82,10 +82,10 @@ impl Pane {
         let rows = self.scrolled_rows(all_rows(self), for_rows);
         let (rows, preview) = match left {
             Some(left) => {
-                let preview = self.scrolls.preview.show(preview, for_rows, language);
+                let preview = self.scrolls.preview.show(&preview, for_rows, language);
                 (layout::beside(rows, left, preview), Lines::new())
             }
-            None => (rows, self.scrolls.preview.show(preview, below, language)),
+            None => (rows, self.scrolls.preview.show(&preview, below, language)),
         };
         let editors = self.scrolls.editor.follow_cursor(editors, for_editors);
         let problem = Vec::from_iter(problem.into_iter().take(for_problem));
@@ -258,7 +258,7 @@ impl Pane {
         let focused = rows.get(self.focus).map_or(0, Vec::len);
         if focused > 1 && focused >= height {
             let (row, language) = (rows.swap_remove(self.focus), self.language);
-            return self.scrolls.focused_row.show(row, height, language);
+            return self.scrolls.focused_row.show(&row, height, language);
         }
         self.scrolls.focused_row = Scroll::default();
         (self.scrolls.rows).follow(rows.concat(), height, start..start + focused)

@@ -5,40 +5,28 @@
 
 use ratatui::text::Line;
 
-use crate::channels::terminal::layout::{self, Lines};
-use crate::wording::{Language, Part, terminal as words};
+use crate::channels::terminal::layout::{Lines, Scroll};
+use crate::wording::Language;
 
+#[derive(Default)]
 pub struct Reading {
     /// A long text is slow to wrap, so it is kept with the room that it was wrapped for.
     lines: Lines,
     room: Option<[usize; 2]>,
     /// The place at which each line starts.
     places: Vec<usize>,
-    /// The place up to which all was shown.
-    unseen: usize,
-    top: usize,
-    /// As last drawn.
-    page: usize,
+    /// The place up to which all was shown, once anything was.
+    unseen: Option<usize>,
+    pub scroll: Scroll,
 }
 
 impl Reading {
-    pub fn new() -> Self {
-        Self {
-            lines: Lines::new(),
-            room: None,
-            places: Vec::new(),
-            unseen: usize::MAX,
-            top: 0,
-            page: 0,
-        }
-    }
-
     pub fn is_wrapped_for(&self, room: [usize; 2]) -> bool {
         self.room == Some(room)
     }
 
     pub fn rewrap(&mut self, lines: Lines, room: [usize; 2]) {
-        let top = (self.top > 0).then(|| self.place(self.top));
+        let top = (self.scroll.top > 0).then(|| self.place(self.scroll.top));
         let mut following = 0;
         let places = lines.iter().rev().map(|line| {
             following += characters(line);
@@ -47,7 +35,7 @@ impl Reading {
         self.places = places.collect();
         self.places.reverse();
         (self.lines, self.room) = (lines, Some(room));
-        self.top = top.map_or(0, |place| self.line_at(place));
+        self.scroll.top = top.map_or(0, |place| self.line_at(place));
     }
 
     pub fn height(&self) -> usize {
@@ -55,57 +43,25 @@ impl Reading {
     }
 
     pub fn has_shown_all(&self) -> bool {
-        self.unseen == 0
+        self.unseen == Some(0)
     }
 
     /// For an answer that was given in an earlier inbox.
     pub fn take_as_shown(&mut self) {
-        self.unseen = 0;
-    }
-
-    /// Whether it was too long for its window, when last drawn.
-    pub fn scrolls(&self) -> bool {
-        self.page < self.lines.len()
-    }
-
-    /// False if it was already at that end.
-    pub fn turn_page(&mut self, down: bool) -> bool {
-        self.scroll(down, self.page)
-    }
-
-    pub fn scroll(&mut self, down: bool, lines: usize) -> bool {
-        let before = self.top;
-        self.top = match down {
-            true => (before + lines).min(self.last_top()),
-            false => before.saturating_sub(lines),
-        };
-        self.top != before
+        self.unseen = Some(0);
     }
 
     /// What it returns counts as shown.
     pub fn show(&mut self, rows: usize, language: Language) -> Lines {
-        let count = self.lines.len();
-        // The last row says where the window is.
-        self.page = rows - usize::from(count > rows && rows > 1);
-        self.top = self.top.min(self.last_top());
-        let window = self.top..count.min(self.top + self.page);
-        if !window.is_empty() || count == 0 {
-            self.unseen = self.unseen.min(self.place(window.end));
+        let unseen = self.unseen.unwrap_or(usize::MAX);
+        if unseen > 0 {
+            self.scroll.top = self.scroll.top.min(self.line_at(unseen));
         }
-        let mut shown = self.lines[window.clone()].to_vec();
-        if self.page < rows {
-            let keys = format!(" · {}", words::page_keys().to(language));
-            shown.push(layout::position(window, count, &keys));
+        let lines = self.scroll.show(&self.lines, rows, language);
+        if !self.scroll.shown().is_empty() || self.lines.is_empty() {
+            self.unseen = Some(unseen.min(self.place(self.scroll.shown().end)));
         }
-        shown
-    }
-
-    fn last_top(&self) -> usize {
-        let last = self.lines.len().saturating_sub(self.page);
-        match self.has_shown_all() {
-            true => last,
-            false => last.min(self.line_at(self.unseen)),
-        }
+        lines
     }
 
     fn place(&self, line: usize) -> usize {
