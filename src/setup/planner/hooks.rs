@@ -136,10 +136,12 @@ pub fn remove_hook(
         pending.note(words::place_kept(host.title, group.parent(), shown));
     }
     let is_kept = matches!(&host.hooks, Some(hooks) if hooks.keeps_removed_hooks);
+    let restart = words::restart_without(host.title);
     if is_kept && recorded.value["onFailure"] == "block" {
+        pending.summary.notes.retain(|note| *note != restart);
         pending.note(words::restart_without_guard(host.title));
     } else {
-        pending.note(words::restart_without(host.title));
+        pending.note(restart);
     }
     let change = |document: &mut Document| -> Result<(), edit::Error> {
         match is_shared || holds_a_place {

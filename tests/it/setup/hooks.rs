@@ -145,6 +145,15 @@ fn args_that_were_written_by_hand_are_given_back() {
 }
 
 #[test]
+fn uninstall_says_once_that_an_open_codex_must_be_restarted_and_why() {
+    let home = lived_in();
+    set(&home, "codex", "all");
+    let run = home.run(&["uninstall"]).succeeds();
+    assert!(!run.stdout.contains("may still try"), "{run:?}");
+    run.says("refuses every shell command");
+}
+
+#[test]
 fn later_installs_keep_the_list_until_another_is_named() {
     for (host, file) in HOSTS {
         let home = with_own_hooks();

@@ -78,7 +78,8 @@ fn an_entry_whose_args_are_dropped_neither_blocks_a_command_nor_loops() {
 #[test]
 #[ignore = "needs Claude Code; run scripts/test-hosts"]
 fn doctor_fails_on_the_settings_that_make_claude_code_skip_the_guard() {
-    let faults: [(&str, fn(&mut Value)); 2] = [
+    type Spoil = fn(&mut Value);
+    let faults: [(&str, Spoil); 2] = [
         ("hooks.PreToolUse[1]", |settings| {
             let groups = settings["hooks"]["PreToolUse"].as_array_mut().unwrap();
             groups.push(json!({"matcher": {"tools": ["Bash"]}, "hooks": []}));
