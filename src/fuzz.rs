@@ -13,7 +13,7 @@ const TARGETS: &[(&str, Target)] = &[
     ("splicers", crate::edit::fuzz::TARGET),
     #[cfg(feature = "chats")]
     ("chats", crate::channels::chat::fuzz::TARGET),
-    ("guard", crate::hooks::guard::fuzz::TARGET),
+    ("guard", crate::guard::fuzz::TARGET),
 ];
 
 /// The last argument is the folder of the corpus, and its name is the target's.

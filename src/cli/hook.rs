@@ -86,8 +86,10 @@ fn reply(args: &Args, env: &Env) -> io::Result<HookReply> {
         Hook::Approvals => {}
     }
     if !args.worker {
-        if args.name == Hook::Guard && hold::reason(&call, &settings).is_none() {
-            return Ok(None);
+        if args.name == Hook::Guard
+            && let Err(reply) = hold::held(&call, &settings, env)
+        {
+            return Ok(reply);
         }
         return process::block_on(worker::delegate(&input))?;
     }

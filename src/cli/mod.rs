@@ -11,6 +11,7 @@ mod chat;
 mod completions;
 mod config;
 mod doctor;
+mod guard;
 mod help;
 mod history;
 mod hook;
@@ -55,6 +56,7 @@ enum Command {
     Ask(ask::Args),
     History(history::Args),
     Away(away::Args),
+    Guard(guard::Args),
     #[cfg(feature = "chats")]
     Feishu(chat::Args<chat::Feishu>),
     #[cfg(feature = "chats")]
@@ -106,6 +108,7 @@ pub fn run() -> std::process::ExitCode {
         Command::Ask(args) => ask::run(args, env, output),
         Command::History(args) => history::run(args, env, output),
         Command::Away(args) => away::run(args, env, output),
+        Command::Guard(args) => guard::run(args, env, output),
         #[cfg(feature = "chats")]
         Command::Feishu(args) => chat::run(args, env, output),
         #[cfg(feature = "chats")]

@@ -34,7 +34,7 @@ pub async fn reply(call: &HookCall, asking: &Arc<AskContext>) -> HookReply {
     let questions = (call.host.own_questions)(call);
     let request = match &questions {
         Some(arguments) => Request::from_arguments(Tool::AskQuestions, arguments).ok()?,
-        None => permission::request(call, &call.folder(&asking.env), None)?,
+        None => permission::request(call, &call.folder(&asking.env), None, None)?,
     };
     let outcome = wait::ask(call, asking, request.clone(), turn, reach).await?;
     let decision = match questions {

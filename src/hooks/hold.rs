@@ -6,11 +6,12 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::desk::EmptyDesk;
-use super::guard::{self, Judgement, Prefixes, Shell};
 use super::permission::{self, Decision};
 use super::wait::{self, Reach};
 use super::{HookCall, HookReply, record};
 use crate::ask::AskContext;
+use crate::env::Env;
+use crate::guard::{self, Scene, Shell};
 use crate::hosts::hook_call::event_reply;
 use crate::hosts::turn::StartedBy;
 use crate::question::limits;
@@ -18,24 +19,50 @@ use crate::settings::Settings;
 use crate::wording::command::runnable;
 use crate::wording::{Text, common, hooks as words};
 
-/// Why the call is held, if it is.
-pub fn reason(call: &HookCall, settings: &Settings) -> Option<Text> {
-    let Some(command) = call.command() else {
-        return call.is_shell().then(words::no_command);
-    };
-    let reason = judge(command, shell(call), settings).reason();
-    match &settings.guard.unread {
-        Some(unread) if reason.is_some() || (unread.may_hold)(command) => {
-            let why = words::rules_unread(&unread.problem.message, &unread.problem.fix);
-            Some(common::paragraph(reason.into_iter().chain([why])))
-        }
-        _ => reason,
-    }
+/// What the question says, and the word that a Yes needs.
+pub struct Held {
+    reason: Text,
+    word: Option<&'static str>,
 }
 
-fn judge(command: &str, shell: Shell, settings: &Settings) -> Judgement {
-    let (ask, allow) = (&settings.guard.ask, &settings.guard.allow);
-    guard::judge(command, shell, &Prefixes { ask, allow })
+/// `Err` is the reply to a call that needs nobody: it passes, or it has a trap.
+pub fn held(call: &HookCall, settings: &Settings, env: &Env) -> Result<Held, HookReply> {
+    let Some(command) = call.command() else {
+        let reason = call.is_shell().then(words::no_command).ok_or(None)?;
+        return Ok(Held { reason, word: None });
+    };
+    let scene = Scene {
+        env,
+        shell: shell(call),
+        folder: &call.folder(env),
+        is_folder_sure: (call.host.tells_the_folder)(call),
+        project: &env.path("CLAUDE_PROJECT_DIR").unwrap_or(env.cwd().into()),
+        ask: &settings.guard.ask,
+        allow: &settings.guard.allow,
+    };
+    let found = guard::judge(command, &scene);
+    if let Some(refusal) = found.refusal() {
+        return Err(Some(verdict("deny", &refusal)));
+    }
+    let mut reasons = Vec::new();
+    if found.decision() == guard::Decision::Hold {
+        reasons.push(found.card());
+    }
+    if let Some(unread) = &settings.guard.unread
+        && (!reasons.is_empty() || (unread.may_hold)(command))
+    {
+        reasons.push(words::rules_unread(
+            &unread.problem.message,
+            &unread.problem.fix,
+        ));
+    }
+    if reasons.is_empty() {
+        return Err(None);
+    }
+    Ok(Held {
+        reason: common::paragraph(reasons),
+        word: found.confirm_word(),
+    })
 }
 
 fn shell(call: &HookCall) -> Shell {
@@ -47,7 +74,10 @@ fn shell(call: &HookCall) -> Shell {
 }
 
 pub async fn reply(call: &HookCall, asking: &Arc<AskContext>) -> HookReply {
-    let reason = reason(call, &asking.settings)?;
+    let Held { reason, word } = match held(call, &asking.settings, &asking.env) {
+        Ok(held) => held,
+        Err(reply) => return reply,
+    };
     let (folder, turn) = (call.folder(&asking.env), wait::turn(call, asking).await);
     let can_prompt =
         call.host.takes_ask && turn.has_prompts && turn.started_by == StartedBy::Person;
@@ -65,7 +95,7 @@ pub async fn reply(call: &HookCall, asking: &Arc<AskContext>) -> HookReply {
             verdict("deny", &not_run(&reason, cause))
         }
     };
-    let Some(request) = permission::request(call, &folder, Some(reason.clone())) else {
+    let Some(request) = permission::request(call, &folder, Some(reason.clone()), word) else {
         let limit = limits::TEXT;
         let cause = format!("it is too long to show them (over {limit} characters)");
         return Some(refuse(&cause));
@@ -91,8 +121,8 @@ pub async fn reply(call: &HookCall, asking: &Arc<AskContext>) -> HookReply {
 
 fn not_run(reason: &Text, cause: &str) -> String {
     format!(
-        "Not run: the user's guard holds this command, and {cause}. {} Do not do the same in \
-         another way. Ask the user in chat, then end your turn. If they want it, they can run it.",
+        "Not run: the user's guard holds this command, and {cause}. Do not do the same in \
+         another way. Ask the user in chat, then end your turn. If they want it, they can run it.\n{}",
         reason.english(),
     )
 }

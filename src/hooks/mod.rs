@@ -5,7 +5,6 @@
 pub mod approvals;
 pub mod check_in;
 mod desk;
-pub mod guard;
 pub mod hold;
 mod permission;
 pub mod record;

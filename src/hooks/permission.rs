@@ -14,7 +14,12 @@ const INLINE_COLUMNS: usize = 72;
 
 /// `None` if the call is too long to show whole. All of its text stands in code, so that none of
 /// it can hide as Markdown.
-pub fn request(call: &HookCall, folder: &Path, reason: Option<Text>) -> Option<Request> {
+pub fn request(
+    call: &HookCall,
+    folder: &Path,
+    reason: Option<Text>,
+    word: Option<&str>,
+) -> Option<Request> {
     let short = |value: &str| span(&text::shorten(&text::one_line(value), INLINE_COLUMNS));
     let (command, file) = (call.command(), call.tool_input["file_path"].as_str());
     let asks = match (command, file) {
@@ -22,7 +27,7 @@ pub fn request(call: &HookCall, folder: &Path, reason: Option<Text>) -> Option<R
         (None, Some(file)) => words::use_tool_on(short(&call.tool_name), short(file)),
         (None, None) => words::use_tool(short(&call.tool_name)),
     };
-    let mut question = Question::confirm(asks.shown(), None, None);
+    let mut question = Question::confirm(asks.shown(), None, word.map(Into::into));
     let mut parts = Vec::from_iter(reason);
     let shown_in_part = [command, Some(&call.tool_name)].into_iter().flatten();
     let whole = shown_in_part.filter(|it| !is_inline(it)).map(block);

@@ -19,6 +19,8 @@ pub struct HookHost {
     pub takes_ask: bool,
     /// Whether a tool called `Bash` is always a POSIX shell.
     pub names_its_shell: bool,
+    /// Whether a call's `cwd` is the folder that its command runs in, and not just the session's.
+    pub tells_the_folder: fn(&HookCall) -> bool,
     pub read_turn: fn(&HookCall, &Env) -> Turn,
     /// The reply that continues a turn with this instruction.
     pub continuation: fn(&HookCall, &Env, &str) -> Value,

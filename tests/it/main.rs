@@ -16,6 +16,8 @@ mod codex;
 mod config;
 mod data_folder;
 mod doctor;
+#[cfg(unix)]
+mod guard;
 mod hooks;
 mod hosts;
 mod imports;

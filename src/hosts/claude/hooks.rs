@@ -26,6 +26,7 @@ pub const HOST: HookHost = HookHost {
     hides_its_prompt: false,
     takes_ask: true,
     names_its_shell: true,
+    tells_the_folder: |_| true,
     read_turn: super::turn::read,
     continuation,
     own_questions,

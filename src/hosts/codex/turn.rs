@@ -48,6 +48,15 @@ pub fn read(call: &HookCall) -> Turn {
     }
 }
 
+/// Before 0.163 a hook gets the session's folder, whatever the command's `workdir` is.
+pub fn tells_the_folder(call: &HookCall) -> bool {
+    let mut rollout = Transcript::tail(call.transcript_path.as_deref(), u64::MAX);
+    let session = rollout.next_with("").unwrap_or_default();
+    let version = session["payload"]["cli_version"].as_str();
+    let version = version.and_then(|version| semver::Version::parse(version).ok());
+    version.is_some_and(|version| version >= semver::Version::new(0, 163, 0))
+}
+
 /// From the thread's source and the turn's trigger.
 pub fn started_by(source: &Value, trigger: Option<&str>) -> StartedBy {
     match trigger {

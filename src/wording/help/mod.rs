@@ -4,6 +4,7 @@ mod answering;
 mod ask;
 mod chats;
 mod config;
+mod guard;
 mod program;
 mod setup;
 
@@ -19,6 +20,7 @@ const PAGES: &[&[HelpPage]] = &[
     ask::PAGES,
     chats::PAGES,
     config::PAGES,
+    guard::PAGES,
     program::PAGES,
     setup::PAGES,
 ];

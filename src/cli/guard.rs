@@ -1,0 +1,88 @@
+//! `justaskme guard`
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::output::{Output, say};
+use crate::env::Env;
+use crate::error::{Exit, Failure};
+use crate::guard::{self, Decision, Scene, Shell, Verdict};
+use crate::settings::Loaded;
+use crate::wording::guard as words;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    Check {
+        command: String,
+        #[arg(long, value_name = "DIR")]
+        cwd: Option<PathBuf>,
+        #[arg(long)]
+        shell: Option<Shell>,
+    },
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    decision: Decision,
+    confirm_word: Option<&'a str>,
+    every_target_known: bool,
+    #[serde(flatten)]
+    verdict: &'a Verdict,
+}
+
+pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
+    let Action::Check {
+        command,
+        cwd,
+        shell,
+    } = args.action;
+    let folder = env.cwd().join(cwd.unwrap_or_default());
+    if !folder.is_dir() {
+        let cause = words::no_folder(folder.display());
+        return Err(Failure::usage(cause, words::name_a_folder()).into());
+    }
+    let rules = Loaded::read(env).guard_rules(env);
+    let usual = if cfg!(windows) {
+        Shell::Unknown
+    } else {
+        Shell::Posix
+    };
+    let scene = Scene {
+        env,
+        shell: shell.unwrap_or(usual),
+        folder: &folder,
+        is_folder_sure: true,
+        project: &folder,
+        ask: &rules.ask,
+        allow: &rules.allow,
+    };
+    let verdict = guard::judge(&command, &scene);
+    let report = Report {
+        decision: verdict.decision(),
+        confirm_word: verdict.confirm_word(),
+        every_target_known: verdict.is_every_target_known(),
+        verdict: &verdict,
+    };
+    output.report(&report, || {
+        let (heading, why) = match report.decision {
+            Decision::Pass => (words::passes(), verdict.why_safe()),
+            Decision::Hold => (words::is_held(), verdict.card()),
+            Decision::Refuse => (words::is_refused(), verdict.card()),
+        };
+        say(heading);
+        for line in why.shown().lines() {
+            say(line);
+        }
+        if let (Decision::Hold, Some(word)) = (report.decision, report.confirm_word) {
+            say(words::needs_word(word));
+        }
+    });
+    Ok(Exit::Done)
+}
