@@ -1,10 +1,11 @@
-//! What the guard adds to each harmless command that an agent runs.
+//! What the guard adds to each command that an agent runs.
 
 use std::fs::{self, File};
+use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use crate::Rig;
@@ -15,6 +16,7 @@ use crate::table::{Table, Target};
 
 const GUARD: [&str; 4] = ["hook", "guard", "--host", "codex"];
 const EVENT: &str = "event.json";
+const FILES: usize = 50_000;
 
 pub fn measure(rig: &Rig, table: &mut Table) -> Result<()> {
     let home = Home::new(rig)?;
@@ -41,6 +43,63 @@ pub fn measure(rig: &Rig, table: &mut Table) -> Result<()> {
 
     let calls = socket_calls(rig, &home)?;
     table.alone("Its system calls on sockets", Count(calls), Count(0));
+    in_a_large_repository(rig, table)
+}
+
+fn in_a_large_repository(rig: &Rig, table: &mut Table) -> Result<()> {
+    let home = Home::new(rig)?;
+    let path = std::env::var_os("PATH").context("Git must be on PATH")?;
+    let in_project = |program: &Path, arguments: &[&str]| {
+        let mut command = home.command(program, arguments);
+        command.env("PATH", &path).current_dir(home.path("shop"));
+        command
+    };
+    let git = |line: &str| {
+        let arguments: Vec<&str> = line.split(' ').collect();
+        time(&mut in_project("git".as_ref(), &arguments), "")
+    };
+    let check = |line: &str, decision: &str| {
+        let arguments = ["guard", "check", "--json", line];
+        let proof = format!("\"decision\": \"{decision}\"");
+        time(&mut in_project(&rig.justaskme, &arguments), &proof)
+    };
+    fill(&home.path("shop/src"), FILES)?;
+    fill(&home.path("shop/small/node_modules"), FILES / 25)?;
+    fill(&home.path("shop/large/node_modules"), FILES)?;
+    home.write("shop/.gitignore", "node_modules/\n")?;
+    home.write(".gitconfig", "[user]\nname = Li\nemail = li@example.com\n[gc]\nauto = 0\n")?;
+    // Git reads a file in full each time if it is no older than the index.
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    for line in ["init -q", "add .", "commit -q -m Start"] {
+        git(line)?;
+    }
+    home.write("shop/src/0/0.js", "A day's work.")?;
+
+    let large = || check("rm -rf large/node_modules", "pass");
+    let small = || check("rm -rf small/node_modules", "pass");
+    let [large, small] = interleave(rig.rounds, [&large, &small])?.map(|run| Ms(run.median()));
+    let measure = "Judging `rm -rf node_modules`, of 50,000 files";
+    table.beside(measure, large, ("of 2,000", small), Target::Ratio(1.2));
+
+    let status = || git("status");
+    let delete = || check("rm -rf src", "hold");
+    let reset = || check("git reset --hard", "hold");
+    let clean = || check("git clean -fd", "pass");
+    let runs = interleave(rig.rounds, [&status, &delete, &reset, &clean])?;
+    let [status, verdicts @ ..] = runs.map(|run| run.median());
+    let slowest = Ms(verdicts.into_iter().fold(0.0, f64::max));
+    let measure = "The slowest verdict in a repository of 50,000 files";
+    table.beside(measure, slowest, ("`git status`", Ms(status)), Target::Ratio(2.0));
+    Ok(())
+}
+
+/// Makes this many files, 25 to a folder.
+fn fill(folder: &Path, files: usize) -> Result<()> {
+    for number in 0..files {
+        let package = folder.join((number / 25).to_string());
+        fs::create_dir_all(&package)?;
+        fs::write(package.join(format!("{number}.js")), "export {};\n")?;
+    }
     Ok(())
 }
 

@@ -36,6 +36,10 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+      # scripts/test gets PowerShell with it.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - run: scripts/test
 
   desktop:
