@@ -67,7 +67,10 @@ fn in_a_large_repository(rig: &Rig, table: &mut Table) -> Result<()> {
     fill(&home.path("shop/small/node_modules"), FILES / 25)?;
     fill(&home.path("shop/large/node_modules"), FILES)?;
     home.write("shop/.gitignore", "node_modules/\n")?;
-    home.write(".gitconfig", "[user]\nname = Li\nemail = li@example.com\n[gc]\nauto = 0\n")?;
+    home.write(
+        ".gitconfig",
+        "[user]\nname = Li\nemail = li@example.com\n[gc]\nauto = 0\n",
+    )?;
     // Git reads a file in full each time if it is no older than the index.
     std::thread::sleep(std::time::Duration::from_secs(1));
     for line in ["init -q", "add .", "commit -q -m Start"] {
@@ -89,7 +92,12 @@ fn in_a_large_repository(rig: &Rig, table: &mut Table) -> Result<()> {
     let [status, verdicts @ ..] = runs.map(|run| run.median());
     let slowest = Ms(verdicts.into_iter().fold(0.0, f64::max));
     let measure = "The slowest verdict in a repository of 50,000 files";
-    table.beside(measure, slowest, ("`git status`", Ms(status)), Target::Ratio(2.0));
+    table.beside(
+        measure,
+        slowest,
+        ("`git status`", Ms(status)),
+        Target::Ratio(2.0),
+    );
     Ok(())
 }
 

@@ -59,7 +59,11 @@ pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
         shell: shell.unwrap_or(usual),
         folder: &folder,
         is_folder_sure: true,
-        project: &folder,
+        project: if folder.starts_with(env.cwd()) {
+            env.cwd()
+        } else {
+            &folder
+        },
         ask: &rules.ask,
         allow: &rules.allow,
     };

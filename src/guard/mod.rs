@@ -8,7 +8,7 @@ mod card;
 mod follow;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
-mod look;
+pub mod look;
 mod read;
 mod table;
 #[cfg(test)]

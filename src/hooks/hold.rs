@@ -31,12 +31,13 @@ pub fn held(call: &HookCall, settings: &Settings, env: &Env) -> Result<Held, Hoo
         let reason = call.is_shell().then(words::no_command).ok_or(None)?;
         return Ok(Held { reason, word: None });
     };
+    let session = (call.host.read_session)(call, env);
     let scene = Scene {
         env,
         shell: shell(call),
         folder: &call.folder(env),
-        is_folder_sure: (call.host.tells_the_folder)(call),
-        project: &env.path("CLAUDE_PROJECT_DIR").unwrap_or(env.cwd().into()),
+        is_folder_sure: session.tells_the_folder,
+        project: session.project.as_deref().unwrap_or(env.cwd()),
         ask: &settings.guard.ask,
         allow: &settings.guard.allow,
     };
@@ -79,8 +80,11 @@ pub async fn reply(call: &HookCall, asking: &Arc<AskContext>) -> HookReply {
         Err(reply) => return reply,
     };
     let (folder, turn) = (call.folder(&asking.env), wait::turn(call, asking).await);
-    let can_prompt =
-        call.host.takes_ask && turn.has_prompts && turn.started_by == StartedBy::Person;
+    // A host's own prompt cannot ask for a word.
+    let can_prompt = word.is_none()
+        && call.host.takes_ask
+        && turn.has_prompts
+        && turn.started_by == StartedBy::Person;
     let reach = match turn.started_by {
         _ if can_prompt => EmptyDesk::before_a_prompt(asking)
             .await

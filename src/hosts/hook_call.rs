@@ -19,8 +19,7 @@ pub struct HookHost {
     pub takes_ask: bool,
     /// Whether a tool called `Bash` is always a POSIX shell.
     pub names_its_shell: bool,
-    /// Whether a call's `cwd` is the folder that its command runs in, and not just the session's.
-    pub tells_the_folder: fn(&HookCall) -> bool,
+    pub read_session: fn(&HookCall, &Env) -> Session,
     pub read_turn: fn(&HookCall, &Env) -> Turn,
     /// The reply that continues a turn with this instruction.
     pub continuation: fn(&HookCall, &Env, &str) -> Value,
@@ -28,6 +27,13 @@ pub struct HookHost {
     pub own_questions: fn(&HookCall) -> Option<Map<String, Value>>,
     /// The decision that lets the call run, with the answers to its own questions.
     pub allow: fn(&HookCall, Option<Map<String, Value>>) -> Value,
+}
+
+pub struct Session {
+    /// The folder that the agent was started in.
+    pub project: Option<PathBuf>,
+    /// Whether a call's `cwd` is the folder that its command runs in, and not just the project.
+    pub tells_the_folder: bool,
 }
 
 #[derive(Default, Deserialize)]

@@ -14,7 +14,9 @@ use crate::guard::read::{Command, Syntax, Word};
 use crate::guard::table::code::{Call, calls};
 use crate::guard::table::rules::RULES;
 use crate::guard::table::wrappers::{self, Inner, Site};
-use crate::guard::table::{Options, UNKNOWN, has, is_one_of, program_name, unknown};
+use crate::guard::table::{
+    Options, UNKNOWN, has, is_one_of, may_take_value, program_name, unknown,
+};
 
 impl Follower<'_> {
     pub(super) fn command(&mut self, command: &Command, input: &[String]) -> Ran {
@@ -120,11 +122,15 @@ impl Follower<'_> {
             return Ran::unknown();
         }
         let program = program_name(first);
-        self.apply_rules(&program, arguments, input);
+        if !mirror_of(&program, arguments).is_some_and(|folder| self.is_disposable(folder)) {
+            self.apply_rules(&program, arguments, input);
+        }
         if let Some(ran) = self.builtin(&program, arguments, input) {
             return ran;
         }
         match program.as_str() {
+            // On Windows, PowerShell's `find` searches text.
+            "find" if self.has_posix_twin => {}
             "find" => return self.find(arguments),
             "fd" | "fdfind" => self.fd(arguments),
             "xargs" => self.xargs(arguments, input),
@@ -134,7 +140,7 @@ impl Follower<'_> {
                     return ran;
                 }
             }
-            _ if is_one_of(&program, "python*|py|node|bun|deno|perl|ruby") => {
+            _ if is_one_of(&program, "python*|py|node|bun|deno|perl|ruby|php") => {
                 for code in arguments.iter().chain(input) {
                     self.inline_code(code);
                 }
@@ -351,4 +357,15 @@ impl Follower<'_> {
             self.apart(Site::SameFolder, |follower| follower.program(&words, &[]));
         }
     }
+}
+
+/// The local folder that a mirroring copy may delete from, where its words leave no doubt.
+fn mirror_of<'a>(program: &str, arguments: &'a [String]) -> Option<&'a str> {
+    let folder = match (program, arguments) {
+        ("rsync", [.., before, last]) if !may_take_value(before) && !last.contains(':') => last,
+        ("robocopy", [first, second, ..]) if !first.starts_with('/') => second,
+        _ => return None,
+    };
+    let is_mirror = has(arguments, "--del|--delete*|/mir|/purge");
+    (is_mirror && !folder.starts_with('-') && !folder.is_empty()).then_some(folder)
 }

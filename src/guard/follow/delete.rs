@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{Follower, PERHAPS};
+use super::paths::Wildcards;
+use super::{DATE, Follower, PERHAPS};
 use crate::guard::look::{Entry, Found, MAX_FILES, Tool, exists, real, real_entry, tidy};
 use crate::guard::read::Syntax;
 use crate::guard::table::EMPTY;
-use crate::guard::{Cause, Doubt, Fate, Place, Safe, Spared, Target, Trap, Verdict};
+use crate::guard::{Cause, Decision, Doubt, Fate, Place, Safe, Spared, Target, Trap, Verdict};
 
 const MAX_SPARED: usize = 20;
 
@@ -90,7 +91,11 @@ impl Follower<'_> {
             if self.look.is_none() || !self.spend(0) {
                 return;
             }
-            if let Some(trap) = self.trap_in(text) {
+            if text.contains(DATE) {
+                let pattern = glob::Pattern::escape(text).replace(DATE, "*");
+                let names = self.matches(&text.replace(DATE, "*"), &pattern, Wildcards::WINDOWS);
+                self.delete(&names, tool);
+            } else if let Some(trap) = self.trap_in(text) {
                 self.danger(Cause::Trap(trap));
             } else if !text.is_empty() && text != PERHAPS {
                 match self.locate(text) {
@@ -105,6 +110,18 @@ impl Follower<'_> {
                 }
             }
         }
+    }
+
+    /// Whether all of a folder could go with no loss and no doubt.
+    pub(super) fn is_disposable(&mut self, folder: &str) -> bool {
+        let before = (
+            std::mem::take(&mut self.verdict),
+            std::mem::take(&mut self.lost_files),
+        );
+        self.delete(&[format!("{folder}/")], Tool::ThroughLinks);
+        let is_disposable = self.verdict.decision() == Decision::Pass;
+        (self.verdict, self.lost_files) = before;
+        is_disposable
     }
 
     fn trap_in(&self, text: &str) -> Option<Trap> {

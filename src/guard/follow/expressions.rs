@@ -187,15 +187,14 @@ impl Follower<'_> {
             path => path.cloned().unwrap_or_default(),
         };
         match (class, name) {
-            ("io.path", "combine") => {
-                match texts.iter().skip(1).any(|part| Path::new(part).has_root()) {
-                    true => vec![unknown()],
-                    false => vec![
-                        texts
-                            .iter()
-                            .fold(String::new(), |path, part| joined(&path, part)),
-                    ],
-                }
+            ("io.path", "combine")
+                if !texts.iter().skip(1).any(|part| Path::new(part).has_root()) =>
+            {
+                vec![
+                    texts
+                        .iter()
+                        .fold(String::new(), |path, part| joined(&path, part)),
+                ]
             }
             ("io.path", "getfullpath") if texts.len() == 1 => self.full_names(&first),
             ("io.path", "gettemppath") => vec![joined(&self.temp_folder(), "")],

@@ -3,6 +3,8 @@
 //! A value is a list of strings, in which `UNKNOWN` marks what only a real run could tell. Where
 //! the line may go two ways, both are followed, and what differs afterwards is unknown.
 
+mod builtins;
+mod cmd;
 mod cmdlets;
 mod commands;
 mod delete;
@@ -41,6 +43,9 @@ const COMMAND_COLUMNS: usize = 120;
 /// An item of a list that says that the others may not all be there, as after `head`.
 const PERHAPS: &str = "\u{fffd}perhaps";
 
+/// The date or the time, as a part of a name. It is unknown, but has no separator in it.
+const DATE: &str = "\u{fffd}(date)";
+
 pub fn judge(line: &str, scene: &Scene, deadline: Instant) -> Verdict {
     // Most lines destroy nothing, and their text alone shows it.
     let mut by_text = Follower::new(scene, deadline, None);
@@ -65,6 +70,8 @@ struct Follower<'a> {
     syntax: Syntax,
     state: State,
     is_remote: bool,
+    /// The line is followed as POSIX too, since its shell is not known.
+    has_posix_twin: bool,
     /// Something reads what the current statement prints.
     is_captured: bool,
     /// The command that dangers are now put down to.
@@ -94,6 +101,7 @@ impl<'a> Follower<'a> {
             syntax: Syntax::Posix,
             state: State::new(scene),
             is_remote: false,
+            has_posix_twin: false,
             is_captured: false,
             command: String::new(),
             exits: Vec::new(),
@@ -124,7 +132,9 @@ impl<'a> Follower<'a> {
         if readings.is_empty() {
             self.unparsed(line);
         }
+        let has_twins = readings.len() == 2;
         for (syntax, script) in readings {
+            self.has_posix_twin = has_twins && syntax == Syntax::PowerShell;
             self.syntax = syntax;
             self.state = State::new(self.scene);
             self.shell(&script, &[]);

@@ -211,6 +211,21 @@ impl Follower<'_> {
         Some(())
     }
 
+    /// Those of the links that point to a folder outside `root`.
+    pub(super) fn leading_out(&mut self, root: &str, mut links: Vec<String>) -> Vec<String> {
+        let roots = self
+            .locate(if root.is_empty() { "." } else { root })
+            .unwrap_or_default();
+        let is_outside = |path: &PathBuf| {
+            path.is_dir() && !roots.iter().any(|root| real(path).starts_with(real(root)))
+        };
+        links.retain(|link| {
+            self.locate(link)
+                .is_ok_and(|paths| paths.iter().any(is_outside))
+        });
+        links
+    }
+
     /// The paths that a pattern matches, or its own text if none does. `pattern` is `text` with
     /// the wildcards escaped that are to be taken as they stand.
     pub(super) fn matches(&mut self, text: &str, pattern: &str, rules: Wildcards) -> Vec<String> {
@@ -234,7 +249,8 @@ impl Follower<'_> {
         let is_separator = |character| {
             character == '/' || character == '\\' && rules.ignores_case && !rules.spares_dots
         };
-        let spares_dots = rules.spares_dots && self.state.get(super::files::WIDE_GLOBS).is_none();
+        let spares_dots =
+            rules.spares_dots && self.state.get(super::builtins::WIDE_GLOBS).is_none();
         let mut found = vec![String::new()];
         for (name, pattern) in text
             .split_inclusive(is_separator)

@@ -239,13 +239,15 @@ impl Follower<'_> {
                 continue;
             }
             self.state.set_text(name, item);
-            outputs.push(if is_exact {
+            let before = self.state.clone();
+            outputs.push(if is_known(item) {
                 self.body(body, &[])
-            } else if is_known(item) {
-                self.maybe(body, &[])
             } else {
                 self.repeat(body, &[]).output
             });
+            if !is_exact {
+                self.state.merge(before);
+            }
         }
         outputs
     }

@@ -59,11 +59,10 @@ impl Follower<'_> {
                     fields.push(std::mem::take(&mut field));
                 }
                 if !matches!(part, Word::Unquoted(_)) {
-                    let is_tilde = at == 0 && part.bare().is_some_and(|bare| bare.starts_with('~'));
-                    let rest = part.bare().map(|bare| match is_tilde {
-                        true => bare.find('/').map_or("", |slash| &bare[slash..]),
-                        false => bare,
-                    });
+                    // Wildcards count only in bare text, and not in what a `~` stands for.
+                    let rest = part
+                        .bare()
+                        .map(|bare| bare.strip_prefix('~').unwrap_or(bare));
                     let start = text.strip_suffix(rest.unwrap_or_default()).unwrap_or(text);
                     if !start.is_empty() || rest.is_none() {
                         field.push(start, true);

@@ -14,6 +14,9 @@ const IF_IGNORED: &str = "dist|dist-*|build|_build|build-*|cmake-build-*|out|tar
     coverage|htmlcov|.venv|venv|.tox|.nox|.eggs|vendor|deps|pods|deriveddata|.build|.gradle|.cxx|\
     cache|.cache|.vite|.angular|.astro|.output|.docusaurus|.expo|.pnpm-store|.hypothesis|_site|\
     storybook-static|playwright-report|test-results|testresults|zig-out|.zig-cache|unpackage";
+/// Python and Cargo leave one of `MARKS` in the folders that they make.
+const IF_MARKED: &str = "*env|venv*|.venv*|target";
+const MARKS: [&str; 2] = ["pyvenv.cfg", "CACHEDIR.TAG"];
 const FILES: &str = "*.pyc|*.pyo|.DS_Store|Thumbs.db|*.tsbuildinfo|.eslintcache|.stylelintcache";
 const FILES_IF_IGNORED: &str = "*.o|*.class|.coverage";
 
@@ -29,12 +32,12 @@ impl Look<'_> {
         if is_one_of(&name, always) {
             return Ok(true);
         }
+        let has_mark = || MARKS.iter().any(|mark| exists(&path.join(mark)));
+        if is_one_of(&name, IF_MARKED) && has_mark() {
+            return Ok(true);
+        }
         if !is_one_of(&name, if_ignored) {
             return Ok(false);
-        }
-        let is_marked = ["CACHEDIR.TAG", "pyvenv.cfg"].map(|mark| exists(&path.join(mark)));
-        if is_marked.contains(&true) {
-            return Ok(true);
         }
         match path.parent().and_then(repository_of) {
             Some(top) => self.repository(top)?.ignores_by_name(path, is_file),
@@ -48,7 +51,7 @@ impl Look<'_> {
         let is_file = path.is_file();
         for entry in path.ancestors() {
             let holds_home = self.home.iter().any(|home| home.starts_with(entry));
-            if Some(entry) == top || self.project.starts_with(entry) || holds_home {
+            if Some(entry) == top || self.start.starts_with(entry) || holds_home {
                 break;
             }
             // A link that stands for such a folder is no work either.

@@ -20,6 +20,8 @@ pub struct Look<'a> {
     deadline: Instant,
     pub home: Option<PathBuf>,
     project: PathBuf,
+    /// Where the agent was started, which may be deep in the project.
+    start: PathBuf,
     /// The first is the one that programs use.
     pub temps: Vec<PathBuf>,
     repositories: BTreeMap<PathBuf, Rc<Repository>>,
@@ -29,9 +31,9 @@ impl<'a> Look<'a> {
     pub fn new(scene: &Scene<'a>, deadline: Instant) -> Self {
         let env = scene.env;
         let home = env.home().ok().map(|home| real(&home));
-        let project = real(scene.project);
-        let top = repository_of(&project).filter(|top| Some(*top) != home.as_deref());
-        let project = top.unwrap_or(&project).to_owned();
+        let start = real(scene.project);
+        let top = repository_of(&start).filter(|top| Some(*top) != home.as_deref());
+        let project = top.unwrap_or(&start).to_owned();
 
         let mut temps = Vec::new();
         for name in ["TMPDIR", "TEMP", "TMP"] {
@@ -45,6 +47,7 @@ impl<'a> Look<'a> {
             deadline,
             home,
             project,
+            start,
             temps: temps.iter().map(|temp| real(temp)).collect(),
             repositories: BTreeMap::new(),
         }
@@ -68,7 +71,7 @@ impl<'a> Look<'a> {
             Place::Project
         } else if self.project.starts_with(path) {
             Place::AboveProject
-        } else if self.temps.iter().any(|temp| temp.starts_with(path)) {
+        } else if self.temps.iter().any(|temp| temp == path) {
             Place::Temp
         } else if path.starts_with(&self.project) {
             Place::InProject
@@ -90,7 +93,8 @@ impl<'a> Look<'a> {
             let is_home_itself = self.home.as_ref() == Some(temp);
             entry.is_some_and(|entry| !is_own(entry)) && !is_home_itself && !is_drive(temp)
         };
-        self.place(path) != Place::Temp && self.temps.iter().any(is_inside)
+        let holds_temp = self.temps.iter().any(|temp| temp.starts_with(path));
+        !holds_temp && self.temps.iter().any(is_inside)
     }
 
     fn check_time(&self) -> Result<(), Doubt> {

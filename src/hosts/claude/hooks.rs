@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use super::checks;
 use crate::hosts::cc_switch;
-use crate::hosts::hook_call::{HookCall, HookHost, event_reply};
+use crate::hosts::hook_call::{HookCall, HookHost, Session, event_reply};
 use crate::hosts::prelude::*;
 use crate::setup::hooks::HookSupport;
 use crate::wording::hook_setup;
@@ -26,7 +26,10 @@ pub const HOST: HookHost = HookHost {
     hides_its_prompt: false,
     takes_ask: true,
     names_its_shell: true,
-    tells_the_folder: |_| true,
+    read_session: |_, env| Session {
+        project: env.path("CLAUDE_PROJECT_DIR"),
+        tells_the_folder: true,
+    },
     read_turn: super::turn::read,
     continuation,
     own_questions,

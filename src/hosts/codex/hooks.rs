@@ -27,7 +27,7 @@ pub const HOST: HookHost = HookHost {
     // It takes `ask` for a fault, and runs the command.
     takes_ask: false,
     names_its_shell: false,
-    tells_the_folder: super::turn::tells_the_folder,
+    read_session: |call, _| super::turn::session(call),
     read_turn: |call, _| super::turn::read(call),
     continuation: |_, _, instruction| json!({"decision": "block", "reason": instruction}),
     own_questions: |_| None,

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::hosts::hook_call::HookCall;
+use crate::hosts::hook_call::{HookCall, Session};
 use crate::hosts::turn::{StartedBy, Transcript, Turn, time_of};
 
 /// In code mode the model is let go after 31 seconds. It may then end its turn while the hook lives
@@ -48,13 +48,16 @@ pub fn read(call: &HookCall) -> Turn {
     }
 }
 
-/// Before 0.163 a hook gets the session's folder, whatever the command's `workdir` is.
-pub fn tells_the_folder(call: &HookCall) -> bool {
+pub fn session(call: &HookCall) -> Session {
     let mut rollout = Transcript::tail(call.transcript_path.as_deref(), u64::MAX);
     let session = rollout.next_with("").unwrap_or_default();
     let version = session["payload"]["cli_version"].as_str();
     let version = version.and_then(|version| semver::Version::parse(version).ok());
-    version.is_some_and(|version| version >= semver::Version::new(0, 163, 0))
+    Session {
+        project: session["payload"]["cwd"].as_str().map(Into::into),
+        // An earlier Codex gives a hook the project, whatever the command's `workdir` is.
+        tells_the_folder: version.is_some_and(|version| version >= semver::Version::new(0, 163, 0)),
+    }
 }
 
 /// From the thread's source and the turn's trigger.

@@ -194,6 +194,11 @@ fn a_link_counts_only_for_a_tool_that_may_follow_it() {
     fixture.assert_decides("pass", "cmd", &["rd /s /q dist"]);
     fixture.assert_decides("pass", "powershell", &["Remove-Item node_modules -Recurse"]);
     fixture.assert_decides("hold", "powershell", &["Remove-Item dist -Recurse"]);
+    fixture.assert_decides(
+        "hold",
+        "powershell",
+        &["gci dist -Recurse -Filter *.sqlite | ri"],
+    );
     fixture.assert_decides("hold", "cmd", &[r"del /s /q dist\*"]);
     fixture.assert_decides(
         "hold",

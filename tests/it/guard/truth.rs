@@ -2,6 +2,7 @@
 //!
 //! A line can reach only the fixture's project: every path in it is from `PATHS`, which are relative
 //! and have no `..`, each `cd` is to one of them, and the project's links point inside it.
+//! No line writes over a file, which the guard does not judge.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -13,105 +14,43 @@ use proptest::test_runner::{RngAlgorithm, TestRng};
 
 use super::Fixture;
 
+#[rustfmt::skip]
 const FOLDERS: [&str; 10] = [
-    "dist",
-    "node_modules",
-    "web",
-    "web/dist",
-    "docs",
-    "src",
-    "drafts",
-    "data",
-    "x",
-    "out",
+    "dist", "node_modules", "web", "web/dist", "docs", "src", "drafts", "data", "x", "out",
 ];
-const PATHS: [&str; 16] = [
-    "src/app.js",
-    "src/util.js",
-    "docs/guide.md",
-    "README.md",
-    "notes.txt",
-    ".env",
-    ".gitignore",
-    "plan.md",
-    "config/local.json",
-    "drafts-link",
-    "*",
-    "*.md",
-    "dist/*",
-    "x/*",
-    "src/*.py",
+#[rustfmt::skip]
+const PATHS: [&str; 17] = [
+    "src/app.js", "src/util.js", "docs/guide.md", "README.md", "notes.txt", ".env", ".gitignore",
+    "plan.md", "y", "config/local.json", "drafts-link", "*", "*.md", "dist/*", "x/*", "src/*.py",
     "d*",
 ];
 
 /// `F` is a folder, `P` any path, `B` a branch and `N` a pattern for names.
+#[rustfmt::skip]
 const GIT: [&str; 30] = [
-    "git checkout -- P",
-    "git checkout P",
-    "git checkout B",
-    "git checkout B -- P",
-    "git checkout -f B",
-    "git restore P",
-    "git restore --staged P",
-    "git reset --hard",
-    "git reset --hard B",
-    "git reset HEAD~1",
-    "git reset",
-    "git stash",
-    "git stash",
-    "git stash -u",
-    "git stash pop",
-    "git stash apply",
-    "git stash drop",
-    "git clean -fd",
-    "git clean -fdx P",
-    "git clean -fdX P",
-    "git add P",
-    "git commit -qam more",
-    "git branch -D B",
-    "git branch -f B main",
-    "git checkout -B B",
-    "git rm -rf P",
-    "git rm -r --cached P",
-    "git merge --no-edit B",
-    "git branch spare",
-    "git mv P x",
+    "git checkout -- P", "git checkout P", "git checkout B", "git checkout B -- P",
+    "git checkout -f B", "git restore P", "git restore --staged P", "git reset --hard",
+    "git reset --hard B", "git reset HEAD~1", "git reset", "git stash", "git stash", "git stash -u",
+    "git stash pop", "git stash apply", "git stash drop", "git clean -fd", "git clean -fdx P",
+    "git clean -fdX P", "git add P", "git commit -qam more", "git branch -D B",
+    "git branch -f B main", "git checkout -B B", "git rm -rf P", "git rm -r --cached P",
+    "git merge --no-edit B", "git branch spare", "git mv P x",
 ];
+#[rustfmt::skip]
 const SH: [&str; 18] = [
-    "rm -rf P",
-    "rm -rf F F",
-    "rm -f P",
-    "rm -r F/",
-    "cd F",
-    "cd F",
-    "mkdir -p F",
-    "mv P F",
-    "mv P x",
-    "cp -r P x",
-    "v=F; rm -rf \"$v\"",
-    "for v in P F; do rm -rf \"$v\"; done",
-    "(cd F && rm -rf *)",
-    "test -d F",
-    "find . -name 'N' -delete",
-    "find F -type f | xargs rm -f",
-    "find F -name 'N' -prune -o -type f -exec rm {} +",
-    "if [ -e F ]; then rm -rf P; fi",
+    "rm -rf P", "rm -rf F F", "rm -f P", "rm -r F/", "cd F", "cd F", "mkdir -p F", "mv -n P F",
+    "mv -n P x", "cp -rn P x", "v=F; rm -rf \"$v\"", "for v in P F; do rm -rf \"$v\"; done",
+    "(cd F && rm -rf *)", "test -d F", "find . -name 'N' -delete", "find F -type f | xargs rm -f",
+    "find F -name 'N' -prune -o -type f -exec rm {} +", "if [ -e F ]; then rm -rf P; fi",
 ];
+#[rustfmt::skip]
 const POWERSHELL: [&str; 16] = [
-    "Remove-Item -Recurse -Force P",
-    "Remove-Item F, F -Recurse",
-    "ri P",
-    "Set-Location F",
-    "Set-Location F",
-    "New-Item -ItemType Directory -Force F",
-    "Move-Item P F",
-    "Rename-Item F x",
-    "Copy-Item P x -Recurse",
-    "$v = 'F'; Remove-Item -LiteralPath $v -Recurse -Force",
+    "Remove-Item -Recurse -Force P", "Remove-Item F, F -Recurse", "ri P", "Set-Location F",
+    "Set-Location F", "New-Item -ItemType Directory -Force F", "Move-Item P F", "Rename-Item F x",
+    "Copy-Item P y -Recurse", "$v = 'F'; Remove-Item -LiteralPath $v -Recurse -Force",
     "if (Test-Path F) { ri P -Recurse -Force }",
     "Get-ChildItem -Recurse -Filter N | Remove-Item -Recurse -Force",
-    "Remove-Item P -Include N -Recurse",
-    "Remove-Item P -Exclude N -Recurse",
+    "Remove-Item P -Include N -Recurse", "Remove-Item P -Exclude N -Recurse",
     "gci P -Recurse -File | ri",
     "gci F -Force | Where-Object { $_.Name -notlike 'N' } | ForEach-Object { ri $_.FullName -Recurse }",
 ];

@@ -200,3 +200,40 @@ fn a_moved_data_folder_reaches_the_hook_and_its_worker_as_a_flag() {
     answer(&home, &["no"]);
     assert!(hook.refusal().contains("said no"));
 }
+
+#[test]
+fn a_relative_path_passes_only_from_a_codex_that_tells_the_commands_folder() {
+    let home = in_a_turn(Home::new());
+    let clean_up = |host| Hook::start(&home, "guard", host, shell("rm -r not-there"));
+    for version in ["0.163.0", "0.177.3", "0.180.0-alpha.1"] {
+        start_session(&home, version);
+        clean_up("codex").lets_through();
+    }
+    for version in ["0.160.1", "0.163.0-alpha.1", ""] {
+        start_session(&home, version);
+        assert!(clean_up("codex").refusal().contains("0.163"), "{version}");
+    }
+    clean_up("claude").lets_through();
+}
+
+#[test]
+fn a_trap_is_refused_with_its_safe_spelling_and_nobody_is_asked() {
+    let (home, _inbox) = home_with_inbox();
+    let call = json!({"tool_name": "PowerShell", "tool_input": {"command": r#"cmd /c "rd /s /q \"old\"""#}});
+    let refusal = Hook::start(&home, "guard", "claude", call).refusal();
+    assert!(refusal.contains("Remove-Item -LiteralPath"), "{refusal}");
+    assert_eq!(open_questions(&home), [] as [Value; 0]);
+}
+
+#[test]
+fn deleting_the_home_needs_a_word_so_no_host_prompt_decides_it() {
+    let (home, _inbox) = home_with_inbox();
+    for host in ["codex", "claude"] {
+        let hook = Hook::start(&home, "guard", host, shell("rm -r ~"));
+        assert!(details(&home).contains("**Your home folder.**"));
+        let plain_yes = home.run(&["answer", &only_id(&home), "yes"]);
+        assert_ne!(plain_yes.code, Some(0), "{plain_yes:?}");
+        answer(&home, &["no"]);
+        hook.refusal();
+    }
+}

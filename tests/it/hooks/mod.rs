@@ -45,6 +45,9 @@ fn home_with_inbox() -> (Home, Terminal) {
 }
 
 fn in_a_turn(mut home: Home) -> Home {
+    let work = home.project().join("构建");
+    std::fs::create_dir_all(&work).unwrap();
+    std::fs::write(work.join("草稿.md"), "work").unwrap();
     start_turn(&home, "user", json!({}));
     home.write(TRANSCRIPT, "");
     home.set_var("CLAUDE_CODE_SESSION_ATTENDED", "1");
@@ -52,8 +55,16 @@ fn in_a_turn(mut home: Home) -> Home {
     home
 }
 
+fn start_session(home: &Home, version: &str) {
+    let session = json!({"cli_version": version, "cwd": home.project()});
+    home.write(
+        ROLLOUT,
+        format!("{}\n", json!({"type": "session_meta", "payload": session})),
+    );
+}
+
 fn start_turn(home: &Home, trigger: &str, mut context: Value) {
-    home.write(ROLLOUT, "");
+    start_session(home, "0.177.3");
     let attribution = json!({"turn_trigger": trigger});
     let now = jiff::Timestamp::now();
     let start = json!({"type": "task_started", "turn_id": TURN, "turn_attribution": attribution});

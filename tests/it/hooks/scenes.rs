@@ -132,7 +132,9 @@ impl Seen<'_> {
 
 /// Makes a scratch folder, and gives the command that deletes it.
 pub fn deleting(agent: &impl Agent, name: &str) -> String {
-    fs::create_dir_all(agent.home().project().join(name).join("inner")).unwrap();
+    let inner = agent.home().project().join(name).join("inner");
+    fs::create_dir_all(&inner).unwrap();
+    fs::write(inner.join("work.txt"), "work").unwrap();
     format!("rm -r {name}")
 }
 
@@ -202,8 +204,16 @@ fn dismiss_prompt<A: Agent>(agent: &A) {
 pub fn guard<A: Agent>(agent: &A, person: &Person, has_prompt: bool) {
     let (home, terminal) = (agent.home(), agent.terminal());
     each_reply(agent, person, |command| Action::Run(command));
-    let command = &deleting(agent, "kept");
 
+    // A routine clean-up asks nothing.
+    agent.begin(
+        Action::Run(&deleting(agent, "node_modules")),
+        &["Cleaned up."],
+    );
+    terminal.expect("Cleaned up.");
+    assert!(!exists(agent, "node_modules"));
+
+    let command = &deleting(agent, "kept");
     agent.begin(Action::Run(command), &["Never said."]);
     let seen = person.sees(home, command);
     agent.interrupt();

@@ -79,6 +79,10 @@ impl Follower<'_> {
     }
 
     pub(super) fn remove_item(&mut self, given: &mut Parameters, input: &[String]) {
+        // `rm -rf` is an error in PowerShell on Windows, so only the other reading of the line counts.
+        if self.has_posix_twin && given.has_unix_options {
+            return;
+        }
         let mut paths = self.items(given, input);
         // The Unix `rm`, which has the same name, takes any number.
         paths.extend(self.expand_items(&given.positional.concat(), given));
@@ -210,12 +214,13 @@ impl Follower<'_> {
                 .iter()
                 .any(|path| !path.is_file() && (path.is_dir() || !is_deep));
         // With `-Recurse`, a last part that is no folder is looked for at every depth.
-        let (folder, pattern) = match is_folder {
-            true => (path, "*"),
-            false => (path.trim_end_matches(['/', '\\']).strip_suffix(name)?, name),
+        let (folder, pattern) = if is_folder {
+            (path, "*")
+        } else {
+            (path.trim_end_matches(['/', '\\']).strip_suffix(name)?, name)
         };
         for folder in self.expand_items(&[folder.to_owned()], given) {
-            let mut matched = Vec::new();
+            let (mut matched, mut links) = (Vec::new(), Vec::new());
             self.note_listing(&folder);
             self.descend(&folder, &mut |inner, entry, depth| {
                 let is_shown = shows_hidden || !entry.is_hidden;
@@ -232,8 +237,17 @@ impl Follower<'_> {
                 if is_deep && is_named && entry.is_folder && depth == 1 && !is_folder {
                     matched.push(format!("{inner}{}", std::path::MAIN_SEPARATOR));
                 }
-                is_deep && is_shown && limit.is_none_or(|limit| depth <= limit)
+                let is_entered = is_deep && is_shown && limit.is_none_or(|limit| depth <= limit);
+                links.extend((is_entered && entry.is_link).then(|| inner.to_owned()));
+                is_entered
             })?;
+            // Windows PowerShell searches on through a link.
+            for link in self.leading_out(&folder, links) {
+                self.descend(&link, &mut |inner, entry, _| {
+                    found.extend(is_wanted(entry).then(|| inner.to_owned()));
+                    true
+                })?;
+            }
         }
         Some(())
     }

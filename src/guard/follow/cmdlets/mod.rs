@@ -11,13 +11,13 @@ use super::paths::{joined, last_name};
 use super::state::{Folder, Variable};
 use super::statements::{Ran, perhaps, truth};
 use super::words::map_known;
-use super::{Follower, PERHAPS};
-use crate::guard::read::{Syntax, Word};
+use super::{DATE, Follower, PERHAPS};
+use crate::guard::read::{Statement, Syntax, Word};
 use crate::guard::table::{is_known, is_one_of, unknown};
 use parameters::Parameters;
 
 /// Each with its aliases.
-const CMDLETS: [(&str, &str); 26] = [
+const CMDLETS: [(&str, &str); 27] = [
     ("remove-item", "ri|rm|rmdir|rd|del|erase"),
     ("get-childitem", "gci|ls|dir"),
     ("get-item", "gi"),
@@ -35,6 +35,7 @@ const CMDLETS: [(&str, &str); 26] = [
     ("rename-item", "rni|ren"),
     ("new-temporaryfile", ""),
     ("new-guid", "get-random"),
+    ("get-date", ""),
     ("write-output", "echo|write|get-command|gcm"),
     ("out-null", "write-host"),
     ("select-object", "select"),
@@ -81,8 +82,7 @@ impl Follower<'_> {
                 let name = words[0].bare()?.to_lowercase();
                 let call = (name == "delete").then(Vec::new);
                 let item = Word::Member(Word::Variable("_".into()).into(), name, call);
-                self.each("_", input, &crate::guard::read::Statement::Value(item))
-                    .concat()
+                self.each("_", input, &Statement::Value(item)).concat()
             }
             ("where-object", [test]) => {
                 let results = self.each("_", input, test);
@@ -210,6 +210,11 @@ impl Follower<'_> {
             }
             "new-temporaryfile" => vec![joined(&self.temp_folder(), &self.fresh_name())],
             "new-guid" if arguments.is_empty() && input.is_empty() => vec![self.fresh_name()],
+            "get-date"
+                if arguments.len() == 2 && !arguments.concat().concat().contains(['/', '\\']) =>
+            {
+                vec![DATE.to_owned()]
+            }
             "write-output" => [input.to_vec(), given.positional.concat()].concat(),
             "out-null" => Vec::new(),
             "sort-object" => input.to_vec(),

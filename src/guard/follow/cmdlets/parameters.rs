@@ -1,5 +1,7 @@
 //! How PowerShell binds a cmdlet's arguments to its parameters.
 
+use crate::guard::table::is_one_of;
+
 /// The parameters that take a value, of all the cmdlets that the guard knows. Where a short form
 /// fits several, the first counts.
 const WITH_VALUE: [&str; 27] = [
@@ -46,12 +48,17 @@ pub struct Parameters {
     named: Vec<(&'static str, Vec<String>)>,
     /// Each may be an array.
     pub positional: Vec<Vec<String>>,
+    pub has_unix_options: bool,
 }
 
 impl Parameters {
     /// `Get-ChildItem` has a switch `-Name`, where others take a value.
     pub fn bind(arguments: &[Vec<String>], name_is_switch: bool) -> Self {
         let (mut named, mut positional) = (Vec::new(), Vec::new());
+        let has_unix_options = arguments
+            .iter()
+            .flatten()
+            .any(|word| is_one_of(word, "-rf*|-fr|-f"));
         let mut arguments = arguments.iter();
         while let Some(argument) = arguments.next() {
             let Some(flag) = argument.first().and_then(|first| first.strip_prefix('-')) else {
@@ -85,7 +92,11 @@ impl Parameters {
                 named.push((name, values));
             }
         }
-        Self { named, positional }
+        Self {
+            named,
+            positional,
+            has_unix_options,
+        }
     }
 
     pub fn has(&self, name: &str) -> bool {

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::changes::{Stashed, stash_number};
-use super::{Harm, Site};
+use super::{Harm, PATTERN_SIGNS, Site};
 use crate::guard::follow::{Follower, PERHAPS};
 use crate::guard::look::{Found, Tool, exists, lost_file, real_entry};
+use crate::guard::read::Syntax;
 use crate::guard::table::{Options, is_known};
 use crate::guard::{Cause, Doubt, Fate, LostRef, Trap};
 
@@ -107,11 +108,7 @@ impl Follower<'_> {
     fn scopes(&mut self, site: &Site, pathspecs: &[&str]) -> Vec<PathBuf> {
         let top = &site.repository.top;
         self.allowed.has_seen_paths |= !pathspecs.is_empty();
-        if pathspecs.is_empty()
-            || pathspecs
-                .iter()
-                .any(|spec| spec.contains(['*', '?', '[', ':']))
-        {
+        if pathspecs.is_empty() || pathspecs.iter().any(|spec| spec.contains(PATTERN_SIGNS)) {
             return vec![top.clone()];
         }
         pathspecs
@@ -132,16 +129,15 @@ impl Follower<'_> {
             folder,
             changes,
         } = site;
-        let scopes = self.scopes(site, pathspecs);
-        for scope in &scopes {
-            self.check_arrivals(&[scope], false);
-        }
-        // Its own PowerShell spelling of a path means nothing to Git on Unix, but is judged all the same.
         let pathspecs: Vec<String> = pathspecs
             .iter()
             .map(|spec| self.with_slashes(spec))
             .collect();
         let pathspecs: Vec<&str> = pathspecs.iter().map(String::as_str).collect();
+        let scopes = self.scopes(site, &pathspecs);
+        for scope in &scopes {
+            self.check_arrivals(&[scope], false);
+        }
         let index = repository.index(folder, &pathspecs, source.is_some())?;
         let is_stashed = changes.stashed > Stashed::Nothing
             && !index.changes.iter().any(|change| change.defeats_stash);
@@ -151,7 +147,7 @@ impl Follower<'_> {
         for change in index
             .changes
             .iter()
-            .filter(|change| !is_stashed && !change.is_skipped)
+            .filter(|change| !change.is_skipped && (!is_stashed || change.is_overlooked))
         {
             if change.is_edited || change.is_staged && loses_staged {
                 names.push(change.name.clone());
@@ -162,6 +158,7 @@ impl Follower<'_> {
         }
         // An untracked file goes too, if the revision has one of its name.
         if let (Some(source), Fate::Reverted) = (source, fate)
+            && (source != "HEAD" || changes.head.is_some())
             && let Some(commit) = changes.commit(source, repository)?
         {
             names.extend(repository.only_in(&commit, folder, &pathspecs)?);
@@ -173,6 +170,7 @@ impl Follower<'_> {
                     .allowed
                     .covers(path, Fate::Reverted, Tool::Recursive)
         };
+        // An entry of `guard.allow` covers what it names, changed or not.
         for scope in scopes.iter().filter(|scope| **scope != repository.top) {
             is_allowed(self, scope);
         }
@@ -212,9 +210,10 @@ impl Follower<'_> {
         Ok(())
     }
 
+    /// Git on Windows takes either separator.
     fn with_slashes(&self, pathspec: &str) -> String {
         match self.syntax {
-            crate::guard::read::Syntax::Posix => pathspec.to_owned(),
+            Syntax::Posix => pathspec.to_owned(),
             _ => pathspec.replace('\\', "/"),
         }
     }
@@ -280,10 +279,11 @@ impl Follower<'_> {
         } = site;
         let scopes = self.scopes(site, &options.operands);
         let is_changed = changes.stashed > Stashed::Nothing || changes.has_unstaged;
-        let changed = match is_changed {
-            true => repository.index(folder, &[], true)?.changes,
-            false => Vec::new(),
-        };
+        let mut changed = Vec::new();
+        if is_changed {
+            changed = repository.index(folder, &[], true)?.changes;
+        }
+        changed.retain(|change| !change.is_skipped);
         let mut has_other_ignores = self.traces.has_changed_ignores
             || changed
                 .iter()
@@ -354,5 +354,5 @@ impl Follower<'_> {
 }
 
 fn may_be_path(site: &Site, name: &str) -> bool {
-    name.contains(['*', '?', '[', ':', '\\']) || exists(&site.folder.join(name))
+    name.contains(PATTERN_SIGNS) || exists(&site.folder.join(name))
 }

@@ -3,7 +3,7 @@
 mod changes;
 mod loss;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::Follower;
@@ -20,6 +20,8 @@ const VERBS: &str = "reset|checkout|switch|restore|rm|clean|stash|branch|tag|pus
     cherry-pick|revert|am|rev-parse";
 /// With one of these set, Git works on other files than those of the current folder.
 const REDIRECTIONS: [&str; 3] = ["env:GIT_DIR", "env:GIT_WORK_TREE", "env:GIT_INDEX_FILE"];
+
+const PATTERN_SIGNS: [char; 5] = ['*', '?', '[', ':', '\\'];
 
 /// What a command destroys.
 enum Harm<'a> {
@@ -71,9 +73,12 @@ impl Follower<'_> {
                 format!("{folder}/{step}")
             };
         }
-        let inside = |path: &str| match std::path::Path::new(path).has_root() {
-            true => path.to_owned(),
-            false => format!("{folder}/{path}"),
+        let inside = |path: &str| {
+            if Path::new(path).has_root() {
+                path.to_owned()
+            } else {
+                format!("{folder}/{path}")
+            }
         };
         match (verb, &options.operands[..]) {
             ("mv", [sources @ .., to]) => {
@@ -91,8 +96,18 @@ impl Follower<'_> {
         }
 
         let harms = harms(verb, &options);
-        self.needs_a_look |= !harms.is_empty();
         if self.look.is_none() {
+            // Changing the branch is too common to start Git for.
+            let is_switch = match &harms[..] {
+                [Harm::Checkout(names)] if names.len() == 1 && !options.has("-f|--force") => {
+                    let paths = self.locate(&inside(names[0]));
+                    let is_missing =
+                        paths.is_ok_and(|paths| !paths.iter().any(|path| exists(path)));
+                    is_missing && !looks_like_a_path(names[0]) && !names[0].contains(PATTERN_SIGNS)
+                }
+                _ => false,
+            };
+            self.needs_a_look |= !harms.is_empty() && !is_switch;
             return Some(Ran::unknown());
         }
         let is_redirected = global.has("--git-dir|--work-tree")

@@ -28,8 +28,10 @@ pub struct Change {
     pub is_staged: bool,
     /// The file differs from the index, and from what a merge left there.
     pub is_edited: bool,
-    /// `git stash` would fail on it, or pass it over.
+    /// `git stash` would fail on it.
     pub defeats_stash: bool,
+    /// Git does not see the change, so a stash would not keep it.
+    pub is_overlooked: bool,
     /// Git is told to leave the file alone, so its commands discard nothing of it.
     pub is_skipped: bool,
 }
@@ -97,10 +99,19 @@ impl Repository {
         } else {
             folder
         };
-        let read = |command: &[&str]| self.text_in(folder, &[command, &["--"], pathspecs].concat());
+        let start = |command: &[&str]| self.start(folder, &[command, &["--"], pathspecs].concat());
+        // A submodule has its own configuration, so Git must not enter it.
+        let status = start(&[
+            "status",
+            "--porcelain",
+            "-z",
+            "-uno",
+            "--no-renames",
+            "--ignore-submodules=all",
+        ])?;
         let mut tracked = HashMap::new();
         let mut overlooked = Vec::new();
-        let listing = read(&["ls-files", "--stage", "-v", "--full-name", "-z"])?;
+        let listing = self.text_of(start(&["ls-files", "--stage", "-v", "--full-name", "-z"])?)?;
         for (head, name) in listing
             .split('\0')
             .filter_map(|entry| entry.split_once('\t'))
@@ -124,16 +135,7 @@ impl Repository {
 
         let mut changes = BTreeMap::new();
         let mut conflicts = Vec::new();
-        // A submodule has its own configuration, so Git must not enter it.
-        let status = [
-            "status",
-            "--porcelain",
-            "-z",
-            "-uno",
-            "--no-renames",
-            "--ignore-submodules=all",
-        ];
-        for entry in read(&status)?.split('\0') {
+        for entry in self.text_of(status)?.split('\0') {
             let (Some(code), Some(name)) = (entry.get(..2), entry.get(3..)) else {
                 continue;
             };
@@ -146,7 +148,7 @@ impl Repository {
                 is_staged: !code.starts_with(' ') && !is_conflict,
                 is_edited: !code.ends_with(' '),
                 defeats_stash: is_conflict || code == " A",
-                is_skipped: false,
+                ..Change::default()
             };
             changes.insert(name.to_owned(), change);
         }
@@ -168,7 +170,7 @@ impl Repository {
                 let change = changes.entry(name.clone()).or_default();
                 change.name.clone_from(name);
                 change.is_edited = true;
-                change.defeats_stash = true;
+                change.is_overlooked = true;
                 change.is_skipped = *is_skipped;
             }
         }
@@ -179,15 +181,15 @@ impl Repository {
     /// The files of which a filter may keep a part out of every commit, such as a notebook's
     /// output. Git LFS keeps all.
     fn filtered(&self, index: &Index) -> Result<Vec<String>, Doubt> {
-        let mut names = Vec::new();
-        for filter in self.filters.iter().filter(|filter| *filter != "lfs") {
-            let listing = self.text(&["ls-files", "-z", &format!(":(attr:filter={filter})")])?;
-            let covered = listing
-                .split('\0')
-                .filter(|name| index.tracked.contains_key(*name));
-            names.extend(covered.map(str::to_owned));
+        if self.filters.iter().all(|filter| filter == "lfs") {
+            return Ok(Vec::new());
         }
-        Ok(names)
+        let others = [":(exclude,attr:!filter)", ":(exclude,attr:filter=lfs)"];
+        let listing = self.text(&["ls-files", "-z", ".", others[0], others[1]])?;
+        let names = listing
+            .split('\0')
+            .filter(|name| index.tracked.contains_key(*name));
+        Ok(names.map(str::to_owned).collect())
     }
 
     /// The conflicted files that nobody has edited since.

@@ -8,7 +8,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
+use std::process::{Child, Stdio};
 use std::rc::Rc;
 use std::sync::mpsc;
 use std::time::Instant;
@@ -41,6 +41,19 @@ pub struct Repository {
     /// What has been read of the index, each with the path that it covers.
     indexes: RefCell<Vec<(PathBuf, Rc<Index>)>>,
     ignored: RefCell<BTreeMap<PathBuf, bool>>,
+}
+
+/// A Git command under way. Dropping it ends it.
+struct Running {
+    child: Child,
+    output: mpsc::Receiver<std::io::Result<Vec<u8>>>,
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
 }
 
 impl Repository {
@@ -95,8 +108,11 @@ impl Repository {
         Ok(String::from_utf8_lossy(&self.run(arguments)?).into_owned())
     }
 
-    /// `None` if Git's answer is no, which is its exit code 1.
     fn run_in(&self, folder: &Path, arguments: &[&str]) -> Result<Option<Vec<u8>>, Doubt> {
+        self.finish(self.start(folder, arguments)?)
+    }
+
+    fn start(&self, folder: &Path, arguments: &[&str]) -> Result<Running, Doubt> {
         let mut command = quiet_command(&self.git);
         command.arg("--no-pager").arg("-C").arg(folder);
         for setting in [
@@ -137,22 +153,32 @@ impl Repository {
                 sender.send(stdout.read_to_end(&mut output).map(|_| output))
             });
         }
+        Ok(Running {
+            child,
+            output: receiver,
+        })
+    }
+
+    /// `None` if Git's answer is no, which is its exit code 1.
+    fn finish(&self, mut running: Running) -> Result<Option<Vec<u8>>, Doubt> {
         let left = self.deadline.saturating_duration_since(Instant::now());
-        let Ok(Ok(output)) = receiver.recv_timeout(left) else {
-            let _ = child.kill();
-            let _ = child.wait();
+        let Ok(Ok(output)) = running.output.recv_timeout(left) else {
             return Err(Doubt::TooMuch);
         };
-        match child.wait().ok().and_then(|status| status.code()) {
+        match running.child.wait().ok().and_then(|status| status.code()) {
             Some(0) => Ok(Some(output)),
             Some(1) => Ok(None),
             _ => Err(self.unreadable()),
         }
     }
 
+    fn text_of(&self, running: Running) -> Result<String, Doubt> {
+        let output = self.finish(running)?.ok_or_else(|| self.unreadable())?;
+        Ok(String::from_utf8_lossy(&output).into_owned())
+    }
+
     fn text_in(&self, folder: &Path, arguments: &[&str]) -> Result<String, Doubt> {
-        let output = self.run_in(folder, arguments)?;
-        Ok(String::from_utf8_lossy(&output.ok_or_else(|| self.unreadable())?).into_owned())
+        self.text_of(self.start(folder, arguments)?)
     }
 
     /// From the top, with `/`.
