@@ -21,7 +21,7 @@ fn in_shell(home: &Home, script: &str) -> Command {
 
 #[test]
 fn a_rule_that_cannot_be_read_still_holds_and_its_line_is_named() {
-    let rule = "[guard]\nask = ['npm publish', './发布.sh']\n";
+    let rule = "[guard]\nask = ['npm deprecate', './发布.sh']\n";
     let utf_16 = format!("\u{feff}{rule}");
     let utf_16 = utf_16.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let broken: [(Vec<u8>, &str); 8] = [
@@ -43,7 +43,7 @@ fn a_rule_that_cannot_be_read_still_holds_and_its_line_is_named() {
     for (config, place) in broken {
         let home = in_a_turn(Home::new());
         home.write(CONFIG, config);
-        for command in ["cd web && npm publish", "./发布.sh now"] {
+        for command in ["cd web && npm deprecate", "./发布.sh now"] {
             let refusal = guard(&home, command).refusal();
             assert!(refusal.contains(place), "{place}: {refusal}");
         }
@@ -55,11 +55,11 @@ fn a_rule_that_cannot_be_read_still_holds_and_its_line_is_named() {
 fn a_broken_file_with_no_rule_holds_nothing_more_and_one_that_cannot_be_opened_holds_all() {
     let home = in_a_turn(Home::new());
     home.write(CONFIG, "notify_command = [npm\n");
-    guard(&home, "npm publish").lets_through();
+    guard(&home, "npm deprecate").lets_through();
     std::fs::remove_file(home.path(CONFIG)).unwrap();
     std::fs::create_dir(home.path(CONFIG)).unwrap();
     assert!(
-        guard(&home, "npm publish")
+        guard(&home, "npm deprecate")
             .refusal()
             .contains("config.toml")
     );
@@ -67,10 +67,10 @@ fn a_broken_file_with_no_rule_holds_nothing_more_and_one_that_cannot_be_opened_h
 
 #[test]
 fn rules_that_are_written_by_hand_with_commas_are_each_a_rule() {
-    for rules in ["'npm publish, git push'", "['npm publish，git push']"] {
+    for rules in ["'npm deprecate, git push'", "['npm deprecate，git push']"] {
         let home = in_a_turn(Home::new());
         home.configure(&format!("[guard]\nask = {rules}"));
-        for command in ["npm publish", "git push", "git -C web push"] {
+        for command in ["npm deprecate", "git push", "git -C web push"] {
             assert!(guard(&home, command).refusal().contains("guard.ask"));
         }
         guard(&home, "git status").lets_through();

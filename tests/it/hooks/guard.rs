@@ -126,7 +126,7 @@ fn the_question_closes_when_the_hook_is_killed_or_its_host_is_gone() {
 fn a_command_is_shown_whole_and_cannot_hide_a_part_of_itself() {
     let (home, _inbox) = home_with_inbox();
     let command = format!(
-        "echo '\n```\n<!-- {}\x1b[2K'\rls; rm -r end",
+        "echo '\n```\n<!-- {}\x1b[2K'\rls; rm -r 构建",
         "x".repeat(300)
     );
     let _hook = Hook::start(&home, "guard", "codex", shell(&command));
@@ -141,7 +141,7 @@ fn a_command_is_shown_whole_and_cannot_hide_a_part_of_itself() {
 #[test]
 fn a_command_too_long_to_show_is_refused() {
     let (home, _inbox) = home_with_inbox();
-    let command = format!("rm -r {}", "x".repeat(100_000));
+    let command = format!("{DESTRUCTIVE} {}", "x".repeat(100_000));
     let refusal = Hook::start(&home, "guard", "codex", shell(&command)).refusal();
     assert!(refusal.contains("too long to show"), "{refusal}");
     assert!(!refusal.contains("inbox"), "{refusal}");
@@ -150,10 +150,10 @@ fn a_command_too_long_to_show_is_refused() {
 #[test]
 fn the_settings_add_and_allow_prefixes() {
     let home = in_a_turn(Home::new());
-    home.configure("[guard]\nask = ['npm publish']\nallow = ['rm -r 构建']");
+    home.configure("[guard]\nask = ['npm deprecate']\nallow = ['rm -r 构建']");
     held(&home).lets_through();
-    let publish = Hook::start(&home, "guard", "codex", shell("cd a && npm publish"));
-    assert!(publish.refusal().contains("npm publish"));
+    let publish = Hook::start(&home, "guard", "codex", shell("cd a && npm deprecate"));
+    assert!(publish.refusal().contains("npm deprecate"));
 }
 
 #[test]

@@ -131,7 +131,9 @@ impl Changes {
                 // The commits that it leaves are then only in the files.
                 if let ([revision], None) = (operands, options.before_dashes) {
                     let moves = !is_known(revision) || self.commit(revision, repository)?.is_some();
-                    self.is_unsettled |= moves && *revision != "HEAD";
+                    if moves && *revision != "HEAD" {
+                        (self.is_unsettled, self.stashed) = (true, Stashed::Nothing);
+                    }
                 }
             }
             ("checkout" | "switch", _) => {
