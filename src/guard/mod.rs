@@ -23,6 +23,8 @@ pub use verdict::*;
 
 /// A look stops after this long, and the command is held.
 pub const BUDGET: Duration = Duration::from_secs(5);
+/// Enough for the deepest line that the readers take. The main thread has 1 MiB on Windows.
+const STACK: usize = 16 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 #[expect(clippy::enum_variant_names)]
@@ -54,7 +56,19 @@ pub struct Scene<'a> {
     pub allow: &'a [String],
 }
 
-/// It blocks for at most `BUDGET`. A line that destroys nothing opens no file.
+/// It blocks for at most `BUDGET`. If the guard itself fails, the line is held.
 pub fn judge(line: &str, scene: &Scene) -> Verdict {
-    follow::judge(line, scene, Instant::now() + BUDGET)
+    let deadline = Instant::now() + BUDGET;
+    let judged = std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK);
+        let thread = thread.spawn_scoped(scope, || follow::judge(line, scene, deadline));
+        thread.ok()?.join().ok()
+    });
+    judged.unwrap_or_else(|| Verdict {
+        dangers: vec![Danger {
+            command: String::new(),
+            cause: Cause::Doubt(Doubt::Syntax),
+        }],
+        ..Verdict::default()
+    })
 }

@@ -54,7 +54,7 @@ pub(super) static LOOKED_AT: &[Form] = &[
     form("rmdir", "").with("/s|-Recurse"),
     form("find", "").with("-delete"),
     form("git", "clean|restore|checkout"),
-    form("git", "reset").with("--hard"),
+    form("git", "reset").with("--ha*"),
     form("git", "switch|push|worktree|branch").with("-f|--force*|--discard-changes|-C|-D|-M|-d|--delete|--mirror|--prune|+*|:*|remove"),
     form("git", "stash drop|clear"),
     form(PYTHON, "").given(&["rmtree|unlink (", "os remove ("]),

@@ -152,8 +152,8 @@ fn the_settings_add_and_allow_prefixes() {
     let home = in_a_turn(Home::new());
     home.configure("[guard]\nask = ['npm deprecate']\nallow = ['rm -r 构建']");
     held(&home).lets_through();
-    let publish = Hook::start(&home, "guard", "codex", shell("cd a && npm deprecate"));
-    assert!(publish.refusal().contains("npm deprecate"));
+    let listed = Hook::start(&home, "guard", "codex", shell("cd a && npm deprecate"));
+    assert!(listed.refusal().contains("npm deprecate"));
 }
 
 #[test]
