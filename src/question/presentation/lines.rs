@@ -50,9 +50,16 @@ pub fn marked_lines(sections: &[Section]) -> Vec<MarkedLine> {
 
 /// For a place with no styles. Each line fits `columns`.
 pub fn plain_lines(sections: &[Section], columns: usize) -> Vec<String> {
+    let has_diff = sections
+        .iter()
+        .any(|section| matches!(section, Section::Diff(_)));
     let mut lines = Vec::new();
     for line in marked_lines(sections) {
-        let whole = line.text();
+        let mut whole = line.text();
+        // Beside a diff, an item of a list would pass for a changed line.
+        if has_diff && line.mark() == Mark::Plain && matches!(whole.get(..2), Some("- " | "+ ")) {
+            whole.replace_range(..1, "•");
+        }
         let mut text = whole.as_str();
         let mut indent = " ".repeat(line.hang().min(columns / 2));
         match line.mark() {

@@ -61,6 +61,11 @@ fn fences_and_bold_marks_go_and_wrapped_lines_hang() {
 }
 
 #[test]
+fn without_colour_a_list_does_not_pass_for_part_of_a_diff() {
+    assert_eq!(shown("- a\n```diff\n- b\n```\n+ c", 80), "• a\n- b\n• c");
+}
+
+#[test]
 fn marks_nested_thousands_deep_lose_no_words() {
     let marks = "*".repeat(10_000);
     let shown = shown(&format!("{marks}word{marks}"), usize::MAX);
