@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::ask::{board, history, rejections};
 use crate::disk::record::{self, Record};
 use crate::disk::{Inventory, Item};
-use crate::{away, channels, picture, settings, setup};
+use crate::{away, channels, picture, settings, setup, undo};
 
 const CONTENTS: &[&[Item]] = &[
     settings::STORED,
@@ -15,6 +15,7 @@ const CONTENTS: &[&[Item]] = &[
     picture::STORED,
     rejections::STORED,
     away::STORED,
+    undo::STORED,
     &[Item::Folder("confirmed", &[Item::Each(is_confirmation)])],
     channels::page::STORED,
     #[cfg(feature = "chats")]

@@ -35,6 +35,7 @@ mod secret;
 mod settings;
 mod setup;
 mod text;
+mod undo;
 #[cfg(windows)]
 mod windows;
 mod wording;

@@ -20,6 +20,7 @@ mod install;
 mod output;
 mod project;
 mod restore;
+mod restore_work;
 mod serve;
 #[cfg(test)]
 mod tests;

@@ -2,24 +2,29 @@
 
 use super::changes::SetupReport;
 use super::output::{Output, say};
+use super::restore_work;
 use crate::env::Env;
 use crate::error::Exit;
 use crate::hosts;
 use crate::setup::Target;
 use crate::setup::backups::Backup;
 use crate::setup::summary::Summary;
+use crate::undo::Store;
 use crate::wording::backups as words;
 
 #[derive(clap::Args)]
 pub struct Args {
     id: String,
     #[arg(long)]
-    force: bool,
+    pub(super) force: bool,
     #[arg(long)]
-    dry_run: bool,
+    pub(super) dry_run: bool,
 }
 
 pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
+    if let Some(copy) = Store::in_data_dir(&env.data_dir()?).find(&args.id) {
+        return restore_work::run(&copy?, &args, env, output);
+    }
     let mut report = SetupReport::begin(env, args.dry_run)?;
     let backup = Box::new(Backup::find(&hosts::sites(env), &args.id)?);
     let host = Vec::from_iter(hosts::named(&backup.manifest.host));

@@ -9,6 +9,7 @@ mod node;
 mod ownership;
 mod patience;
 mod private;
+mod put;
 pub mod record;
 pub mod registry;
 
@@ -17,12 +18,13 @@ pub use batch::Batch;
 pub use inspect::*;
 pub use inventory::{Inventory, Item};
 pub use lock::Lock;
-pub use node::{Bytes, Node};
+pub use node::{Bytes, Node, mode_of};
 pub use ownership::*;
 #[cfg(feature = "chats")]
 pub use patience::patiently_async;
 pub use patience::{is_held, now_or_soon};
 pub use private::*;
+pub use put::{Ready, create_folder};
 pub use record::StoredFile;
 
 use std::io;

@@ -197,11 +197,11 @@ impl Node {
 }
 
 #[cfg(unix)]
-fn mode_of(metadata: &fs::Metadata) -> Option<u32> {
+pub fn mode_of(metadata: &fs::Metadata) -> Option<u32> {
     Some(std::os::unix::fs::MetadataExt::mode(metadata) & 0o7777)
 }
 
 #[cfg(not(unix))]
-fn mode_of(_: &fs::Metadata) -> Option<u32> {
+pub fn mode_of(_: &fs::Metadata) -> Option<u32> {
     None
 }

@@ -26,7 +26,17 @@ pub fn open_private(path: &Path) -> io::Result<File> {
 
 /// Replaces a file in one step, so that a reader sees all of the old or all of the new.
 pub fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let mut staged = stage(path, bytes)?;
+    put_in_place(stage(path, bytes)?, path)
+}
+
+/// As [`write_private`], for bytes that will exist nowhere else: they are on the disk when it returns.
+pub fn write_private_durably(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let staged = stage(path, bytes)?;
+    patiently(|| options().write(true).open(&staged))?.sync_all()?;
+    put_in_place(staged, path)
+}
+
+pub(super) fn put_in_place(mut staged: TempPath, path: &Path) -> io::Result<()> {
     // Unlike `persist`, this replaces a file that a reader has open on Windows.
     patiently(|| fs::rename(&staged, path))?;
     staged.disable_cleanup(true);
@@ -70,7 +80,7 @@ pub fn publish_once(path: &Path, bytes: &[u8]) -> io::Result<bool> {
 }
 
 /// Not `NamedTempFile::new_in`: Windows would go on treating that file as temporary.
-fn stage(path: &Path, bytes: &[u8]) -> io::Result<TempPath> {
+pub(super) fn stage(path: &Path, bytes: &[u8]) -> io::Result<TempPath> {
     let folder = path.parent().unwrap_or(Path::new("."));
     let create = |path: &Path| options().write(true).create_new(true).open(path);
     let name = super::sealed_name(TEMPORARY);

@@ -91,3 +91,4 @@ pub mod slack;
 #[cfg(feature = "chats")]
 pub mod telegram;
 pub mod terminal;
+pub mod undo;

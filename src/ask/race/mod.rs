@@ -64,6 +64,7 @@ impl Race {
         let left_out = picture::gather(&mut request, &folder, asking.env.home().ok().as_deref());
         if let Some(data_dir) = asking.data_dir() {
             Attachments::in_data_dir(&data_dir).sweep();
+            crate::undo::Store::in_data_dir(&data_dir).sweep();
         }
         history::mark_last_answers(asking, &mut request, &folder);
         let asked_at = Timestamp::now();
