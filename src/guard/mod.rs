@@ -34,7 +34,7 @@ pub enum Shell {
     #[value(name = "powershell", alias = "pwsh")]
     PowerShell,
     Cmd,
-    /// PowerShell or POSIX, as on Windows, where an agent may use Git Bash.
+    // PowerShell or POSIX, as on Windows, where an agent may use Git Bash.
     #[value(name = "either")]
     Unknown,
 }

@@ -1,17 +1,17 @@
 //! The POSIX commands whose effect or output the guard knows.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::delete::Arrival;
 use super::files::Transfer;
-use super::paths::{Wildcards, joined, last_name};
+use super::paths::{Wildcards, joined};
 use super::state::Variable;
 use super::statements::{Ran, perhaps};
 use super::words::lines;
 use super::{DATE, Follower};
-use crate::guard::look::Tool;
+use crate::guard::look::{Tool, real};
 use crate::guard::read::Syntax;
-use crate::guard::table::{Options, has, is_known, is_one_of, unknown};
+use crate::guard::table::{Options, has, is_one_of, unknown};
 
 /// Set as a variable once the line has changed what wildcards match.
 pub const WIDE_GLOBS: &str = "GLOBIGNORE";
@@ -211,13 +211,14 @@ impl Follower<'_> {
             ("pwd", _) => vec![self.current_folder()],
             ("which", [name]) => vec![(*name).to_owned()],
             ("command", [name]) if options.has("-v") => vec![(*name).to_owned()],
-            ("basename", [path]) if is_known(path) => vec![last_name(path).to_owned()],
-            ("dirname", [path]) if is_known(path) => {
-                let parent = Path::new(path).parent()?.to_str()?;
-                vec![if parent.is_empty() { "." } else { parent }.to_owned()]
-            }
             ("date", _) if !arguments.concat().contains(['/', ' ']) => vec![DATE.to_owned()],
-            ("uuidgen", _) => vec![self.fresh_name()],
+            ("realpath", [path]) if arguments.len() == 1 => {
+                let paths = self.locate(path).ok()?;
+                paths
+                    .iter()
+                    .map(|path| real(path).to_string_lossy().into_owned())
+                    .collect()
+            }
             ("mktemp", _) => {
                 let is_in_temp = operands.is_empty() || options.has("-t|--tmpdir");
                 let folder = match options.value("-p|--tmpdir") {

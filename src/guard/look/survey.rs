@@ -156,7 +156,12 @@ impl Look<'_> {
         let top = target.parent().and_then(repository_of);
         // A repository of dotfiles in the home does not make the temp folder its own.
         match top.filter(|top| !is_temporary || self.is_temporary(top)) {
-            Some(top) => zone.index = Some(self.repository(top)?.index_under(target)?),
+            Some(top) => match self.repository(top).and_then(|git| git.index_under(target)) {
+                Ok(index) => zone.index = Some(index),
+                // With no Git, as with no repository, a name such as `node_modules` is enough.
+                Err(Doubt::Unreadable(_)) if self.is_generated(target) == Ok(true) => {}
+                Err(doubt) => found.doubt = Some(doubt),
+            },
             None => zone.is_spare = is_temporary,
         }
         zone.is_spare = zone.is_spare || self.is_generated(target)?;

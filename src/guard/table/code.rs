@@ -45,6 +45,10 @@ pub fn calls(code: &str) -> Vec<Call> {
     let tokens = tokens(code);
     let mut calls = Vec::new();
     for (at, name) in tokens.iter().enumerate() {
+        // Perl needs no brackets.
+        if let ("unlink", Some(path)) = (*name, tokens.get(at + 1).and_then(|next| literal(next))) {
+            calls.push(Call::Delete(path.to_owned()));
+        }
         let (before, ["(", after @ ..]) = (&tokens[..at], &tokens[at + 1..]) else {
             continue;
         };

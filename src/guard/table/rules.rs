@@ -57,6 +57,7 @@ pub(super) static LOOKED_AT: &[Form] = &[
     form("git", "reset").with("--ha*"),
     form("git", "switch|push|worktree|branch").with("-f|--force*|--discard-changes|-C|-D|-M|-d|--delete|--mirror|--prune|+*|:*|remove"),
     form("git", "stash drop|clear"),
+    form("git", "reset").with("--merge|--keep"),
     form(PYTHON, "").given(&["rmtree|unlink (", "os remove ("]),
     form("node|bun|deno", "").given(&["rm|rmsync|rmdirsync|unlinksync|removesync ("]),
 ];

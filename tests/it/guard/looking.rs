@@ -141,9 +141,10 @@ fn a_name_alone_does_not_make_a_folder_disposable() {
 #[test]
 fn with_no_repository_only_what_is_surely_generated_passes() {
     let fixture = Fixture::bare();
-    // A `.git` that Git cannot read keeps the look from any repository above the scratch folder.
+    // A repository that Git cannot read counts as none, and the card says so.
     fs::remove_file(fixture.project.join(".git/HEAD")).unwrap();
-    fixture.files("a.js");
+    fixture.files("a.js node_modules/a/index.js");
+    fixture.assert_decides("pass", "sh", &["rm -rf node_modules"]);
     let doubt = &fixture.check("sh", "rm a.js")["dangers"][0]["doubt"];
     assert!(doubt["unreadable"].is_string(), "{doubt}");
 

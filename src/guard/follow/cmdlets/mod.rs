@@ -3,11 +3,9 @@
 mod items;
 mod parameters;
 
-use std::path::Path;
-
 use super::expressions::compare;
 use super::files::Transfer;
-use super::paths::{joined, last_name};
+use super::paths::joined;
 use super::state::{Folder, Variable};
 use super::statements::{Ran, perhaps, truth};
 use super::words::map_known;
@@ -17,13 +15,12 @@ use crate::guard::table::{is_known, is_one_of, unknown};
 use parameters::Parameters;
 
 /// Each with its aliases.
-const CMDLETS: [(&str, &str); 27] = [
+const CMDLETS: [(&str, &str); 26] = [
     ("remove-item", "ri|rm|rmdir|rd|del|erase"),
     ("get-childitem", "gci|ls|dir"),
     ("get-item", "gi"),
     ("resolve-path", "rvpa|convert-path|cvpa"),
     ("join-path", ""),
-    ("split-path", ""),
     ("get-location", "gl|pwd"),
     ("set-location", "sl|cd|chdir"),
     ("push-location", "pushd"),
@@ -154,18 +151,6 @@ impl Follower<'_> {
                 }
                 paths
             }
-            "split-path" if arguments.len() <= 3 => map_known(&given.take("path"), |path| {
-                let parent = Path::new(path)
-                    .parent()
-                    .filter(|_| Path::new(path).is_absolute());
-                vec![match parent {
-                    _ if given.has("leaf") => last_name(path).to_owned(),
-                    Some(parent) if given.has("parent") || arguments.len() == 1 => {
-                        parent.to_string_lossy().into_owned()
-                    }
-                    _ => unknown(),
-                }]
-            }),
             "get-location" => vec![self.current_folder()],
             "set-location" | "push-location" => {
                 let to = match &self.items(&mut given, input)[..] {

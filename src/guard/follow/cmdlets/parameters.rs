@@ -33,16 +33,7 @@ const WITH_VALUE: [&str; 27] = [
     "pipelinevariable",
     "name",
 ];
-const SWITCHES: [&str; 8] = [
-    "recurse",
-    "force",
-    "file",
-    "directory",
-    "hidden",
-    "whatif",
-    "parent",
-    "leaf",
-];
+const SWITCHES: [&str; 6] = ["recurse", "force", "file", "directory", "hidden", "whatif"];
 
 pub struct Parameters {
     named: Vec<(&'static str, Vec<String>)>,
@@ -82,7 +73,7 @@ impl Parameters {
             let switch = SWITCHES
                 .into_iter()
                 .find(fits)
-                .filter(|_| !["pa", "fi", "fil"].contains(&flag.as_str()));
+                .filter(|_| !["fi", "fil"].contains(&flag.as_str()));
             if let Some(name) = switch {
                 named.push((name, values));
             } else if let Some(name) = WITH_VALUE.into_iter().find(fits) {

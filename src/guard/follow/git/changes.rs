@@ -10,11 +10,13 @@ use crate::guard::table::{Options, is_known, is_one_of, unknown};
 pub struct Changes {
     /// What the line has checked out. It may be unknown.
     pub head: Option<String>,
-    pub stashed: Stashed,
+    pub saved: Saved,
     /// Files that are unchanged or missing now may hold work by then, as after `git stash pop`.
     pub is_unsettled: bool,
     /// Files that are untracked now may be tracked by then.
     pub has_added: bool,
+    /// All of them, and every change, will be staged.
+    pub has_added_all: bool,
     /// What is staged now may be only in the files by then.
     pub has_unstaged: bool,
     /// A stash's number may mean another stash by then.
@@ -27,8 +29,9 @@ pub struct Changes {
     pub applied: BTreeSet<String>,
 }
 
+/// Which changes a stash or a commit has put in safety.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Stashed {
+pub enum Saved {
     #[default]
     Nothing,
     Tracked,
@@ -45,9 +48,10 @@ impl Changes {
         if self.head != other.head {
             self.head = Some(unknown());
         }
-        self.stashed = self.stashed.min(other.stashed);
+        self.saved = self.saved.min(other.saved);
         self.is_unsettled |= other.is_unsettled;
         self.has_added |= other.has_added;
+        self.has_added_all &= other.has_added_all;
         self.has_unstaged |= other.has_unstaged;
         self.has_restacked |= other.has_restacked;
         self.grown.extend(other.grown.iter().cloned());
@@ -62,7 +66,7 @@ impl Changes {
         before.head = head;
         // What makes a stash fail can be seen beforehand, and `defeats_stash` says it.
         if verb == "stash" {
-            before.stashed = self.stashed;
+            before.saved = self.saved;
         }
         before
     }
@@ -97,11 +101,12 @@ impl Changes {
         verb: &str,
         options: &Options,
         repository: &Repository,
+        is_at_top: bool,
     ) -> Result<(), Doubt> {
         let operands = &options.operands[..];
         match (verb, operands) {
             ("stash", ["pop" | "apply" | "branch", rest @ ..]) => {
-                (self.is_unsettled, self.stashed) = (true, Stashed::Nothing);
+                (self.is_unsettled, self.saved) = (true, Saved::Nothing);
                 if operands[0] == "apply" {
                     self.applied
                         .insert(stash_number(rest.first().unwrap_or(&"0")).to_owned());
@@ -116,15 +121,21 @@ impl Changes {
                 let is_whole = matches!(operands, [] | ["push"] | ["save", ..]);
                 if is_whole && !options.has("-p|--patch|-k|--keep-index|-S|--staged") {
                     let has_untracked = options.has("-u|--include-untracked|-a|--all");
-                    self.stashed = if has_untracked {
-                        Stashed::Untracked
+                    self.saved = if has_untracked {
+                        Saved::Untracked
                     } else {
-                        Stashed::Tracked
+                        Saved::Tracked
                     };
                     self.has_added = false;
                 }
             }
-            ("add", _) => self.has_added = true,
+            ("add", _) => {
+                let is_all = operands.is_empty() && options.has("-A|--all")
+                    || operands == ["."] && is_at_top;
+                self.has_added = true;
+                self.has_added_all =
+                    is_all && !options.has("-u|--update|-n|--dry-run|-N|-p|-f|--force");
+            }
             ("rm" | "restore", _) => self.has_unstaged |= options.has("--cached|-S|--staged"),
             ("reset", _) if !options.has("--hard|--keep|--merge") => {
                 self.has_unstaged = true;
@@ -132,7 +143,7 @@ impl Changes {
                 if let ([revision], None) = (operands, options.before_dashes) {
                     let moves = !is_known(revision) || self.commit(revision, repository)?.is_some();
                     if moves && *revision != "HEAD" {
-                        (self.is_unsettled, self.stashed) = (true, Stashed::Nothing);
+                        (self.is_unsettled, self.saved) = (true, Saved::Nothing);
                     }
                 }
             }
@@ -165,6 +176,12 @@ impl Changes {
             }
             _ if is_one_of(verb, "commit|merge|cherry-pick|revert|am") => {
                 let branch = self.branch(repository)?;
+                let is_whole = self.has_added_all && !self.has_unstaged || options.has("-a|--all");
+                let is_plain =
+                    verb == "commit" && operands.is_empty() && !options.has("--dry-run|--amend");
+                if is_plain && is_whole && branch.as_deref().is_some_and(is_known) {
+                    (self.saved, self.has_added) = (self.saved.max(Saved::Tracked), false);
+                }
                 self.grown
                     .insert(branch.unwrap_or_else(|| "HEAD".to_owned()));
                 if verb == "merge" && !options.has("--squash|--no-commit|--abort") {

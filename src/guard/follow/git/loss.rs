@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::changes::{Stashed, stash_number};
+use super::changes::{Saved, stash_number};
 use super::{Harm, PATTERN_SIGNS, Site};
 use crate::guard::follow::{Follower, PERHAPS};
 use crate::guard::look::{Found, Tool, exists, lost_file, real_entry};
@@ -139,7 +139,7 @@ impl Follower<'_> {
             self.check_arrivals(&[scope], false);
         }
         let index = repository.index(folder, &pathspecs, source.is_some())?;
-        let is_stashed = changes.stashed > Stashed::Nothing
+        let is_saved = changes.saved > Saved::Nothing
             && !index.changes.iter().any(|change| change.defeats_stash);
         let loses_staged = source.is_some() || changes.has_unstaged;
 
@@ -147,7 +147,7 @@ impl Follower<'_> {
         for change in index
             .changes
             .iter()
-            .filter(|change| !change.is_skipped && (!is_stashed || change.is_overlooked))
+            .filter(|change| !change.is_skipped && (!is_saved || change.is_overlooked))
         {
             if change.is_edited || change.is_staged && loses_staged {
                 names.push(change.name.clone());
@@ -202,7 +202,7 @@ impl Follower<'_> {
                 );
             }
         }
-        if changes.is_unsettled && changes.stashed == Stashed::Nothing
+        if changes.is_unsettled && changes.saved == Saved::Nothing
             || changes.has_added && source.is_some()
         {
             return Err(Doubt::EarlierPart);
@@ -278,7 +278,7 @@ impl Follower<'_> {
             changes,
         } = site;
         let scopes = self.scopes(site, &options.operands);
-        let is_changed = changes.stashed > Stashed::Nothing || changes.has_unstaged;
+        let is_changed = changes.saved > Saved::Nothing || changes.has_unstaged;
         let mut changed = Vec::new();
         if is_changed {
             changed = repository.index(folder, &[], true)?.changes;
@@ -302,7 +302,7 @@ impl Follower<'_> {
             arguments.push("-x");
         } else if options.has("-X") {
             arguments.push("-X");
-        } else if changes.stashed == Stashed::Untracked
+        } else if changes.saved == Saved::Untracked
             && !changed.iter().any(|change| change.defeats_stash)
         {
             return Ok(());

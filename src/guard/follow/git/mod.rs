@@ -86,9 +86,9 @@ impl Follower<'_> {
                 self.transfer(Transfer::Move, &sources, &inside(to), true);
             }
             ("worktree", ["remove", path]) => {
-                let path = inside(path);
+                let (is_path, path) = (Path::new(path).is_absolute(), inside(path));
                 // Git also takes the last part of a worktree's path for its name.
-                let is_there = self.may_exist(&path) || !options.has("-f|--force");
+                let is_there = is_path || self.may_exist(&path) || !options.has("-f|--force");
                 self.delete(&[if is_there { path } else { unknown() }], Tool::Worktree);
             }
             _ if !is_one_of(verb, VERBS) => return None,
@@ -130,7 +130,19 @@ impl Follower<'_> {
             Vec::new()
         });
         for folder in folders.iter().map(|folder| real(folder)) {
-            let Some(top) = repository_of(&folder).map(PathBuf::from) else {
+            let is_scratch = !exists(&folder)
+                && self
+                    .look
+                    .as_ref()
+                    .is_some_and(|look| look.is_temporary(&folder));
+            let top = repository_of(&folder).filter(|top| {
+                !is_scratch
+                    || self
+                        .look
+                        .as_ref()
+                        .is_some_and(|look| look.is_temporary(top))
+            });
+            let Some(top) = top.map(PathBuf::from) else {
                 // It may be a bare repository, or one that the line makes.
                 let is_spare = !exists(&folder) && !self.traces.may_have_filled(&folder);
                 if !is_spare && (exists(&folder.join("HEAD")) || self.traces.rests_on_host_folder) {
@@ -185,7 +197,9 @@ impl Follower<'_> {
         }
         let mut failed = self.state.clone();
         let before = site.changes.clone();
-        site.changes.note(verb, options, &site.repository)?;
+        let is_at_top = site.folder == top;
+        site.changes
+            .note(verb, options, &site.repository, is_at_top)?;
         let if_failed = site.changes.if_failed(verb, before);
         Rc::make_mut(&mut failed.repositories).insert(top.clone(), if_failed);
         Rc::make_mut(&mut self.state.repositories).insert(top, site.changes);

@@ -102,18 +102,6 @@ impl Reader<'_> {
                 }
                 Statement::sequence(steps)
             }
-            "switch" => {
-                self.take_while(|next| next != '(');
-                let subject = self.condition()?;
-                self.expect("{")?;
-                let mut steps = vec![subject, Statement::Assign("_".into(), Word::unknown())];
-                while self.expect("}").is_none() {
-                    let label = Word::Opaque(vec![self.argument()?]);
-                    steps.extend([Statement::Value(label), self.block()?.maybe()]);
-                    self.expect(";");
-                }
-                Statement::sequence(steps)
-            }
             "function" | "filter" => {
                 self.skip_blanks()?;
                 let name = self.take_while(|next| is_name(next) || "-:".contains(next));
