@@ -181,16 +181,16 @@ impl Choice {
 
     /// Of `3` or `3. Skip`, but not of `3.5` or `3 days`.
     fn number(&self) -> Option<usize> {
-        let name = self.name();
-        let (start, rest) = name
-            .split_once(['.', ')', '、', '）'])
-            .unwrap_or((name, ""));
-        number(start).filter(|_| !rest.starts_with(char::is_numeric))
+        let name = self.name().trim();
+        let rest = name.trim_start_matches(char::is_numeric);
+        let title = rest.strip_prefix(['.', ')', '、', '）']);
+        let is_own =
+            rest.is_empty() || title.is_some_and(|title| !title.starts_with(char::is_numeric));
+        number(name.strip_suffix(rest)?).filter(|_| is_own)
     }
 }
 
 fn number(text: &str) -> Option<usize> {
-    text.trim()
-        .starts_with(char::is_numeric)
-        .then(|| fold(text).parse().ok())?
+    let is_digits = text.trim().chars().all(char::is_numeric);
+    is_digits.then(|| fold(text).parse().ok())?
 }

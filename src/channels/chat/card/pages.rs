@@ -6,7 +6,7 @@ use super::ChatStyle;
 use crate::question::Question;
 use crate::question::presentation::Subject;
 use crate::text;
-use crate::wording::{Part, chat as words};
+use crate::wording::{Language, Part, chat as words};
 
 pub struct Pages {
     /// Never empty. Options that have no room on the card follow the text, in full.
@@ -31,7 +31,7 @@ impl Pages {
         }
         let mut all = divide(&text::printable(&parts.join("\n\n")), style);
         let mut last_needed = all.len() - 1;
-        let options = options_in_full(question);
+        let options = options_in_full(question, language);
         if style.cost_of(&all[0]) + style.cost_of(&options) > style.whole {
             all.extend(divide(&options, style));
             if question.is_confirmation() {
@@ -55,12 +55,12 @@ impl Pages {
     }
 }
 
-fn options_in_full(question: &Question) -> String {
+fn options_in_full(question: &Question, language: Language) -> String {
     let options = question
         .option_rows()
         .zip(&question.options)
         .map(|(row, option)| {
-            let label = Some(row.numbered_label(question.language()));
+            let label = Some(row.numbered_label(language));
             let parts = [&label, &option.description, &option.preview];
             Vec::from_iter(parts.into_iter().flatten().map(|it| text::printable(it))).join("\n")
         });

@@ -218,7 +218,7 @@ impl Drawing<'_> {
         let row = question.row(Row::Option(index));
         let label = match question.kind {
             Kind::Confirm { .. } => self.say(row.marked_label()),
-            _ => row.numbered_label(question.language()),
+            _ => row.numbered_label(self.fitting.language),
         };
         let short = line(&label, BUTTON_COLUMNS);
         let is_ticked = self.filled.rows.contains(&row.row);
