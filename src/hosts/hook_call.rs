@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::turn::Turn;
+use super::writing::Writing;
 use crate::env::Env;
 
 /// A host as a running hook meets it.
@@ -19,6 +20,7 @@ pub struct HookHost {
     pub takes_ask: bool,
     /// Whether a tool called `Bash` is always a POSIX shell.
     pub names_its_shell: bool,
+    pub read_writings: fn(&HookCall) -> Vec<Writing>,
     pub read_session: fn(&HookCall, &Env) -> Session,
     pub read_turn: fn(&HookCall, &Env) -> Turn,
     /// The reply that continues a turn with this instruction.

@@ -21,6 +21,7 @@ mod support;
 mod trae;
 pub mod turn;
 mod windsurf;
+pub mod writing;
 mod zed;
 
 use crate::env::Env;

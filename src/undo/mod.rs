@@ -7,6 +7,7 @@ mod commits;
 mod keep;
 mod plan;
 pub mod restore;
+mod scratch;
 mod store;
 
 use std::path::Path;
@@ -17,6 +18,7 @@ use crate::guard::Doubt;
 use crate::guard::look::repository::Repository;
 pub use crate::wording::undo::kept_note;
 pub use plan::Plan;
+pub use scratch::is_scratch;
 pub use store::{KeptCopy, STORED, Store};
 
 /// How long a copy is kept.

@@ -26,6 +26,7 @@ pub const HOST: HookHost = HookHost {
     hides_its_prompt: false,
     takes_ask: true,
     names_its_shell: true,
+    read_writings: super::writings::read,
     read_session: |_, env| Session {
         project: env.path("CLAUDE_PROJECT_DIR"),
         tells_the_folder: true,

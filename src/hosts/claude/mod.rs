@@ -4,6 +4,7 @@ mod checks;
 pub mod hooks;
 mod settings;
 mod turn;
+mod writings;
 
 use std::time::Duration;
 

@@ -27,6 +27,7 @@ pub const HOST: HookHost = HookHost {
     // It takes `ask` for a fault, and runs the command.
     takes_ask: false,
     names_its_shell: false,
+    read_writings: super::writings::read,
     read_session: |call, _| super::turn::session(call),
     read_turn: |call, _| super::turn::read(call),
     continuation: |_, _, instruction| json!({"decision": "block", "reason": instruction}),

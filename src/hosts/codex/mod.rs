@@ -10,6 +10,7 @@ mod original;
 mod plugin;
 mod tables;
 mod turn;
+mod writings;
 
 use super::cc_switch;
 use super::prelude::*;
