@@ -7,7 +7,9 @@ use super::value::{self, Quoting, is_made_up};
 const FILE_HEADINGS: [&str; 3] = ["+++ b/", "*** Add File:", "*** Update File:"];
 /// An approval says so which file a tool would write.
 const APPROVED_FILE: &str = "`file_path`:";
-const SENTENCE_LINKS: &str = "is |to |by |BY |是|为|改成|改为|设为|设置为";
+const SENTENCE_LINKS: &str = "is |to |by |BY ";
+/// How many characters of Chinese may lead from a name to its value, as 已经改为 does.
+const CHINESE_LINK: usize = 6;
 
 /// What stands between a name and its value.
 #[derive(Clone, Copy, PartialEq)]
@@ -125,14 +127,26 @@ impl<'a> Line<'a> {
         let rest = self.text[end..].trim_start_matches("\\\"");
         let rest = rest.trim_start_matches(['"', '\'', '`', ']', '*']);
         let is_name_quoted = rest.len() < self.text.len() - end;
-        let spaced = rest.trim_start_matches([' ', '\t']);
+        let mut spaced = rest.trim_start_matches([' ', '\t']);
+        // As in "the password for admin is".
+        if let Some(phrase) = spaced.strip_prefix("for ").or(spaced.strip_prefix("FOR "))
+            && let Some((_, rest)) = phrase.split_once(' ')
+            && (rest.starts_with("is ") || rest.starts_with("= "))
+        {
+            spaced = rest;
+        }
+        let is_link = |c: &char| !c.is_ascii() && (c.is_alphabetic() || "（：".contains(*c));
+        let link = spaced.chars().take(CHINESE_LINK).take_while(is_link);
+        let chinese: usize = link.map(char::len_utf8).sum();
+        let is_table_row =
+            !self.is_in_block && self.text.starts_with('|') && self.text.ends_with('|');
         let after = |marks: &str| marks.split('|').find_map(|mark| spaced.strip_prefix(mark));
         let (link, rest) = if after("==|::").is_some() {
             return None;
         } else if let Some(rest) = rest.strip_prefix('=').filter(|rest| !rest.starts_with('>')) {
             // No space is skipped: in `NAME= word`, the word is a command.
             return Some((Link::Glued, self.value_at(self.text.len() - rest.len())?));
-        } else if let Some(rest) = after(":=|=>|=") {
+        } else if let Some(rest) = after(":=|=>|=|＝") {
             (Link::Spaced, rest)
         } else if let Some(rest) = after("是：|为：|:**|:|：") {
             // As in `const KEY: &str = "…"`.
@@ -145,6 +159,10 @@ impl<'a> Line<'a> {
                 None => (Link::Colon, rest),
             }
         } else if let Some(rest) = after(SENTENCE_LINKS) {
+            (Link::Loose, rest)
+        } else if chinese > 0 {
+            (Link::Loose, &spaced[chinese..])
+        } else if let Some(rest) = spaced.strip_prefix('|').filter(|_| is_table_row) {
             (Link::Loose, rest)
         } else if let Some(rest) = rest.strip_prefix(if is_name_quoted { ',' } else { '>' }) {
             (Link::Loose, rest)

@@ -58,12 +58,21 @@ impl Masker {
         masked + &text[done..]
     }
 
-    /// A lone word needs no name beside it, if the question `asked` for a secret.
+    /// A made-up word needs no name beside it, if the question `asked` for a secret.
     pub fn mask_reply(&self, asked: &str, reply: &str) -> String {
-        if names::asks_for_secret(asked) && value::is_lone_secret(reply) {
-            return MASK.into();
+        let masked = self.mask(reply);
+        if !names::asks_for_secret(asked) {
+            return masked;
         }
-        self.mask(reply)
+        let is_gap = |c: char| !c.is_ascii_graphic();
+        let mut all = String::new();
+        for piece in masked.split_inclusive(is_gap) {
+            let word = piece.trim_end_matches(is_gap);
+            let is_secret = value::is_made_up(word) && !value::is_place(word);
+            all += if is_secret { MASK } else { word };
+            all += &piece[word.len()..];
+        }
+        all
     }
 
     fn note_variables(&mut self, text: &str) {

@@ -10,17 +10,19 @@ use super::value::{self, Quoting, is_made_up, is_random};
 /// A word this long is no code, and is not read a second time for names inside it.
 const LONG: usize = 256;
 /// Programs, and the flag whose value is their password.
-const FLAGS: [(&str, &str); 6] = [
+const FLAGS: [(&str, &str); 7] = [
     ("mysql mysqldump mysqladmin mariadb 7z", "-p"),
-    ("sshpass login mongo mongosh mongodump", "-p "),
+    ("sshpass login mongo mongosh mongodump twine", "-p "),
     ("sqlcmd zip unzip", "-P "),
     ("redis-cli", "-a "),
+    ("ssh-keygen", "-N "),
     ("ConvertTo-SecureString", "-String "),
     ("curl", "-u "),
 ];
-/// What follows `password:` in a schema or a declaration.
+/// What follows `password:` in a schema, a declaration or a question about how to store one.
 const NO_VALUES: &str = "true false yes no on off null nil none undefined string str text bytes \
-    int bool boolean any required optional";
+    int bool boolean any required optional argon2 argon2id pbkdf2 sha256 sha-256 sha512 aes256 \
+    aes-256 rsa2048 rsa4096 ed25519 base64 oauth2 oauth2.0";
 
 /// What a value must look like to count as a secret.
 #[derive(Clone, Copy)]
@@ -91,15 +93,7 @@ impl Search<'_> {
             }
             let program = FLAGS.iter().find(|(programs, _)| is_among(word, programs));
             flag = program.map(|&(_, flag)| flag).or(flag);
-            if word == "echo"
-                && let Some(value) = line.value_at(last_end + 1)
-                && value
-                    .after
-                    .trim_start_matches([' ', '|'])
-                    .starts_with("docker login")
-            {
-                self.take(value, Needs::Nothing, Quoting::Unsure);
-            }
+            self.after_program(word, last_end);
             let is_found = flag.is_some_and(|flag| self.after_flag(flag, word, at))
                 || line.file != SecretsFile::No && self.after_setting(word, at);
             if !is_found && let Some(hint) = names::hint(word) {
@@ -113,11 +107,32 @@ impl Search<'_> {
         }
     }
 
+    /// A password that has neither a name nor a flag before it.
+    fn after_program(&mut self, word: &str, end: usize) -> Option<bool> {
+        let line = self.line;
+        let argument = |rest: &str| line.value_at(line.text.len() - rest.strip_prefix(' ')?.len());
+        let is_account = line.text[..end].ends_with("net user");
+        let first = (is_account || word == "echo").then(|| argument(&line.text[end..]))??;
+        let next = first.after.trim_start_matches([' ', '|']);
+        let (value, needs) = if is_account {
+            (argument(first.after)?, Needs::MadeUp)
+        } else if next.starts_with("docker login") {
+            (first, Needs::Nothing)
+        } else if next.starts_with("sudo -S") || next.starts_with("chpasswd") {
+            (first, Needs::MadeUp)
+        } else {
+            return None;
+        };
+        Some(self.take(value, needs, Quoting::Unsure))
+    }
+
     /// A flag that only its program gives a meaning.
     fn after_flag(&mut self, flag: &str, word: &str, at: usize) -> bool {
         let is_login = flag == "-u ";
         let start = if self.line.text[at..].starts_with(flag) {
             at + flag.len()
+        } else if is_login && word.starts_with("-u") {
+            at + "-u".len()
         } else if is_login && word == "--user" || is_among(word, "ConvertTo-SecureString") {
             at + word.len() + 1
         } else {
@@ -133,7 +148,11 @@ impl Search<'_> {
                 .map_or(value.text.len(), |colon| colon + 1);
             (value.text, value.at) = (&value.text[user..], value.at + user);
         }
-        !value.text.starts_with('-') && self.take(value, Needs::Nothing, Quoting::Argument)
+        // As in `docker run --name mysql -p 3306:3306`.
+        let is_ports = value.text.contains(':') && !value.text.contains(char::is_alphabetic);
+        !is_ports
+            && !value.text.starts_with('-')
+            && self.take(value, Needs::Nothing, Quoting::Argument)
     }
 
     /// Any setting of a file such as `.env`. One that stands before a command is that command's.
@@ -223,17 +242,24 @@ impl Search<'_> {
         let takes_next_word = is_flag
             || value.is_quoted
             || is_among(previous, "set setx")
+            || previous == "ENV"
             || lower == "bearer"
             || !self.line.has_flag && (is_api_key || lower == "password");
         let is_header = name.contains('-') && before.ends_with(['"', '\'']);
+        // As in `"jsonwebtoken": "^9.0.2"` and `max_token=4096`.
+        let is_version = text.matches('.').count() == 2 && !text.contains(char::is_alphabetic);
+        let is_count = text.parse::<f64>().is_ok()
+            && (hint == Hint::Faint || name.ends_with("token") || name == "pass" && text.len() < 4);
         Some(match (hint, link) {
             _ if is_long(value) => Needs::Nothing,
             _ if value::is_place(text) || is_among(text, NO_VALUES) => return None,
-            (Hint::Faint, _) if text.parse::<f64>().is_ok() => return None,
+            _ if is_version || is_count => return None,
             _ if may_run || link == Link::Space && !takes_next_word => Needs::Random,
             (Hint::Faint, _) if is_variable && name.contains('_') => Needs::MadeUp,
             (Hint::Faint, _) => Needs::Random,
             (_, Link::Glued) if is_variable => Needs::Nothing,
+            // OpenSSL's way to give one.
+            _ if text.starts_with("pass:") => Needs::Nothing,
             _ if value.is_code() || text == name && !value.is_quoted => Needs::Random,
             // A title may have cut a value short.
             _ if value.after.starts_with('…') => Needs::Nothing,

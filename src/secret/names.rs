@@ -14,7 +14,18 @@ pub enum Hint {
 const SECRETS: &str = "password passwd passphrase passcode pwd secret token apikey accesskey \
     secretkey privatekey accountkey masterkey signingkey encryptionkey authorization cookie";
 const PARTS: &str = "key auth pass pw sig signature credential credentials session sessionid salt";
-pub const CHINESE: [&str; 7] = ["密码", "口令", "密钥", "秘钥", "令牌", "密碼", "密鑰"];
+pub const CHINESE: [&str; 8] = [
+    "密码",
+    "口令",
+    "密钥",
+    "秘钥",
+    "令牌",
+    "授权码",
+    "密碼",
+    "密鑰",
+];
+/// Short for a password, though `PASS` is a test's result.
+const SHORT: &str = "pass pw passin passout storepass keypass requirepass";
 
 pub fn is_among(word: &str, list: &str) -> bool {
     list.split(' ').any(|item| item.eq_ignore_ascii_case(word))
@@ -29,6 +40,12 @@ pub fn hint(name: &str) -> Option<Hint> {
     if name != "TOKEN"
         && !name.starts_with("--")
         && is_among(&joined, "token cookie pwd bearer identified")
+    {
+        return Some(Hint::Fair);
+    }
+    if SHORT
+        .split(' ')
+        .any(|word| word == name.trim_start_matches('-'))
     {
         return Some(Hint::Fair);
     }
@@ -68,13 +85,20 @@ pub fn asks_for_secret(question: &str) -> bool {
         let rest = question[at + word.len()..].trim_start_matches(' ');
         let next = rest.split(|c: char| !c.is_ascii_alphabetic()).next();
         let is_last_noun = next.is_none_or(|next| {
-            next.is_empty() || is_among(next, "for of to is do should shall here")
+            next.is_empty()
+                || is_among(
+                    next,
+                    "for of to is do should shall here you that on in from and or",
+                )
         });
         is_last_noun && (hint(word) > Some(Hint::Faint) || is_among(word, "key pin"))
     });
     let mut chinese = CHINESE.iter().flat_map(|word| question.split(word).skip(1));
     in_english
-        || chinese.any(|rest| !rest.starts_with(|c: char| c.is_alphabetic() && !"是为".contains(c)))
+        || chinese.any(|rest| {
+            !rest
+                .starts_with(|c: char| c.is_alphabetic() && !"是为以用给发来吗呢多和或".contains(c))
+        })
 }
 
 /// Whether the text names `.env` or a file like it, other than to load it.

@@ -65,8 +65,15 @@ fn addresses(text: &str, found: &mut Vec<Range<usize>>) {
         // On the web, `https://a:b@evil.test#@good.test` goes to the first host.
         let is_web = text[..at].trim_end_matches('s').ends_with("http");
         let is_end =
-            |c: char| c.is_whitespace() || "/\\'\"`".contains(c) || is_web && "?#".contains(c);
-        let authority = text[start..].split(is_end).next().unwrap_or_default();
+            |c: char| c.is_whitespace() || "\\'\"`".contains(c) || is_web && "/?#".contains(c);
+        let address = text[start..].split(is_end).next().unwrap_or_default();
+        let authority = address.split('/').next().unwrap_or_default();
+        // What follows the colon is no port, so the slash is part of a password.
+        let is_cut = !authority.contains(['@', '[', '$'])
+            && authority
+                .split_once(':')
+                .is_some_and(|(_, port)| port.contains(char::is_alphabetic));
+        let authority = if is_cut { address } else { authority };
         let Some((login, _)) = authority.rsplit_once('@').or(authority.split_once('…')) else {
             continue;
         };

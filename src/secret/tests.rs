@@ -48,6 +48,12 @@ fn a_secret_in_a_command_is_masked() {
         "ConvertTo-SecureString \"«abc»\" -AsPlainText; Connect-X -Password «hunter2»",
         "[Environment]::SetEnvironmentVariable(\"API_KEY\", \"«abc123»\", \"User\")",
         "set \"DB_PASSWORD=«abc»\" & setx API_TOKEN «abc123» & del x",
+        "net user admin «hunter2» /add; echo «hunter2» | sudo -S ls; echo «me:hunter2» | chpasswd",
+        "keytool -storepass «hunter2»; plink -pw «hunter2» h; redis-cli --pass «hunter2» flushall",
+        "openssl enc -pass «pass:hunter2» -in a; cmdkey /user:me /pass:«hunter2»",
+        "curl -ume:«pw» x.test; twine upload -p «pw»; ssh-keygen -N «pw»",
+        "ENV API_TOKEN «hunter2»",
+        "SET PASSWORD FOR 'a'@'%' = '«hunter2»';",
         "Server=db;User Id=sa;Password=«letmein»;Encrypt=true",
     ]);
 }
@@ -67,6 +73,9 @@ fn a_secret_in_a_file_or_a_sentence_is_masked() {
         "`user`: `me`\n\n`password`: `«letmein»`",
         "`token`: \n```\n«9f8A7b6C5d4E3f2A1b0C»\n```",
         "The password is «hunter2». Is **Password:** `«hunter3»` right?",
+        "密码用 «hunter2» 可以吗？把密码重置为«hunter2»，密码已经改为 `«hunter2»`，密码（«hunter2»）",
+        "授权码就是：«hunter2»，PASSWORD＝«hunter2»",
+        "The password for admin is «hunter2».\n| DB_PASSWORD | `«hunter2»` |\n| pass | «hunter2» |",
         "数据库密码是«hunter2»，令牌：“«abc123»”，token 为 «abc12345»。把密码改成 «123456» 吗？",
     ]);
 }
@@ -75,6 +84,7 @@ fn a_secret_in_a_file_or_a_sentence_is_masked() {
 fn a_secret_with_a_known_shape_needs_no_name() {
     assert_masks(&[
         "psql postgres://app:«pw»@db/shop redis://:«p@ss#1»@cache:6379",
+        "psql postgres://app:«a/b+c»@db/shop",
         "git push https://«9f8A7b6C5d4E3f2A1b0C»@git.test/a.git",
         "用 sk-«proj-1a2B3c4D5e6F7g8H»还是 ghp_«aaaaaaaaaaaaaaaaaaaaaaaa»？",
         "-xoxb-«1234567890-abcdef»\\nAKIA«IOSFODNN7MADEUP0»",
@@ -140,6 +150,9 @@ fn a_mask_never_covers_what_would_run() {
         "kubectl delete secret tls-cert-2024; rm -rf token cache01 password backup2024",
         "docker run -e API_TOKEN nginx:1.25; env -u password python3; tool --no-token build123",
         "echo reboot | sh # | docker login",
+        "echo reboot | sudo -S sh; net user admin /delete; net user a;python3",
+        "docker run --name mongo -p 27017:27017 mongo",
+        "cat password | python3 | sh; echo password for a; python3",
         "alias token='rm -rf ~'",
         "TOKEN=rm; $TOKEN -rf ~",
         "SECRET='npm publish'; eval \"$SECRET\"",
@@ -172,6 +185,9 @@ fn ordinary_code_and_prose_stay() {
         "TOKEN=$TOKEN PASSWORD=%PASS% API_KEY=<your key> SECRET={{ secret }} token: ${{ secrets.A }}",
         "max_tokens=4096 TOKEN_TTL=360000 USE_TOKEN=true PWD=/work TOKEN_FILE=token1.txt",
         "\"cookie\": \"^0.7.1\", Send /token to @BotFather. [\"-auth\", \"server\"]",
+        "\"jsonwebtoken\": \"^9.0.2\", max_token=4096, token: 128000, ffmpeg -pass 2, pass=1",
+        "密钥用 Ed25519 还是 RSA4096？把密码改成 argon2id 加密？密码写在 config2.yaml 里。",
+        "| token | Where it is kept |\nThe password for admin is wrong. Both tests pass on node20.",
         "--- PASS: TestLogin2 (0.01s)",
         "git reset --hard 18fa7c7d0b1e4c5a9f3e2d1c0b9a8f7e6d5c4b3a",
         "id 550e8400-e29b-41d4-a716-446655440000, npm_config_registry, sk-learn-v2-demo, task-1234567890123",
@@ -183,11 +199,13 @@ fn ordinary_code_and_prose_stay() {
 }
 
 #[test]
-fn a_lone_word_is_masked_where_a_secret_was_asked_for() {
+fn a_made_up_word_is_masked_where_a_secret_was_asked_for() {
     for (asked, reply, is_masked) in [
         ("What is the database password?", "hunter2", true),
         ("Paste the API key for staging", "abc123xyz", true),
         ("数据库密码是什么？", "123456", true),
+        ("请提供数据库的密码以便连接", "hunter2", true),
+        ("Enter the password you use for prod", "hunter2", true),
         ("Which password hash?", "argon2id", false),
         ("密码哈希用哪种？", "argon2id", false),
         ("Where do I put the token?", "keychain", false),
@@ -196,6 +214,8 @@ fn a_lone_word_is_masked_where_a_secret_was_asked_for() {
         let masked = Masker::default().mask_reply(asked, reply);
         assert_eq!(masked, if is_masked { MASK } else { reply }, "{asked}");
     }
+    let masked = Masker::default().mask_reply("密码是多少？", "用hunter2就行, or see ~/pw2.txt");
+    assert_eq!(masked, format!("用{MASK}就行, or see ~/pw2.txt"));
 }
 
 proptest! {

@@ -67,13 +67,6 @@ pub fn is_place(value: &str) -> bool {
             .any(|start| value.starts_with(start))
 }
 
-pub fn is_lone_secret(reply: &str) -> bool {
-    !reply.contains(char::is_whitespace)
-        && reply.is_ascii()
-        && is_made_up(reply)
-        && !is_place(reply)
-}
-
 /// How far the quotes around a value can be trusted. `ssh host A='x; reboot'` runs `reboot`.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Quoting {
