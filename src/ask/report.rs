@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::picture::LeftOut;
 use crate::question::presentation::Remark;
-use crate::question::{Answer, Kind, Outcome, Question, Request, Status, Tool, Via};
+use crate::question::{Answer, Kind, Outcome, Question, Request, Status, Tool, Via, labels};
 use crate::settings::Fallback;
 use crate::wording::{Language, Part};
 
@@ -243,6 +243,12 @@ fn next_step(request: &Request, outcome: &Outcome) -> String {
             statuses.dedup();
             steps.extend(statuses.into_iter().map(advice));
         }
+    }
+    let is_open = |answer: &Answer| {
+        answer.note().is_none() && answer.selected.iter().any(|label| labels::is_other(label))
+    };
+    if answers.iter().any(is_open) {
+        steps.push("But if \"Other\" leaves open what the user wants, ask them for it.");
     }
     steps.join(" ")
 }

@@ -23,3 +23,18 @@ pub fn without_recommendation(label: &str) -> &str {
     });
     rest.filter(|rest| !rest.is_empty()).unwrap_or(label)
 }
+
+/// `Other`, `Other (please specify)` or `其他…`, but not `Other languages`.
+pub fn is_other(label: &str) -> bool {
+    let word = label
+        .split(['(', '（', ':', '：', ',', '，', '.', '…'])
+        .next();
+    let word = word.unwrap_or_default().trim().to_lowercase();
+    ["other", "others", "something else", "其他", "其它"].contains(&word.as_str())
+}
+
+/// An "Other" that asks for the person's own words, and so cannot be an answer by itself.
+pub fn is_custom_reply(label: &str) -> bool {
+    let requests = ["specify", "describe", "explain", "说明", "输入", "填写"];
+    is_other(label) && requests.iter().any(|word| label.contains(word))
+}

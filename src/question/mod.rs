@@ -6,7 +6,7 @@ mod arguments;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
 mod gist;
-mod labels;
+pub mod labels;
 mod masked;
 mod outcome;
 mod pictures;

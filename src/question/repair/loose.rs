@@ -9,6 +9,9 @@ use crate::text::{fenced, one_line, shorten};
 
 /// What has such a name is shown in a code block of that language.
 const CODE: &str = "diff patch sql command code script";
+/// A number whose name ends so is a quantity, which reads the same without a final zero.
+const QUANTITIES: &str =
+    "timeout seconds minutes hours confidence probability score weight price cost amount size";
 
 #[derive(Default)]
 pub struct Remarks {
@@ -95,8 +98,15 @@ impl<'a> Loose<'a> {
         let mut parts = Vec::new();
         for (key, value) in &self.fields {
             let name = format!("`{}{}`", self.prefix, shorten(&one_line(key), 40));
-            values::require_exact(&name, value)?;
             let spelling = spelling(key);
+            let is_quantity = QUANTITIES.split(' ').any(|name| spelling.ends_with(name));
+            let value = &match value {
+                Value::Number(number) if is_quantity && number.is_f64() => {
+                    number.to_string().into()
+                }
+                other => other.clone(),
+            };
+            values::require_exact(&name, value)?;
             let is_among = |names: &str| names.split_whitespace().any(|name| name == spelling);
             if is_among(prose)
                 && let Some(text) = values::prose(value)

@@ -182,7 +182,9 @@ fn images(sent: &mut Loose) -> Option<Vec<String>> {
 }
 
 fn confirmation(sent: &mut Loose) -> Result<Value, String> {
-    if let Some(options) = sent.take(OPTIONS) {
+    if let Some(options) = sent.take(OPTIONS)
+        && !Options::read(Some(options.clone()), sent)?.are_yes_and_no()
+    {
         return Err(format!(
             "ask_confirm has only Yes and No, but options arrived as {}. To offer them, call ask_choice.",
             short_json(&options)
@@ -206,9 +208,10 @@ fn other_question(sent: &mut Loose, called: Option<Tool>) -> Result<(Tool, Value
         sent.take("id");
     }
     let is_password = |kind: &Value| (kind == "password" || kind == "secret").then_some(true);
-    let secret = sent
-        .read("type inputtype format", is_password)
-        .or_else(|| sent.read(SECRET, switch));
+    let mut secret = sent.read("type inputtype format", is_password);
+    while let Some(is_secret) = sent.read(SECRET, switch) {
+        secret = secret.max(Some(is_secret));
+    }
     let (shape, mut repaired) = match called {
         Some(Tool::AskText) | None if !sent.has(OPTIONS) => (Tool::AskText, text_box(sent)),
         _ => with_options(sent, called)?,
@@ -233,11 +236,12 @@ fn with_options(sent: &mut Loose, called: Option<Tool>) -> Result<(Tool, Value),
     // A filler `false` does not turn the tool that was called into another.
     let is_multi =
         sent.read(MULTI, switch).or(kind) == Some(true) || called == Some(Tool::AskMultiSelect);
-    let options = Options::read(sent.take(OPTIONS), sent)?;
+    let mut options = Options::read(sent.take(OPTIONS), sent)?;
+    let custom = sent.read(CUSTOM, switch);
+    let custom = options.take_custom_reply().then_some(true).or(custom);
     let default = sent.read(DEFAULT, |value| options.labels_named(value, is_multi));
     let default = default.unwrap_or_else(|| options.recommended());
-    let mut repaired =
-        json!({"allow_free_text": sent.read(CUSTOM, switch), "multi_select": is_multi});
+    let mut repaired = json!({"allow_free_text": custom, "multi_select": is_multi});
     let shape = if is_multi {
         let whole = |value: &Value| {
             number(value)

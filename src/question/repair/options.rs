@@ -4,8 +4,8 @@ use serde_json::{Map, Value, json};
 
 use super::loose::{Loose, is_filler};
 use super::values::{list, require_exact, switch, text, unpacked};
-use crate::question::labels::without_recommendation;
-use crate::question::{SEPARATORS, limits};
+use crate::question::labels::{is_custom_reply, without_recommendation};
+use crate::question::{SEPARATORS, Verdict, limits};
 
 const LABEL: &str = "label title name text option choice value id key";
 const DESCRIPTION: &str = "description desc details detail explanation hint help subtitle";
@@ -54,6 +54,18 @@ impl Options {
         self.all.len()
     }
 
+    /// Removes "Other (please specify)", for which our own row has a box. True if it was there.
+    pub fn take_custom_reply(&mut self) -> bool {
+        let is_own = |option: &mut Sent| option.bare_label().is_some_and(is_custom_reply);
+        self.all.len() > 1 && self.all.pop_if(is_own).is_some()
+    }
+
+    pub fn are_yes_and_no(&self) -> bool {
+        let verdict = |option: &Sent| Verdict::named(option.bare_label()?);
+        let verdicts: Vec<_> = self.all.iter().map(verdict).collect();
+        verdicts == [Some(Verdict::Yes), Some(Verdict::No)]
+    }
+
     /// The labels that a `default` names, or `None` if any part of it names none.
     pub fn labels_named(&self, default: &Value, is_multi: bool) -> Option<Vec<String>> {
         let named = |item: &Value| self.label_named(&text(item)?);
@@ -96,6 +108,12 @@ impl Options {
 }
 
 impl Sent {
+    /// The label, if the option says nothing else.
+    fn bare_label(&self) -> Option<&str> {
+        let is_bare = self.description.is_none() && self.preview.is_none() && !self.is_recommended;
+        self.label.as_str().filter(|_| is_bare)
+    }
+
     /// `None` for a filler.
     fn read(item: Value, place: &str, owner: &Loose) -> Result<Option<Self>, String> {
         let fields = match unpacked(item.clone()) {

@@ -78,6 +78,21 @@ fn a_sloppy_call_asks_what_the_strict_one_would_with_nothing_to_remark() {
         (AskChoice, batch(plain()), plain()),
         (
             AskChoice,
+            choice(json!({"options": ["npm", "pnpm", "其他（请说明）"], "allow_free_text": false})),
+            plain(),
+        ),
+        (
+            AskMultiSelect,
+            choice(json!({"options": ["npm", "pnpm", "Other (please specify)"], "max": 3})),
+            plain(),
+        ),
+        (
+            AskConfirm,
+            json!({"question": "Go?", "options": ["Yes", {"label": "否"}]}),
+            json!({"question": "Go?"}),
+        ),
+        (
+            AskChoice,
             choice(json!({"allowFreeText": "false"})),
             choice(json!({"allow_free_text": false})),
         ),
@@ -208,6 +223,7 @@ fn a_timeout_is_read_where_its_unit_is_clear() {
             Some("`timeout_ms` was ignored: 300"),
         ),
         ("timeout", json!(6000), None, Some("as text: `timeout`")),
+        ("timeout", json!(0.5), None, Some("as text: `timeout`")),
     ] {
         let understood = read(AskChoice, choice(json!({key: sent})));
         assert_eq!(understood.timeout, milliseconds.map(Duration::from_millis));
@@ -264,11 +280,25 @@ fn a_confirmation_shows_whatever_else_was_sent() {
 }
 
 #[test]
+fn a_quantity_may_be_a_fraction() {
+    let arguments = json!({"question": "Pay?", "total_cost": 19.99, "confidence": 0.9});
+    assert_eq!(
+        read(AskConfirm, arguments)
+            .request
+            .first()
+            .details
+            .as_deref(),
+        Some("`total_cost`: `19.99`\n\n`confidence`: `0.9`")
+    );
+}
+
+#[test]
 fn a_secret_is_asked_for_as_one_however_it_is_marked() {
     for mark in [
         json!({"secret": true}),
         json!({"isSecret": "true"}),
         json!({"type": "password"}),
+        json!({"secret": false, "sensitive": true}),
     ] {
         let mut item = json!({"question": "Key?", "default": "old"});
         item.as_object_mut()
@@ -316,6 +346,7 @@ fn every_option_is_offered_as_it_was_written() {
     let labels = [
         "Others",
         "其他",
+        "Other (Go)",
         "3.10",
         "删除 a、b 两个表",
         "a, b",

@@ -85,6 +85,19 @@ fn a_sloppy_call_is_asked_and_the_result_names_what_was_only_shown() {
 }
 
 #[test]
+fn other_is_an_answer_that_the_model_may_follow_up() {
+    let (_home, mut client) = person_with_forms();
+    let arguments = json!({"question": "Who?", "options": ["Owner", "Other"]});
+    for (label, may_ask) in [("Other", true), ("Owner", false)] {
+        let reply = [json!({"choice": label})];
+        let result = ask(&mut client, "ask_choice", arguments.clone(), &reply);
+        assert_has(&result, json!({"status": "answered", "answer": label}));
+        let next_step = result["next_step"].as_str().unwrap();
+        assert_eq!(next_step.contains("ask them for it"), may_ask);
+    }
+}
+
+#[test]
 fn null_means_absent() {
     let (_home, mut client) = person_with_forms();
     let arguments =
