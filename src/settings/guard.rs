@@ -33,11 +33,11 @@ impl Guard {
             };
             // Without its zeros, UTF-16 shows its ASCII.
             let text = String::from_utf8_lossy(&bytes.unwrap_or_default()).replace('\0', "");
-            let starts = ["guard", "ask"].map(|word| text.find(word));
+            let starts = ["guard", "ask"].map(|word| text.to_ascii_lowercase().find(word));
             let Some(start) = starts.into_iter().flatten().min() else {
                 continue;
             };
-            let is_gap = |sign: char| sign.is_whitespace() || "\"'=,，[]{}\\;|&“”".contains(sign);
+            let is_gap = |sign: char| sign.is_whitespace() || "\"'=,，、[]{}\\;|&“”".contains(sign);
             let words = text[start..].split(is_gap).filter(|word| !word.is_empty());
             self.ask.extend(words.map(String::from));
             may_hold = Some(if text.contains(char::REPLACEMENT_CHARACTER) {
@@ -56,6 +56,7 @@ impl Guard {
 
 /// Whether an unknown key is `guard.ask`, misspelt or under the wrong heading.
 pub(super) fn is_stray_rule(name: &str) -> bool {
+    let name = &name.to_lowercase();
     matches!(name.rsplit('.').next(), Some("ask" | "guard"))
         || strsim::jaro(name, "guard.ask") > 0.9
 }

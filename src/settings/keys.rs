@@ -150,7 +150,10 @@ impl Key {
                     let item = item.as_str().filter(|item| is_prefix(item))?;
                     // As one rule, `"npm publish, git push"` would hold neither.
                     if self.name == "guard.ask" && !item.contains(['"', '\'']) {
-                        let rules = item.split(", ").flat_map(|part| part.split('，'));
+                        let rules = item.split(", ").flat_map(|part| part.split(['，', '、']));
+                        // A rule covers whatever follows it, which Claude Code writes as `:*` or ` *`.
+                        let rules =
+                            rules.map(|rule| rule.trim_end_matches(":*").trim_end_matches(" *"));
                         prefixes.extend(rules.map(str::trim).filter(|rule| !rule.is_empty()));
                     } else {
                         prefixes.push(item);

@@ -24,7 +24,7 @@ fn a_rule_that_cannot_be_read_still_holds_and_its_line_is_named() {
     let rule = "[guard]\nask = ['npm deprecate', './发布.sh']\n";
     let utf_16 = format!("\u{feff}{rule}");
     let utf_16 = utf_16.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let broken: [(Vec<u8>, &str); 8] = [
+    let broken: [(Vec<u8>, &str); 9] = [
         (format!("log = warn\n{rule}").into(), "config.toml:1"),
         (
             [rule.as_bytes(), b"# \xb1\xb8\xd7\xa2"].concat(),
@@ -37,6 +37,10 @@ fn a_rule_that_cannot_be_read_still_holds_and_its_line_is_named() {
             "config.toml:3",
         ),
         (rule.replace("guard", "gaurd").into(), "config.toml:2"),
+        (
+            rule.replace("guard]\nask", "GUARD]\nASK").into(),
+            "config.toml:2",
+        ),
         (rule.replace("ask", "aks").into(), "config.toml:2"),
         (rule.replace("[guard]\n", "").into(), "config.toml:1"),
     ];
@@ -67,7 +71,12 @@ fn a_broken_file_with_no_rule_holds_nothing_more_and_one_that_cannot_be_opened_h
 
 #[test]
 fn rules_that_are_written_by_hand_with_commas_are_each_a_rule() {
-    for rules in ["'npm deprecate, git push'", "['npm deprecate，git push']"] {
+    for rules in [
+        "'npm deprecate, git push'",
+        "['npm deprecate，git push']",
+        "'npm deprecate、git push'",
+        "['npm deprecate:*', 'git push *']",
+    ] {
         let home = in_a_turn(Home::new());
         home.configure(&format!("[guard]\nask = {rules}"));
         for command in ["npm deprecate", "git push", "git -C web push"] {
