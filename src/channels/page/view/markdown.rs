@@ -171,6 +171,17 @@ impl<'a> Filter<'a> {
                 Event::InlineHtml(closer.into()),
             );
         }
+        // A browser would count on from the first number, and show `3.` and `7.` as 3 and 4.
+        if tag == Tag::Item
+            && let Some(marker) = self.source[range.clone()]
+                .trim_start()
+                .split(['.', ')'])
+                .next()
+            && let Ok(number @ 2_u32..) = marker.parse()
+        {
+            let opener = format!(r#"<li value="{number}">"#);
+            return (Event::Html(opener.into()), Event::End(TagEnd::Item));
+        }
         let tag = match tag {
             Tag::Emphasis | Tag::Strong if !is_emphasis(self.source, range.clone()) => {
                 let length = if tag == Tag::Strong { 2 } else { 1 };
@@ -289,6 +300,13 @@ mod tests {
         ] {
             assert_eq!(html(source), format!("<p>{source}</p>\n"));
         }
+    }
+
+    #[test]
+    fn a_list_keeps_its_own_numbers() {
+        let list = html("1. a\n7) b\n9) c");
+        assert!(list.contains("<li>a</li>"), "{list}");
+        assert!(list.contains(r#"<li value="9">c</li>"#), "{list}");
     }
 
     #[test]
