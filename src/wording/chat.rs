@@ -123,6 +123,7 @@ sentences! {
         "Your message is still being received. Try again in a moment.",
         "你的消息还在传送，请稍后再点。";
     not_taken(why) => "That did not reach the agent. {why}", "这条消息没有交给智能体。{why}";
+    yes_takes_button() => "To say yes, tap Yes on the card.", "要确认，请点卡片上的“是”。";
     the_file() => "The file", "文件";
     cause_and_cure(cause, fix) => "The cause: {cause}. {fix}", "原因：{cause}。{fix}";
 

@@ -7,7 +7,7 @@ use super::message::{Message, Passage, Role, with_lines_replaced};
 use super::record::OpenCard;
 use super::state::{CardState, Effect, read_message};
 use crate::ask::board::Progress;
-use crate::question::{Answer, Invalid, Outcome, ReplyDraft, Seen, Status, limits};
+use crate::question::{Answer, Invalid, Outcome, ReplyDraft, Seen, Status, Verdict, limits};
 use crate::wording::{Text, chat as words};
 
 /// Each error says why what the person did changed nothing.
@@ -52,6 +52,13 @@ impl OpenCard {
         let (question, before) = (self.question().clone(), self.state.clone());
         let (style, words) = (chat.style(), passage.words());
         let effect = if pictures.is_empty() {
+            // As a custom reply, it would only make the agent ask again.
+            if question.is_confirmation()
+                && Verdict::named(&words) == Some(Verdict::Yes)
+                && question.confirm_word() != Some(&words)
+            {
+                return Err(words::yes_takes_button());
+            }
             let heard = self.state.hear(&question, style, &words);
             heard.map_err(|invalid| invalid.explain())?
         } else {

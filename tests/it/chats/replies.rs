@@ -15,7 +15,10 @@ fn a_typed_yes_is_not_a_yes(platform: Platform) {
     let mut scene = Scene::new(platform);
     let (call, _) = scene.ask("ask_confirm", json!({"question": "Deploy?"}));
     scene.fake.deliver(&scene.fake.text("Yes", None));
+    scene.fake.expect_remark("tap Yes");
+    scene.fake.deliver(&scene.fake.text("Yes, do", None));
     let result = scene.client.result(call);
+    assert_eq!(result["free_text"], "Yes, do");
     assert_eq!(result["status"], "discussion");
     assert_eq!(result["confirmed"], Value::Null);
 }
