@@ -26,12 +26,18 @@ impl Verdict {
 
 impl Question {
     /// The rows that all of `typed` names. Anything more is a sentence, however it starts.
-    /// A confirmation's word names Yes, alone or after a key for Yes.
+    /// A confirmation's word names Yes, alone or after a key for Yes. So does the word in the wrong
+    /// case or width, which `check` then refuses, so that the person can try again.
     pub fn read(&self, typed: &str) -> Result<ReplyDraft, Invalid> {
         let rows = self.keyed_rows();
         let mut draft = ReplyDraft::default();
         if let Some(word) = self.confirm_word()
             && let Some(yes) = self.option_saying(Verdict::Yes).map(Row::Option)
+            && let word = if fold(typed) == fold(word) {
+                typed.trim()
+            } else {
+                word
+            }
             && let Some(before) = typed.trim().strip_suffix(word)
             && Verdict::named(typed) != Some(Verdict::No)
             && (before.is_empty()

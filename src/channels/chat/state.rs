@@ -92,12 +92,9 @@ impl CardState {
         style: &ChatStyle,
         words: &str,
     ) -> Result<Effect, Invalid> {
-        let has_word = question
-            .read(words)
-            .is_ok_and(|named| !named.word.is_empty());
-        let is_meant = |word: &&str| has_word || word.eq_ignore_ascii_case(words.trim());
-        match question.confirm_word().filter(is_meant) {
-            Some(word) if !has_word => return Err(Invalid::WrongWord(word.into())),
+        let typed = question.read(words).unwrap_or_default().word;
+        match question.confirm_word().filter(|_| !typed.is_empty()) {
+            Some(word) if word != typed => return Err(Invalid::WrongWord(word.into())),
             Some(word) => self.filled.get_or_insert_default().word = word.into(),
             None if !style.has_boxes() && self.is_noting(question) => self.add_to_note(words),
             None => return Ok(self.reply(question, style, read_message(question, words))),

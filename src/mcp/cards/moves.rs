@@ -227,7 +227,16 @@ impl Flow {
                 self.next_question()
             }
             // What stands there instead of the word is likely an objection, which the model must hear.
-            Err(invalid @ Invalid::WrongWord(_)) => self.refuse(invalid.explain(), content),
+            Err(invalid @ Invalid::WrongWord(_))
+                if self
+                    .question()
+                    .read(&draft.word)
+                    .unwrap_or_default()
+                    .word
+                    .is_empty() =>
+            {
+                self.refuse(invalid.explain(), content)
+            }
             Err(invalid) => self.refuse_typed(&invalid, content),
         }
     }

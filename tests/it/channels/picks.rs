@@ -351,3 +351,41 @@ fn a_row_has_one_number_wherever_it_is_printed() {
         client.result(call);
     }
 }
+
+#[test]
+fn the_word_in_the_wrong_case_or_width_gets_another_try() {
+    let arguments = json!({"question": "Drop it?", "confirm_word": "DROP"});
+    let home = home("");
+    let mut client = host_with_cards(&home, TERMINAL_HOSTS[0]);
+    let case = Case {
+        tool: "ask_confirm",
+        arguments: arguments.clone(),
+        lines: vec!["drop", "ＤＲＯＰ", "DROP"],
+        expected: json!({"confirmed": true, "free_text": null}),
+    };
+    case.check(
+        "a card",
+        &answer_on_cards(&mut client, TERMINAL_HOSTS[0], &case),
+    );
+
+    let (inbox, mut client) = (live::inbox(&home), host_without_cards(&home));
+    let call = client.call("ask_confirm", arguments);
+    live::ready(&inbox, "Drop it?");
+    inbox.press(&format!("drop{ENTER}{ENTER}\x15DROP{ENTER}"));
+    case.check("the inbox", &client.result(call));
+}
+
+#[test]
+#[ignore = "needs Chromium and Node; run scripts/test"]
+fn the_page_gives_the_word_another_try_too() {
+    let home = home_with_page();
+    let (mut client, mut page) = (host_without_cards(&home), Chromium::start(&home));
+    let arguments = json!({"question": "Drop it?", "confirm_word": "DROP"});
+    let call = client.call("ask_confirm", arguments);
+    page.open(&Tab::printed_by(&client, 0));
+    page.type_text("drop")
+        .press("Enter")
+        .step(json!(["see", ".problem"]));
+    page.press("Control+a").type_text("DROP").press("Enter");
+    assert_eq!(client.result(call)["confirmed"], true);
+}

@@ -13,7 +13,8 @@ export function readTyped(text, rows, separators) {
   const gap = `[\\s${separators}]`;
   const only = rowNamed(rows, text);
   const yes = rows.find((row) => row.dataset.word);
-  const word = yes?.dataset.word;
+  const wanted = yes?.dataset.word;
+  const word = wanted && fold(text) === fold(wanted) ? text.trim() : wanted;
   if (yes && word && text.trim().endsWith(word) && (only?.dataset.says !== "no" || /\d/.test(fold(text)))) {
     const before = text.trim().slice(0, -word.length);
     if (!before || rowNamed(rows, before.replace(new RegExp(`${gap}+$`), "")) === yes) return { rows: [yes], word };
