@@ -50,6 +50,14 @@ impl Error {
         })
     }
 
+    /// The platform's code for a refusal.
+    pub fn code(&self) -> Option<i64> {
+        match self {
+            Self::Refused { code, .. } => Some(*code),
+            _ => None,
+        }
+    }
+
     pub fn reason(&self) -> Reason {
         match self {
             Self::Unreachable(_) => Reason::Busy,

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use futures_util::future::BoxFuture;
+use async_trait::async_trait;
 use serde_json::Value;
 
 use super::button::Button;
@@ -12,9 +12,8 @@ use super::message::{Message, Position};
 use crate::picture::Picture;
 use crate::question::ReplyDraft;
 
-pub type Attempt<'a, T> = BoxFuture<'a, Result<T, Error>>;
-
 /// One bot's account. Cards are in the platform's own JSON.
+#[async_trait]
 pub trait Platform: Send + Sync {
     /// The bot's public id.
     fn app_id(&self) -> &str;
@@ -40,44 +39,45 @@ pub trait Platform: Send + Sync {
     }
 
     /// Proves the credentials, and returns the bot's name. It sends no message and takes no event.
-    fn check(&self) -> Attempt<'_, String>;
+    async fn check(&self) -> Result<String, Error>;
 
     /// One attempt. The new message quotes `about`.
-    fn send<'a>(
-        &'a self,
-        receiver: &'a str,
-        what: Outgoing<'a>,
-        about: Option<&'a Message>,
-        key: &'a str,
-    ) -> Attempt<'a, Sent>;
+    async fn send(
+        &self,
+        receiver: &str,
+        what: Outgoing<'_>,
+        about: Option<&Message>,
+        key: &str,
+    ) -> Result<Sent, Error>;
 
     /// One attempt.
-    fn replace_card<'a>(&'a self, message_id: &'a str, card: &'a Value) -> Attempt<'a, ()>;
+    async fn replace_card(&self, message_id: &str, card: &Value) -> Result<(), Error>;
 
     /// One attempt. Returns the key by which a card shows it, or else sends it with the caption.
-    fn show_picture<'a>(
-        &'a self,
-        receiver: &'a str,
-        picture: &'a Picture,
-        caption: &'a str,
-    ) -> Attempt<'a, Option<String>>;
+    async fn show_picture(
+        &self,
+        receiver: &str,
+        picture: &Picture,
+        caption: &str,
+    ) -> Result<Option<String>, Error>;
 
     /// One attempt, for one of `Message::pictures`.
-    fn fetch_picture<'a>(&'a self, picture: &'a str) -> Attempt<'a, Vec<u8>>;
+    async fn fetch_picture(&self, picture: &str) -> Result<Vec<u8>, Error>;
 
-    fn connect(&self) -> Attempt<'_, Box<dyn Connection>>;
+    async fn connect(&self) -> Result<Box<dyn Connection>, Error>;
 }
 
 /// The way by which taps and messages arrive.
+#[async_trait]
 pub trait Connection: Send {
     /// `None` for an event of no interest. Cancelling it loses no event.
-    fn next(&mut self) -> Attempt<'_, Option<Event>>;
+    async fn next(&mut self) -> Result<Option<Event>, Error>;
 
     /// Follows each `next`.
-    fn acknowledge(&mut self, response: Option<TapResponse>) -> Attempt<'_, ()>;
+    async fn acknowledge(&mut self, response: Option<TapResponse>) -> Result<(), Error>;
 
     /// Says goodbye, and returns the events that crossed it on the way.
-    fn close(&mut self, limit: Duration) -> BoxFuture<'_, Vec<Event>>;
+    async fn close(&mut self, limit: Duration) -> Vec<Event>;
 
     /// Whether the server has said anything at all.
     fn has_spoken(&self) -> bool;

@@ -5,6 +5,7 @@ pub(super) mod wire;
 
 use std::sync::Arc;
 
+use async_trait::async_trait;
 use futures_util::FutureExt;
 use serde_json::{Value, json};
 
@@ -15,7 +16,7 @@ use super::card::ChatStyle;
 use super::channel::{Account, Chat, ChatWords, Codes};
 use super::error::{Error, retry};
 use super::message::Message;
-use super::platform::{Attempt, Connection, Outgoing, Platform, Sent};
+use super::platform::{Connection, Outgoing, Platform, Sent};
 use crate::error::Failure;
 use crate::picture::Picture;
 use crate::wording::feishu as words;
@@ -50,6 +51,7 @@ pub static FEISHU: Chat = Chat {
     explain,
 };
 
+#[async_trait]
 impl Platform for Api {
     fn app_id(&self) -> &str {
         &self.app.id
@@ -71,17 +73,28 @@ impl Platform for Api {
         true
     }
 
-    fn check(&self) -> Attempt<'_, String> {
-        check(self).boxed()
+    async fn check(&self) -> Result<String, Error> {
+        self.sign_in().await?;
+        retry(|| self.endpoint()).await?;
+        let bot = match self.bot().await {
+            Err(error) if is_missing_bot(&error) => return Err(error),
+            // Cards do not need this call, so no other failure counts against the app.
+            reply => reply.unwrap_or_default(),
+        };
+        if let Some(status) = bot["activate_status"].as_i64().filter(|it| *it != ENABLED) {
+            let message = words::not_enabled(status);
+            return Err(Failure::new("feishu_refused", message, words::publish()).into());
+        }
+        Ok(bot["app_name"].as_str().unwrap_or(&self.app.id).to_owned())
     }
 
-    fn send<'a>(
-        &'a self,
-        receiver: &'a str,
-        what: Outgoing<'a>,
-        about: Option<&'a Message>,
-        key: &'a str,
-    ) -> Attempt<'a, Sent> {
+    async fn send(
+        &self,
+        receiver: &str,
+        what: Outgoing<'_>,
+        about: Option<&Message>,
+        key: &str,
+    ) -> Result<Sent, Error> {
         let message = match what {
             Outgoing::Card(card) => ("interactive", card.to_string()),
             // A text is markup here, so nothing in it may look like a tag.
@@ -90,42 +103,27 @@ impl Platform for Api {
             }
         };
         let quoted = about.map(|about| about.message_id.as_str());
-        self.send_message(receiver, message, quoted, key).boxed()
+        self.send_message(receiver, message, quoted, key).await
     }
 
-    fn replace_card<'a>(&'a self, message_id: &'a str, card: &'a Value) -> Attempt<'a, ()> {
-        self.patch_message(message_id, card).boxed()
+    async fn replace_card(&self, message_id: &str, card: &Value) -> Result<(), Error> {
+        self.patch_message(message_id, card).await
     }
 
-    fn show_picture<'a>(
-        &'a self,
-        _receiver: &'a str,
-        picture: &'a Picture,
-        _caption: &'a str,
-    ) -> Attempt<'a, Option<String>> {
-        async { self.upload_image(picture).await.map(Some) }.boxed()
+    async fn show_picture(
+        &self,
+        _receiver: &str,
+        picture: &Picture,
+        _caption: &str,
+    ) -> Result<Option<String>, Error> {
+        self.upload_image(picture).await.map(Some)
     }
 
-    fn fetch_picture<'a>(&'a self, picture: &'a str) -> Attempt<'a, Vec<u8>> {
-        self.download_image(picture).boxed()
+    async fn fetch_picture(&self, picture: &str) -> Result<Vec<u8>, Error> {
+        self.download_image(picture).await
     }
 
-    fn connect(&self) -> Attempt<'_, Box<dyn Connection>> {
-        async { Ok(Box::new(Socket::open(self).await?) as _) }.boxed()
+    async fn connect(&self) -> Result<Box<dyn Connection>, Error> {
+        Ok(Box::new(Socket::open(self).await?))
     }
-}
-
-async fn check(api: &Api) -> Result<String, Error> {
-    api.sign_in().await?;
-    retry(|| api.endpoint()).await?;
-    let bot = match api.bot().await {
-        Err(error) if is_missing_bot(&error) => return Err(error),
-        // Cards do not need this call, so no other failure counts against the app.
-        reply => reply.unwrap_or_default(),
-    };
-    if let Some(status) = bot["activate_status"].as_i64().filter(|it| *it != ENABLED) {
-        let message = words::not_enabled(status);
-        return Err(Failure::new("feishu_refused", message, words::publish()).into());
-    }
-    Ok(bot["app_name"].as_str().unwrap_or(&api.app.id).to_owned())
 }

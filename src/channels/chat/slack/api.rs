@@ -6,15 +6,12 @@ use std::sync::{Arc, Mutex};
 use serde_json::{Value, json};
 use url::{Position, Url};
 
+use super::card;
 use super::error::{self, refused};
-use super::{card, envelope};
 use crate::channels::chat::error::Error;
-use crate::channels::chat::message::Message;
 use crate::channels::chat::net::http::{Call, Http, TRANSFER_TIMEOUT, masked};
 use crate::channels::chat::net::socket;
-use crate::channels::chat::platform::Sent;
 use crate::env::Env;
-use crate::picture::Picture;
 use crate::process::lock;
 use crate::settings::Secret;
 use crate::wording::{chat as words, slack};
@@ -55,45 +52,10 @@ impl Api {
         })
     }
 
-    pub async fn bot_name(&self) -> Result<String, Error> {
-        let bot = self.form("auth.test", &[]).await?;
-        Ok(bot["user"].as_str().unwrap_or(&self.app_id).to_owned())
-    }
-
     /// Good for one connection.
     pub async fn socket_address(&self) -> Result<Url, Error> {
         let call = Call::form("/api/apps.connections.open", &[]);
         socket::address(&self.exchange(call, &self.app_token).await?["url"])
-    }
-
-    pub async fn post_message(
-        &self,
-        receiver: &str,
-        mut message: Value,
-        about: Option<&Message>,
-    ) -> Result<Sent, Error> {
-        let channel = self.channel(receiver).await?;
-        message["channel"] = channel.as_str().into();
-        if let Some(about) = about {
-            // A thread hangs from its first message, and is folded away unless it is broadcast.
-            let first = about.quoted.last().unwrap_or(&about.message_id);
-            message["thread_ts"] = first.rsplit(':').next().into();
-            message["reply_broadcast"] = true.into();
-        }
-        let sent = self.json("chat.postMessage", &message).await?;
-        let stamp = sent["ts"].as_str().unwrap_or_default();
-        let position = envelope::position(stamp);
-        Ok(Sent {
-            message_id: envelope::message_id(&channel, stamp),
-            position: position.ok_or_else(|| Error::unreachable(words::no_message_id()))?,
-        })
-    }
-
-    pub async fn update_message(&self, message_id: &str, card: &Value) -> Result<(), Error> {
-        let (channel, stamp) = message_id.split_once(':').unwrap_or_default();
-        let (text, blocks) = (&card["text"], &card["blocks"]);
-        let body = json!({"channel": channel, "ts": stamp, "text": text, "blocks": blocks, "parse": "none"});
-        self.json("chat.update", &body).await.map(drop)
     }
 
     /// A message that only this person sees, until they close the app.
@@ -102,39 +64,7 @@ impl Api {
         self.json("chat.postEphemeral", &body).await.map(drop)
     }
 
-    pub async fn upload(
-        &self,
-        receiver: &str,
-        picture: &Picture,
-        title: &str,
-    ) -> Result<(), Error> {
-        let (channel, format) = (self.channel(receiver).await?, picture.format());
-        let (name, length) = (
-            format!("picture.{}", format.extension()),
-            picture.bytes().len(),
-        );
-        let fields = [("filename", name.as_str()), ("length", &length.to_string())];
-        let place = self.form("files.getUploadURLExternal", &fields).await?;
-        let (Some(address), Some(id)) = (place["upload_url"].as_str(), place["file_id"].as_str())
-        else {
-            return Err(Error::unreachable(words::no_file()));
-        };
-        let bytes = picture.bytes().to_vec();
-        (self.transfer(address, |path| Call::post(path, format.media_type(), bytes))).await?;
-        let files = json!([{"id": id, "title": card::label(title)}]).to_string();
-        let fields = [("files", files.as_str()), ("channel_id", &channel)];
-        self.form("files.completeUploadExternal", &fields)
-            .await
-            .map(drop)
-    }
-
-    pub async fn download(&self, address: &str) -> Result<Vec<u8>, Error> {
-        let token = self.bot_token.expose();
-        self.transfer(address, |path| Call::get(path).bearer(token))
-            .await
-    }
-
-    async fn transfer(
+    pub(super) async fn transfer(
         &self,
         address: &str,
         call: impl FnOnce(&str) -> Call,
@@ -154,7 +84,7 @@ impl Api {
         }
     }
 
-    async fn channel(&self, receiver: &str) -> Result<String, Error> {
+    pub(super) async fn channel(&self, receiver: &str) -> Result<String, Error> {
         if let Some(channel) = lock(&self.channels).get(receiver) {
             return Ok(channel.clone());
         }
@@ -167,12 +97,12 @@ impl Api {
         Ok(channel.to_owned())
     }
 
-    async fn form(&self, method: &str, fields: &[(&str, &str)]) -> Result<Value, Error> {
+    pub(super) async fn form(&self, method: &str, fields: &[(&str, &str)]) -> Result<Value, Error> {
         let call = Call::form(format!("/api/{method}"), fields);
         self.exchange(call, &self.bot_token).await
     }
 
-    async fn json(&self, method: &str, body: &Value) -> Result<Value, Error> {
+    pub(super) async fn json(&self, method: &str, body: &Value) -> Result<Value, Error> {
         let call = Call::json(format!("/api/{method}"), body);
         self.exchange(call, &self.bot_token).await
     }

@@ -8,6 +8,7 @@ mod socket;
 
 use std::sync::Arc;
 
+use async_trait::async_trait;
 use futures_util::FutureExt;
 use serde_json::{Value, json};
 
@@ -17,11 +18,12 @@ pub use error::explain;
 
 use super::card::ChatStyle;
 use super::channel::{Account, Chat, ChatWords, Codes};
-use super::error::retry;
+use super::error::{Error, retry};
 use super::message::Message;
-use super::platform::{Attempt, Connection, Outgoing, Platform, Sent};
+use super::net::http::Call;
+use super::platform::{Connection, Outgoing, Platform, Sent};
 use crate::picture::Picture;
-use crate::wording::slack as words;
+use crate::wording::{chat, slack as words};
 
 pub static SLACK: Chat = Chat {
     id: "slack",
@@ -79,6 +81,7 @@ pub fn manifest_link() -> String {
     format!("https://api.slack.com/apps?new_app=1&manifest_json={manifest}")
 }
 
+#[async_trait]
 impl Platform for Api {
     fn app_id(&self) -> &str {
         &self.app_id
@@ -101,46 +104,80 @@ impl Platform for Api {
         Some(3)
     }
 
-    fn check(&self) -> Attempt<'_, String> {
-        async {
-            let name = retry(|| self.bot_name()).await?;
-            retry(|| self.socket_address()).await.map(|_| name)
-        }
-        .boxed()
+    async fn check(&self) -> Result<String, Error> {
+        let bot = retry(|| self.form("auth.test", &[])).await?;
+        retry(|| self.socket_address()).await?;
+        Ok(bot["user"].as_str().unwrap_or(&self.app_id).to_owned())
     }
 
-    fn send<'a>(
-        &'a self,
-        receiver: &'a str,
-        what: Outgoing<'a>,
-        about: Option<&'a Message>,
-        _: &'a str,
-    ) -> Attempt<'a, Sent> {
-        let message = match what {
+    async fn send(
+        &self,
+        receiver: &str,
+        what: Outgoing<'_>,
+        about: Option<&Message>,
+        _: &str,
+    ) -> Result<Sent, Error> {
+        let mut message = match what {
             Outgoing::Card(card) => card.clone(),
             Outgoing::Remark(words) => card::plain_message(words),
         };
-        self.post_message(receiver, message, about).boxed()
+        let channel = self.channel(receiver).await?;
+        message["channel"] = channel.as_str().into();
+        if let Some(about) = about {
+            // A thread hangs from its first message, and is folded away unless it is broadcast.
+            let first = about.quoted.last().unwrap_or(&about.message_id);
+            message["thread_ts"] = first.rsplit(':').next().into();
+            message["reply_broadcast"] = true.into();
+        }
+        let sent = self.json("chat.postMessage", &message).await?;
+        let stamp = sent["ts"].as_str().unwrap_or_default();
+        let position = envelope::position(stamp);
+        Ok(Sent {
+            message_id: envelope::message_id(&channel, stamp),
+            position: position.ok_or_else(|| Error::unreachable(chat::no_message_id()))?,
+        })
     }
 
-    fn replace_card<'a>(&'a self, message_id: &'a str, card: &'a Value) -> Attempt<'a, ()> {
-        self.update_message(message_id, card).boxed()
+    async fn replace_card(&self, message_id: &str, card: &Value) -> Result<(), Error> {
+        let (channel, stamp) = message_id.split_once(':').unwrap_or_default();
+        let (text, blocks) = (&card["text"], &card["blocks"]);
+        let body = json!({"channel": channel, "ts": stamp, "text": text, "blocks": blocks, "parse": "none"});
+        self.json("chat.update", &body).await.map(drop)
     }
 
-    fn show_picture<'a>(
-        &'a self,
-        receiver: &'a str,
-        picture: &'a Picture,
-        caption: &'a str,
-    ) -> Attempt<'a, Option<String>> {
-        async { self.upload(receiver, picture, caption).await.map(|()| None) }.boxed()
+    async fn show_picture(
+        &self,
+        receiver: &str,
+        picture: &Picture,
+        caption: &str,
+    ) -> Result<Option<String>, Error> {
+        let (channel, format) = (self.channel(receiver).await?, picture.format());
+        let (name, length) = (
+            format!("picture.{}", format.extension()),
+            picture.bytes().len(),
+        );
+        let fields = [("filename", name.as_str()), ("length", &length.to_string())];
+        let place = self.form("files.getUploadURLExternal", &fields).await?;
+        let (Some(address), Some(id)) = (place["upload_url"].as_str(), place["file_id"].as_str())
+        else {
+            return Err(Error::unreachable(chat::no_file()));
+        };
+        let bytes = picture.bytes().to_vec();
+        let post = |path: &str| Call::post(path, format.media_type(), bytes);
+        self.transfer(address, post).await?;
+        let files = json!([{"id": id, "title": card::label(caption)}]).to_string();
+        let fields = [("files", files.as_str()), ("channel_id", &channel)];
+        self.form("files.completeUploadExternal", &fields).await?;
+        Ok(None)
     }
 
-    fn fetch_picture<'a>(&'a self, picture: &'a str) -> Attempt<'a, Vec<u8>> {
-        self.download(picture).boxed()
+    async fn fetch_picture(&self, address: &str) -> Result<Vec<u8>, Error> {
+        let token = self.bot_token.expose();
+        self.transfer(address, |path| Call::get(path).bearer(token))
+            .await
     }
 
-    fn connect(&self) -> Attempt<'_, Box<dyn Connection>> {
-        async { Ok(Box::new(socket::Socket::open(self).await?) as _) }.boxed()
+    async fn connect(&self) -> Result<Box<dyn Connection>, Error> {
+        Ok(Box::new(socket::Socket::open(self).await?))
     }
 }

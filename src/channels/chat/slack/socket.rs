@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 use std::time::{Duration, SystemTime};
 
-use futures_util::future::BoxFuture;
-use futures_util::{FutureExt, StreamExt};
+use async_trait::async_trait;
+use futures_util::StreamExt;
 use serde_json::{Value, json};
 use tokio::time::timeout;
 use tokio_tungstenite::tungstenite::Message;
@@ -15,7 +15,7 @@ use crate::channels::chat::error::Error;
 use crate::channels::chat::net::heartbeat::{Beat, Heartbeat, TICK};
 use crate::channels::chat::net::http::TIMEOUT;
 use crate::channels::chat::net::socket::{self, Stream};
-use crate::channels::chat::platform::{Attempt, Connection, Event, TapResponse, Tone};
+use crate::channels::chat::platform::{Connection, Event, TapResponse, Tone};
 use crate::wording::chat as words;
 
 const MOST_BYTES: usize = 4 << 20;
@@ -32,14 +32,15 @@ pub struct Socket {
     has_spoken: bool,
 }
 
+#[async_trait]
 impl Connection for Socket {
-    fn next(&mut self) -> Attempt<'_, Option<Event>> {
-        self.receive().boxed()
+    async fn next(&mut self) -> Result<Option<Event>, Error> {
+        self.receive().await
     }
 
-    fn acknowledge(&mut self, response: Option<TapResponse>) -> Attempt<'_, ()> {
+    async fn acknowledge(&mut self, response: Option<TapResponse>) -> Result<(), Error> {
         let Some(envelope) = self.envelopes.pop_front() else {
-            return async { Ok(()) }.boxed();
+            return Ok(());
         };
         // Slack has no toasts. Success needs none, as the card shows it.
         if let Some((Tone::Info | Tone::Error, words)) = response.and_then(|it| it.toast) {
@@ -50,15 +51,12 @@ impl Connection for Socket {
             ));
         }
         let receipt = json!({"envelope_id": envelope["envelope_id"]}).to_string();
-        socket::send(&mut self.stream, Message::text(receipt)).boxed()
+        socket::send(&mut self.stream, Message::text(receipt)).await
     }
 
-    fn close(&mut self, limit: Duration) -> BoxFuture<'_, Vec<Event>> {
-        async move {
-            drain(&mut self.stream, &mut self.envelopes, limit).await;
-            self.envelopes.iter().filter_map(envelope::parse).collect()
-        }
-        .boxed()
+    async fn close(&mut self, limit: Duration) -> Vec<Event> {
+        drain(&mut self.stream, &mut self.envelopes, limit).await;
+        self.envelopes.iter().filter_map(envelope::parse).collect()
     }
 
     fn has_spoken(&self) -> bool {

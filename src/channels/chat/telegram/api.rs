@@ -5,13 +5,9 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::error::{self, refused};
-use super::update;
-use crate::channels::chat::error::{Error, Reason};
-use crate::channels::chat::message::Message;
+use crate::channels::chat::error::Error;
 use crate::channels::chat::net::http::{Call, Http, Response, TIMEOUT, TRANSFER_TIMEOUT, masked};
-use crate::channels::chat::platform::Sent;
 use crate::env::Env;
-use crate::picture::Picture;
 use crate::settings::Secret;
 use crate::wording::chat as words;
 
@@ -40,11 +36,6 @@ impl Api {
         })
     }
 
-    pub async fn username(&self) -> Result<String, Error> {
-        let bot = self.call("getMe", json!({})).await?;
-        Ok(bot["username"].as_str().unwrap_or(&self.bot_id).to_owned())
-    }
-
     /// Unlike a poll, this disturbs no other process.
     pub async fn require_no_webhook(&self) -> Result<(), Error> {
         let webhook = self.call("getWebhookInfo", json!({})).await?;
@@ -71,62 +62,6 @@ impl Api {
         self.call("answerCallbackQuery", body).await.map(drop)
     }
 
-    pub async fn send_message(
-        &self,
-        receiver: &str,
-        mut message: Value,
-        about: Option<&Message>,
-    ) -> Result<Sent, Error> {
-        message["chat_id"] = receiver.into();
-        if let Some(about) = about {
-            message["reply_parameters"] =
-                json!({"message_id": about.position, "allow_sending_without_reply": true});
-        }
-        let sent = self.call("sendMessage", message).await?;
-        let (message_id, position) = update::message_id(&sent)
-            .zip(update::position(&sent))
-            .ok_or_else(|| Error::unreachable(words::no_message_id()))?;
-        Ok(Sent {
-            message_id,
-            position,
-        })
-    }
-
-    pub async fn edit_message(&self, message_id: &str, mut message: Value) -> Result<(), Error> {
-        let (chat, number) = message_id.split_once(':').unwrap_or_default();
-        message["chat_id"] = chat.into();
-        message["message_id"] = number.parse::<i64>().unwrap_or_default().into();
-        match self.call("editMessageText", message).await {
-            Err(error) if !error::is_unchanged(&error) => Err(error),
-            _ => Ok(()),
-        }
-    }
-
-    /// As a file if it is refused as a photo, which a very long screenshot is.
-    pub async fn send_photo(
-        &self,
-        receiver: &str,
-        picture: &Picture,
-        caption: &str,
-    ) -> Result<(), Error> {
-        // The card that follows rings.
-        let fields = [
-            ("chat_id", receiver),
-            ("caption", caption),
-            ("disable_notification", "true"),
-        ];
-        let send = async |method, field| {
-            let call = Call::upload(self.path(method), &fields, field, picture)?;
-            self.exchange(call).await.map(drop)
-        };
-        match send("sendPhoto", "photo").await {
-            Err(error) if error.reason() == Reason::Content => {
-                send("sendDocument", "document").await
-            }
-            other => other,
-        }
-    }
-
     pub async fn download(&self, file_id: &str) -> Result<Vec<u8>, Error> {
         let file = self.call("getFile", json!({"file_id": file_id})).await?;
         let path = file["file_path"].as_str();
@@ -139,15 +74,15 @@ impl Api {
         }
     }
 
-    fn path(&self, method: &str) -> String {
+    pub(super) fn path(&self, method: &str) -> String {
         format!("/bot{}/{method}", self.token.expose())
     }
 
-    async fn call(&self, method: &str, body: Value) -> Result<Value, Error> {
+    pub(super) async fn call(&self, method: &str, body: Value) -> Result<Value, Error> {
         self.exchange(Call::json(self.path(method), &body)).await
     }
 
-    async fn exchange(&self, call: Call) -> Result<Value, Error> {
+    pub(super) async fn exchange(&self, call: Call) -> Result<Value, Error> {
         let Response {
             status, mut body, ..
         } = self.http.send(call).await?;

@@ -8,6 +8,7 @@ pub(super) mod update;
 
 use std::sync::Arc;
 
+use async_trait::async_trait;
 use futures_util::FutureExt;
 use serde_json::{Value, json};
 
@@ -17,11 +18,12 @@ pub use error::explain;
 
 use super::card::ChatStyle;
 use super::channel::{Account, Chat, ChatWords, Codes};
-use super::error::retry;
+use super::error::{Error, Reason, retry};
 use super::message::Message;
-use super::platform::{Attempt, Connection, Outgoing, Platform, Sent};
+use super::net::http::Call;
+use super::platform::{Connection, Outgoing, Platform, Sent};
 use crate::picture::Picture;
-use crate::wording::telegram as words;
+use crate::wording::{chat, telegram as words};
 
 pub static TELEGRAM: Chat = Chat {
     id: "telegram",
@@ -48,6 +50,7 @@ pub static TELEGRAM: Chat = Chat {
     explain,
 };
 
+#[async_trait]
 impl Platform for Api {
     fn app_id(&self) -> &str {
         &self.bot_id
@@ -66,51 +69,79 @@ impl Platform for Api {
         Some(1)
     }
 
-    fn check(&self) -> Attempt<'_, String> {
-        async {
-            let name = retry(|| self.username()).await?;
-            retry(|| self.require_no_webhook()).await.map(|()| name)
-        }
-        .boxed()
+    async fn check(&self) -> Result<String, Error> {
+        let bot = retry(|| self.call("getMe", json!({}))).await?;
+        retry(|| self.require_no_webhook()).await?;
+        Ok(bot["username"].as_str().unwrap_or(&self.bot_id).to_owned())
     }
 
-    fn send<'a>(
-        &'a self,
-        receiver: &'a str,
-        what: Outgoing<'a>,
-        about: Option<&'a Message>,
-        _: &'a str,
-    ) -> Attempt<'a, Sent> {
-        let message = match what {
+    async fn send(
+        &self,
+        receiver: &str,
+        what: Outgoing<'_>,
+        about: Option<&Message>,
+        _: &str,
+    ) -> Result<Sent, Error> {
+        let mut message = match what {
             Outgoing::Card(card) => card.clone(),
             Outgoing::Remark(words) => card::without_previews(json!({"text": words})),
         };
-        self.send_message(receiver, message, about).boxed()
-    }
-
-    fn replace_card<'a>(&'a self, message_id: &'a str, card: &'a Value) -> Attempt<'a, ()> {
-        self.edit_message(message_id, card.clone()).boxed()
-    }
-
-    fn show_picture<'a>(
-        &'a self,
-        receiver: &'a str,
-        picture: &'a Picture,
-        caption: &'a str,
-    ) -> Attempt<'a, Option<String>> {
-        async {
-            self.send_photo(receiver, picture, caption)
-                .await
-                .map(|()| None)
+        message["chat_id"] = receiver.into();
+        if let Some(about) = about {
+            message["reply_parameters"] =
+                json!({"message_id": about.position, "allow_sending_without_reply": true});
         }
-        .boxed()
+        let sent = self.call("sendMessage", message).await?;
+        let (message_id, position) = update::message_id(&sent)
+            .zip(update::position(&sent))
+            .ok_or_else(|| Error::unreachable(chat::no_message_id()))?;
+        Ok(Sent {
+            message_id,
+            position,
+        })
     }
 
-    fn fetch_picture<'a>(&'a self, picture: &'a str) -> Attempt<'a, Vec<u8>> {
-        self.download(picture).boxed()
+    async fn replace_card(&self, message_id: &str, card: &Value) -> Result<(), Error> {
+        let mut message = card.clone();
+        let (chat, number) = message_id.split_once(':').unwrap_or_default();
+        message["chat_id"] = chat.into();
+        message["message_id"] = number.parse::<i64>().unwrap_or_default().into();
+        match self.call("editMessageText", message).await {
+            Err(error) if !error::is_unchanged(&error) => Err(error),
+            _ => Ok(()),
+        }
     }
 
-    fn connect(&self) -> Attempt<'_, Box<dyn Connection>> {
-        async { Ok(Box::new(poll::Poll::open(self).await?) as _) }.boxed()
+    /// As a file if it is refused as a photo, which a very long screenshot is.
+    async fn show_picture(
+        &self,
+        receiver: &str,
+        picture: &Picture,
+        caption: &str,
+    ) -> Result<Option<String>, Error> {
+        // The card that follows rings.
+        let fields = [
+            ("chat_id", receiver),
+            ("caption", caption),
+            ("disable_notification", "true"),
+        ];
+        let send = async |method, field| {
+            let call = Call::upload(self.path(method), &fields, field, picture)?;
+            self.exchange(call).await.map(|_| None)
+        };
+        match send("sendPhoto", "photo").await {
+            Err(error) if error.reason() == Reason::Content => {
+                send("sendDocument", "document").await
+            }
+            other => other,
+        }
+    }
+
+    async fn fetch_picture(&self, picture: &str) -> Result<Vec<u8>, Error> {
+        self.download(picture).await
+    }
+
+    async fn connect(&self) -> Result<Box<dyn Connection>, Error> {
+        Ok(Box::new(poll::Poll::open(self).await?))
     }
 }

@@ -4,14 +4,14 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use async_trait::async_trait;
 use futures_util::FutureExt;
-use futures_util::future::BoxFuture;
 use serde_json::Value;
 
 use super::{Api, update};
 use crate::channels::chat::card::line;
 use crate::channels::chat::error::Error;
-use crate::channels::chat::platform::{Attempt, Connection, Event, TapResponse};
+use crate::channels::chat::platform::{Connection, Event, TapResponse};
 
 /// Short, because a poll cannot be called back when the last question ends.
 const WAIT: Duration = Duration::from_secs(10);
@@ -39,47 +39,39 @@ impl Poll {
     }
 }
 
+#[async_trait]
 impl Connection for Poll {
-    fn next(&mut self) -> Attempt<'_, Option<Event>> {
-        async {
-            if self.updates.is_empty() {
-                self.updates = self.api.updates(self.offset, WAIT).await?.into();
-                // Ids start again after a quiet week, so an offset that has been told is not kept.
-                (self.offset, self.has_spoken) = (None, true);
-            }
-            Ok(self.updates.front().and_then(update::parse))
+    async fn next(&mut self) -> Result<Option<Event>, Error> {
+        if self.updates.is_empty() {
+            self.updates = self.api.updates(self.offset, WAIT).await?.into();
+            // Ids start again after a quiet week, so an offset that has been told is not kept.
+            (self.offset, self.has_spoken) = (None, true);
         }
-        .boxed()
+        Ok(self.updates.front().and_then(update::parse))
     }
 
-    fn acknowledge(&mut self, response: Option<TapResponse>) -> Attempt<'_, ()> {
-        async {
-            let Some(update) = self.updates.pop_front() else {
-                return Ok(());
-            };
-            self.offset = update["update_id"].as_i64().map(|id| id.saturating_add(1));
-            let toast = response.and_then(|it| it.toast).map(|it| it.1);
-            let toast = line(&toast.unwrap_or_default(), TOAST_COLUMNS);
-            // A tap counts even when it is too old to be answered.
-            if let Some(id) = update["callback_query"]["id"].as_str()
-                && let Err(error) = self.api.answer_tap(id, &toast).await
-            {
-                log::debug!("A tap got no response: {error}");
-            }
-            Ok(())
+    async fn acknowledge(&mut self, response: Option<TapResponse>) -> Result<(), Error> {
+        let Some(update) = self.updates.pop_front() else {
+            return Ok(());
+        };
+        self.offset = update["update_id"].as_i64().map(|id| id.saturating_add(1));
+        let toast = response.and_then(|it| it.toast).map(|it| it.1);
+        let toast = line(&toast.unwrap_or_default(), TOAST_COLUMNS);
+        // A tap counts even when it is too old to be answered.
+        if let Some(id) = update["callback_query"]["id"].as_str()
+            && let Err(error) = self.api.answer_tap(id, &toast).await
+        {
+            log::debug!("A tap got no response: {error}");
         }
-        .boxed()
+        Ok(())
     }
 
-    fn close(&mut self, limit: Duration) -> BoxFuture<'_, Vec<Event>> {
-        async move {
-            if self.offset.is_some() {
-                let told = self.api.updates(self.offset, Duration::ZERO);
-                let _ = tokio::time::timeout(limit, told).await;
-            }
-            Vec::new()
+    async fn close(&mut self, limit: Duration) -> Vec<Event> {
+        if self.offset.is_some() {
+            let told = self.api.updates(self.offset, Duration::ZERO);
+            let _ = tokio::time::timeout(limit, told).await;
         }
-        .boxed()
+        Vec::new()
     }
 
     fn has_spoken(&self) -> bool {

@@ -22,23 +22,11 @@ pub fn refused(code: i64, message: String, reset: Option<Duration>) -> Error {
 }
 
 pub fn is_stale_token(error: &Error) -> bool {
-    matches!(
-        error,
-        Error::Refused {
-            code: 99991663..=99991666 | 99991668,
-            ..
-        }
-    )
+    matches!(error.code(), Some(99991663..=99991666 | 99991668))
 }
 
 pub fn is_missing_bot(error: &Error) -> bool {
-    matches!(
-        error,
-        Error::Refused {
-            code: 11205 | 230006,
-            ..
-        }
-    )
+    matches!(error.code(), Some(11205 | 230006))
 }
 
 /// An app that was set up for cards alone lacks the scopes for pictures.

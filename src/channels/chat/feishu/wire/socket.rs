@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant, SystemTime};
 
-use futures_util::future::BoxFuture;
+use async_trait::async_trait;
 use futures_util::{FutureExt, StreamExt};
 use serde_json::{Value, json};
 use tokio::time::timeout;
@@ -12,7 +12,7 @@ use super::frame::{Frame, Incoming, MOST_BYTES, Reader};
 use super::{Api, Error, event, refused};
 use crate::channels::chat::net::heartbeat::{Beat, Heartbeat, TICK};
 use crate::channels::chat::net::socket::{self, Stream};
-use crate::channels::chat::platform::{Attempt, Connection, Event, TapResponse, Tone};
+use crate::channels::chat::platform::{Connection, Event, TapResponse, Tone};
 use crate::wording::chat as words;
 
 pub struct Socket {
@@ -26,33 +26,31 @@ pub struct Socket {
     unacknowledged: Option<(Frame, Instant)>,
 }
 
+#[async_trait]
 impl Connection for Socket {
-    fn next(&mut self) -> Attempt<'_, Option<Event>> {
-        self.receive().boxed()
+    async fn next(&mut self) -> Result<Option<Event>, Error> {
+        self.receive().await
     }
 
-    fn acknowledge(&mut self, response: Option<TapResponse>) -> Attempt<'_, ()> {
+    async fn acknowledge(&mut self, response: Option<TapResponse>) -> Result<(), Error> {
         let Some((frame, arrived)) = self.unacknowledged.take() else {
-            return async { Ok(()) }.boxed();
+            return Ok(());
         };
         let response = response.map(response_json);
         self.send(frame.into_ack(response.as_ref(), arrived.elapsed()))
-            .boxed()
+            .await
     }
 
-    fn close(&mut self, limit: Duration) -> BoxFuture<'_, Vec<Event>> {
-        let closing = async move {
-            let mut crossed = Vec::new();
-            let goodbye = async {
-                let _ = self.stream.close(None).await;
-                while let Some(Ok(message)) = self.stream.next().await {
-                    crossed.extend(self.take(message).and_then(|it| event::parse(&it)));
-                }
-            };
-            let _ = timeout(limit, goodbye).await;
-            crossed
+    async fn close(&mut self, limit: Duration) -> Vec<Event> {
+        let mut crossed = Vec::new();
+        let goodbye = async {
+            let _ = self.stream.close(None).await;
+            while let Some(Ok(message)) = self.stream.next().await {
+                crossed.extend(self.take(message).and_then(|it| event::parse(&it)));
+            }
         };
-        closing.boxed()
+        let _ = timeout(limit, goodbye).await;
+        crossed
     }
 
     fn has_spoken(&self) -> bool {
