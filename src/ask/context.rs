@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 
-use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
 
 use super::Channels;
 use super::board::{AskerWatcher, Board};
@@ -23,8 +23,7 @@ pub struct AskContext {
     pub settings: Settings,
     pub channels: Channels,
     closing: CancellationToken,
-    /// Each running task holds a receiver.
-    tasks: watch::Sender<()>,
+    tasks: TaskTracker,
     watcher: Mutex<Weak<AskerWatcher>>,
     swept_at: Mutex<Option<Instant>>,
 }
@@ -37,7 +36,7 @@ impl AskContext {
             settings,
             channels,
             closing: CancellationToken::new(),
-            tasks: watch::Sender::new(()),
+            tasks: TaskTracker::new(),
             watcher: Mutex::default(),
             swept_at: Mutex::default(),
         })
@@ -58,11 +57,7 @@ impl AskContext {
 
     /// Starts a task that `close` will wait for.
     pub fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
-        let running = self.tasks.subscribe();
-        tokio::spawn(async move {
-            task.await;
-            drop(running);
-        });
+        self.tasks.spawn(task);
     }
 
     /// Resolves once the process wants to exit: finish up, and linger no longer.
@@ -77,7 +72,8 @@ impl AskContext {
 
     pub async fn close_within(&self, limit: Duration) {
         self.closing.cancel();
-        let _ = tokio::time::timeout(limit, self.tasks.closed()).await;
+        self.tasks.close();
+        let _ = tokio::time::timeout(limit, self.tasks.wait()).await;
     }
 
     /// One watcher serves all open questions, and goes with the last: the system allows few.

@@ -24,6 +24,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub use entry::BoardEntry;
+pub(super) use records::project_in;
 pub use records::{Listing, OldPosting, Posting, Progress};
 pub use sweep::{STORED, is_id};
 pub use watch::AskerWatcher;

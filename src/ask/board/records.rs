@@ -89,7 +89,7 @@ impl OldPosting {
     }
 }
 
-fn project_in(folder: &Path) -> String {
+pub fn project_in(folder: &Path) -> String {
     let name = folder.file_name().unwrap_or(folder.as_os_str());
     name.to_string_lossy().into_owned()
 }

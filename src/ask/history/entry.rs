@@ -4,10 +4,12 @@ use std::path::PathBuf;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
+use sha2::Digest;
 
 use crate::ask::board::Posting;
+use crate::ask::board::project_in;
 use crate::disk::record::Record;
+use crate::hash::sha256_hex;
 use crate::question::{Answer, Kind, Outcome, Question, Status, Tool, Via, limits};
 use crate::secret::Masker;
 use crate::wording::{Text, history as words, picture};
@@ -93,8 +95,7 @@ impl Entry {
     }
 
     pub fn project(&self) -> String {
-        let name = self.folder.file_name().unwrap_or(self.folder.as_os_str());
-        name.to_string_lossy().into_owned()
+        project_in(&self.folder)
     }
 
     /// What became of one of its questions, for a person.
@@ -197,11 +198,11 @@ pub(super) fn kept(text: &str) -> String {
 
 pub(super) fn fingerprint(question: &Question) -> Option<String> {
     question.needs_reading().then(|| {
-        let mut hasher = Sha256::new_with_prefix(question.whole_text());
+        let mut shown = question.whole_text();
         for image in &question.images {
-            hasher.update(format!("\0{}", image.path.display()));
+            shown += &format!("\0{}", image.path.display());
         }
-        String::from_iter(hasher.finalize()[..8].iter().map(|it| format!("{it:02x}")))
+        sha256_hex(shown)[..16].to_owned()
     })
 }
 

@@ -1,6 +1,5 @@
 //! Past questions and how they ended. No fault here may cost a question its answer.
 
-mod backwards;
 mod entry;
 mod store;
 #[cfg(test)]

@@ -7,14 +7,14 @@
 //! by itself: a foreign one is never removed, and while there is one, entries go to the spare file.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
 use memchr::memmem::Finder;
 
-use super::{Entry, backwards};
+use super::Entry;
 use crate::disk::record::{self, Stored};
 use crate::disk::{self, Item, Lock, Whose};
 use crate::error::Failure;
@@ -65,12 +65,8 @@ impl History {
             if !lines(&bytes).any(|line| line.starts_with(VERSIONED)) {
                 continue;
             }
-            let text = String::from_utf8(bytes)
-                .unwrap_or_else(|damaged| String::from_utf8_lossy(damaged.as_bytes()).into());
-            snapshot.text = match snapshot.text.is_empty() {
-                true => text,
-                false => [snapshot.text, text].join("\n"),
-            };
+            snapshot.text += &String::from_utf8_lossy(&bytes);
+            snapshot.text.push('\n');
         }
         Ok(snapshot)
     }
@@ -83,16 +79,17 @@ impl History {
             quoted.pop();
             Finder::new(&quoted).into_owned()
         };
-        let needles = Vec::from_iter(texts.iter().map(as_stored));
-        let candidates = move |block: Vec<u8>| {
-            let mentions = |text: &&[u8]| needles.iter().all(|it| it.find(text).is_some());
-            let lines = Some(&block[..]).filter(mentions).map(backwards::lines);
-            let lines = lines.into_iter().flatten().filter(mentions);
-            Vec::from_iter(lines.map(|line| String::from_utf8_lossy(line).into_owned()))
-        };
-        let files = self.files().into_iter().rev();
-        let lines = (files.flat_map(|path| backwards::blocks(&path))).flat_map(candidates);
-        lines.filter_map(|line| record::decode(line.as_bytes()).found().map(Entry::masked))
+        let needles: Vec<_> = texts.iter().map(as_stored).collect();
+        let mentions = |line: &Vec<u8>| needles.iter().all(|needle| needle.find(line).is_some());
+        let lines = self.files().into_iter().flat_map(|path| read_lines(&path));
+        let found: Vec<_> = lines.filter(mentions).collect();
+        let decode =
+            |line: Vec<u8>| record::decode(String::from_utf8_lossy(&line).as_bytes()).found();
+        found
+            .into_iter()
+            .rev()
+            .filter_map(decode)
+            .map(Entry::masked)
     }
 
     /// Writes the entry without waiting for anyone. If another process has the lock, it may be
@@ -220,6 +217,14 @@ fn read(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes.transpose()?.flatten().unwrap_or_default())
 }
 
+/// One at a time and without line breaks, since another program's file may be large.
+fn read_lines(path: &Path) -> impl Iterator<Item = Vec<u8>> + use<> {
+    // Opening a named pipe would wait for a writer.
+    let file = path.is_file().then(|| File::open(path).ok()).flatten();
+    let split = |file| BufReader::new(file).split(b'\n').map_while(Result::ok);
+    file.into_iter().flat_map(split)
+}
+
 /// Each with its line break.
 fn lines(bytes: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
     bytes.split_inclusive(|&byte| byte == b'\n')
@@ -262,9 +267,7 @@ fn is_foreign(path: &Path) -> bool {
     if !path.is_file() {
         return disk::exists(path);
     }
-    // Another program's file may be large, and one line decides.
-    let is_ours = |line: &[u8]| line.is_empty() || is_entry(line);
-    backwards::blocks(path).any(|block| !backwards::lines(&block).all(is_ours))
+    read_lines(path).any(|line| !line.is_empty() && !is_entry(&line))
 }
 
 fn ends_mid_line(file: &mut File) -> io::Result<bool> {
