@@ -11,6 +11,7 @@ use crate::env::Env;
 use crate::error::{Exit, Failure};
 use crate::hosts;
 use crate::settings::Loaded;
+use crate::setup::hooks;
 use crate::setup::hooks::Hooks;
 use crate::setup::host::Host;
 use crate::setup::project::Goal;
@@ -112,8 +113,8 @@ fn install(args: Common, migrate: bool, env: &Env, output: Output) -> anyhow::Re
 
 /// One word of `--hooks`, as the hooks that it stands for.
 fn hooks_parser() -> impl TypedValueParser<Value = Hooks> {
-    let names = PossibleValuesParser::new(Hooks::all().names().chain(["all", "none"]));
-    names.map(|name| {
+    let names = [hooks::names(Hooks::all()), vec!["all", "none"]].concat();
+    PossibleValuesParser::new(names).map(|name| {
         let all = Hooks::all().iter();
         all.filter(|hook| name == "all" || name == hook.name())
             .collect()
@@ -122,7 +123,7 @@ fn hooks_parser() -> impl TypedValueParser<Value = Hooks> {
 
 /// `None` without the flag.
 fn named_hooks(list: &[Hooks], picked: &[&Host]) -> Result<Option<Hooks>, Failure> {
-    let hooks = Hooks::from_iter(list.iter().flat_map(|word| word.iter()));
+    let hooks = list.iter().sum::<Hooks>();
     let (message, fix) = if hooks.is_empty() {
         return Ok((!list.is_empty()).then_some(hooks));
     } else if list.iter().any(Hooks::is_empty) {

@@ -78,16 +78,15 @@ fn unmatched(file: &ConfigFile, support: &HookSupport, entry: &HookEntry) -> Opt
 
 /// Written by hand, or synced from another machine.
 fn not_chosen(site: &Site, file: &ConfigFile, chosen: Hooks) -> Vec<Finding> {
-    let others = Hooks::all().iter().filter(|hook| !chosen.has(*hook));
     let finding = |kind| match kind {
         ClaimKind::Hook(HookEntry { hook, handler, .. }) if file.has(&handler.key) => {
-            let verb = format!("install --hooks {}", chosen.with(hook).as_argument());
+            let verb = format!("install --hooks {}", hooks::as_argument(chosen | hook));
             let (at, command) = (file.at(&handler.key), site.command_to(&verb));
             Some(HOOKS.skip(words::not_of_this_install(at, hook.name(), command)))
         }
         _ => None,
     };
-    let claims = hooks::claims(site, others.collect()).into_iter();
+    let claims = hooks::claims(site, !chosen).into_iter();
     claims.filter_map(|claim| finding(claim.kind)).collect()
 }
 

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-pub use set::{Hook, Hooks};
+pub use set::{Hook, Hooks, as_argument, names};
 
 use super::claim::{Claim, ClaimKind, ConfigEntry, Role};
 use super::draft::Draft;

@@ -1,9 +1,15 @@
 //! The hooks by name, and which of them are turned on.
 
 use clap::ValueEnum;
+use enumset::{EnumSet, EnumSetType};
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
+/// Stored as a list of their names.
+pub type Hooks = EnumSet<Hook>;
+
+#[derive(Debug, EnumSetType, Serialize, Deserialize, ValueEnum)]
+#[enumset(serialize_repr = "list")]
+#[serde(rename_all = "kebab-case")]
 pub enum Hook {
     Guard,
     Approvals,
@@ -33,62 +39,14 @@ impl Hook {
     }
 }
 
-/// Stored as a list of their names.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(into = "Vec<String>", try_from = "Vec<String>")]
-pub struct Hooks(u8);
-
-impl Hooks {
-    pub fn all() -> Self {
-        Hook::value_variants().iter().copied().collect()
-    }
-
-    pub fn has(self, hook: Hook) -> bool {
-        self.0 & (1 << hook as u8) != 0
-    }
-
-    pub fn with(self, hook: Hook) -> Self {
-        Self(self.0 | (1 << hook as u8))
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0 == 0
-    }
-
-    pub fn iter(self) -> impl Iterator<Item = Hook> {
-        let all = Hook::value_variants().iter().copied();
-        all.filter(move |hook| self.has(*hook))
-    }
-
-    pub fn names(self) -> impl Iterator<Item = &'static str> {
-        self.iter().map(Hook::name)
-    }
-
-    /// As `--hooks` takes them.
-    pub fn as_argument(self) -> String {
-        match self.is_empty() {
-            true => "none".into(),
-            false => Vec::from_iter(self.names()).join(","),
-        }
-    }
+pub fn names(hooks: Hooks) -> Vec<&'static str> {
+    hooks.iter().map(Hook::name).collect()
 }
 
-impl FromIterator<Hook> for Hooks {
-    fn from_iter<I: IntoIterator<Item = Hook>>(hooks: I) -> Self {
-        hooks.into_iter().fold(Self::default(), Self::with)
+/// As `--hooks` takes them.
+pub fn as_argument(hooks: Hooks) -> String {
+    if hooks.is_empty() {
+        return "none".into();
     }
-}
-
-impl From<Hooks> for Vec<String> {
-    fn from(hooks: Hooks) -> Self {
-        hooks.names().map(Into::into).collect()
-    }
-}
-
-impl TryFrom<Vec<String>> for Hooks {
-    type Error = String;
-
-    fn try_from(names: Vec<String>) -> Result<Self, String> {
-        names.iter().map(|it| Hook::from_str(it, false)).collect()
-    }
+    names(hooks).join(",")
 }

@@ -77,7 +77,7 @@ pub fn apply_hook(
         .draft
         .edit_entry((path, Role::Hook), (format, key), change)?;
     if pending.draft.document(path, format)?.get(key) != before {
-        pending.written_hooks = pending.written_hooks.with(entry.hook);
+        pending.written_hooks |= entry.hook;
     }
     let recorded = RecordedEntry {
         origin,
@@ -164,7 +164,7 @@ pub fn recognise_hooks(site: &Site, draft: &mut Draft) -> (Hooks, Vec<Recorded>)
         };
         let handler: Option<Value> = draft.value(&claim.path, &spot).ok().flatten();
         if handler.is_some_and(|handler| entry.is_started_by(&handler)) {
-            found = found.with(entry.hook);
+            found |= entry.hook;
             let kind = RecordedKind::Entry(as_recognised(entry));
             let (role, path) = (claim.role, claim.path);
             claims.push(Recorded { role, path, kind });
@@ -180,10 +180,13 @@ pub fn report_hooks(pending: &mut Pending, chosen: Hooks) {
         return;
     };
     if !pending.written_hooks.is_empty() {
-        let (names, off) = (chosen.names(), site.command_to("install --hooks none"));
+        let (names, off) = (
+            hooks::names(chosen),
+            site.command_to("install --hooks none"),
+        );
         pending.note(words::turned_on(common::list(names), off));
         if support.needs_trust {
-            let names = common::list(pending.written_hooks.names());
+            let names = common::list(hooks::names(pending.written_hooks));
             pending.note(words::needs_review(title, names));
         }
         if let Some(advice) = (support.advice)(site, &mut pending.draft) {

@@ -7,6 +7,7 @@ use crate::edit::{Format, KeyPath, Undo};
 use crate::error::{Exit, Failure};
 use crate::settings::{self, KEYS};
 use crate::setup::claim::{Role, Spot};
+use crate::setup::hooks;
 use crate::setup::host::{Choices, Site};
 use crate::setup::old::{OldRegistration, Retirement};
 use crate::setup::plan::Owner;
@@ -34,9 +35,12 @@ pub fn refusal(site: &Site, found: &[OldRegistration], options: &InstallOptions)
         (options.rules == Some(false), " --no-rules"),
         (options.add_to_path, " --add-to-path"),
     ];
-    let mut flags = String::from_iter(flags.iter().filter(|it| it.0).map(|it| it.1));
-    flags.extend((options.hooks).map(|hooks| format!(" --hooks {}", hooks.as_argument())));
-    let (title, migrate) = (site.host.title, site.command_to(&format!("migrate{flags}")));
+    let mut verb = "migrate".to_owned();
+    verb.extend(flags.iter().filter(|flag| flag.0).map(|flag| flag.1));
+    if let Some(named) = options.hooks {
+        verb += &format!(" --hooks {}", hooks::as_argument(named));
+    }
+    let (title, migrate) = (site.host.title, site.command_to(&verb));
     let message = words::refusal(title, list);
     let fix = words::run_migrate(migrate);
     Failure::new("needs_migration", message, fix).with_exit(Exit::NeedsMigration)
