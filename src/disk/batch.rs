@@ -104,25 +104,9 @@ impl Batch {
         Ok(())
     }
 
-    /// Flushes everything at once, which a journalling file system does in one commit.
     pub fn sync(&mut self) -> Result<(), Failure> {
-        const THREADS: usize = 8;
-        let paths = Vec::from_iter(std::mem::take(&mut self.unsynced));
-        let sync_each = |paths: &[PathBuf]| paths.iter().try_for_each(|path| sync(path));
-        std::thread::scope(|scope| {
-            let mut shares = paths.chunks(paths.len().div_ceil(THREADS).max(1));
-            let own_share = shares.next().unwrap_or_default();
-            let mut threads = Vec::new();
-            for share in shares {
-                match std::thread::Builder::new().spawn_scoped(scope, move || sync_each(share)) {
-                    Ok(thread) => threads.push(thread),
-                    Err(_) => sync_each(share)?,
-                }
-            }
-            sync_each(own_share)?;
-            let mut results = threads.into_iter().map(|thread| thread.join());
-            results.try_for_each(|result| result.unwrap_or_else(|p| std::panic::resume_unwind(p)))
-        })
+        let paths = std::mem::take(&mut self.unsynced);
+        paths.iter().try_for_each(|path| sync(path))
     }
 
     /// Windows flushes only through a handle that can write, so there it cannot wait.

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::{Action, Node, found};
+use super::{Action, found};
 use crate::error::{Code, Failure};
 use crate::wording::files as words;
 
@@ -97,17 +97,6 @@ pub fn is_same_program(program: &Path, copy: &Path) -> bool {
     let same_time = time.is_some() && time == theirs.modified().ok();
     let compare = || same_bytes(File::open(program)?, File::open(copy)?);
     ours.len() == theirs.len() && (same_time || compare().unwrap_or(false))
-}
-
-/// Whether `node` is what lies at `path`. A file is compared in pieces, since it may be large.
-pub fn holds(path: &Path, node: Option<&Node>) -> io::Result<bool> {
-    let (Some(bytes), true) = (node.and_then(Node::bytes), super::is_plain_file(path)) else {
-        return Ok(Node::read(path)?.as_ref() == node);
-    };
-    let Some(file) = found(super::patiently(|| File::open(path)))? else {
-        return Ok(false);
-    };
-    Ok(file.metadata()?.len() == bytes.len() as u64 && same_bytes(file, bytes)?)
 }
 
 fn same_bytes(mut left: impl Read, mut right: impl Read) -> io::Result<bool> {

@@ -1,30 +1,25 @@
 //! The stdio transport. Unlike rmcp's own, it replies to every request that has an id, however
 //! broken, and reports the end of input at once.
-//!
-//! Each pipe has a thread of its own, which costs fewer hand-overs at start-up than tokio's stdio.
 
 use std::io::{self, BufRead, Read, Write};
+use std::sync::Arc;
 
 use rmcp::model::{ClientJsonRpcMessage, JsonRpcMessage, ServerJsonRpcMessage};
 use rmcp::transport::Transport;
 use rmcp::{ErrorData, RoleServer};
 use serde_json::value::RawValue;
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::Mutex;
+use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
 use crate::json_lines::{self, INVALID_REQUEST, LONGEST_LINE, Outline, PARSE_ERROR};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
-/// A line, and who waits until it is written.
-type ToStdout = mpsc::Sender<(Vec<u8>, oneshot::Sender<io::Result<()>>)>;
-
-/// A channel makes room for 32 at once, and a message is large.
-type Incoming = Box<ClientJsonRpcMessage>;
-
 pub struct Stdio {
-    incoming: mpsc::Receiver<Incoming>,
-    stdout: ToStdout,
+    incoming: mpsc::Receiver<ClientJsonRpcMessage>,
+    /// Keeps the messages in order.
+    stdout: Arc<Mutex<io::Stdout>>,
     hung_up: CancellationToken,
     has_asked: bool,
 }
@@ -32,17 +27,10 @@ pub struct Stdio {
 impl Stdio {
     pub fn new(hung_up: CancellationToken) -> io::Result<Self> {
         let (messages, incoming) = mpsc::channel(1);
-        let (stdout, mut lines): (ToStdout, _) = mpsc::channel(1);
-        let errors = stdout.clone();
-        std::thread::Builder::new().spawn(move || read_stdin(&messages, &errors))?;
-        std::thread::Builder::new().spawn(move || {
-            while let Some((line, written)) = lines.blocking_recv() {
-                let _ = written.send(io::stdout().write_all(&line));
-            }
-        })?;
+        std::thread::Builder::new().spawn(move || read_stdin(&messages))?;
         Ok(Self {
             incoming,
-            stdout,
+            stdout: Arc::new(Mutex::new(io::stdout())),
             hung_up,
             has_asked: false,
         })
@@ -60,21 +48,20 @@ impl Transport<RoleServer> for Stdio {
         let stdout = self.stdout.clone();
         async move {
             let line = serde_json::to_string(&message)? + "\n";
-            let (written, result) = oneshot::channel();
-            let _ = stdout.send((line.into(), written)).await;
-            result.await.map_err(io::Error::other)?
+            let mut stdout = stdout.lock_owned().await;
+            tokio::task::spawn_blocking(move || stdout.write_all(line.as_bytes())).await?
         }
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
         while let Some(message) = self.incoming.recv().await {
             let is_reply = matches!(
-                *message,
+                message,
                 JsonRpcMessage::Response(_) | JsonRpcMessage::Error(_)
             );
             // Before the handshake, a stray reply would end the session.
             if self.has_asked || !is_reply {
-                return Some(*message);
+                return Some(message);
             }
         }
         self.hung_up.cancel();
@@ -86,13 +73,10 @@ impl Transport<RoleServer> for Stdio {
     }
 }
 
-fn read_stdin(messages: &mpsc::Sender<Incoming>, stdout: &ToStdout) -> Option<()> {
+fn read_stdin(messages: &mpsc::Sender<ClientJsonRpcMessage>) -> Option<()> {
     let refuse = |id: &RawValue, code, problem: &str| {
-        let (written, result) = oneshot::channel();
-        stdout
-            .blocking_send((json_lines::error_line(id, code, problem), written))
-            .ok()?;
-        result.blocking_recv().ok()?.ok()
+        let line = json_lines::error_line(id, code, problem);
+        io::stdout().write_all(&line).ok()
     };
     let mut stdin = io::stdin().lock();
     loop {
@@ -118,7 +102,7 @@ fn read_stdin(messages: &mpsc::Sender<Incoming>, stdout: &ToStdout) -> Option<()
             [] => continue,
             line => match read_message(line, &outline) {
                 Ok(message) => {
-                    messages.blocking_send(message.into()).ok()?;
+                    messages.blocking_send(message).ok()?;
                     continue;
                 }
                 Err(fault) => fault,
@@ -132,7 +116,7 @@ fn read_stdin(messages: &mpsc::Sender<Incoming>, stdout: &ToStdout) -> Option<()
                 let error = ErrorData::parse_error(problem, None);
                 if let Ok(id) = serde_json::from_str(id.get()) {
                     messages
-                        .blocking_send(JsonRpcMessage::error(error, Some(id)).into())
+                        .blocking_send(JsonRpcMessage::error(error, Some(id)))
                         .ok()?;
                 }
             }

@@ -1,4 +1,4 @@
-//! A switch with which tests stop a transaction at any step. Release builds do not have it.
+//! A switch with which tests stop a transaction at any step. Release builds ignore it.
 //!
 //! `JUSTASKME_FAULT=fail:3` makes the third step fail as on a full disk, `kill:3` kills the
 //! process there, and `pause:3` waits there until stdin closes. None of these can lose a
@@ -11,14 +11,12 @@ use crate::disk::Batch;
 use crate::env::Env;
 use crate::error::Failure;
 
-#[cfg(debug_assertions)]
 pub struct Faults {
     /// What to do, and how many steps are left until then.
     armed: std::cell::Cell<Option<(Fault, u32)>>,
     is_set: bool,
 }
 
-#[cfg(debug_assertions)]
 #[derive(Clone, Copy)]
 enum Fault {
     Fail,
@@ -26,10 +24,11 @@ enum Fault {
     Pause,
 }
 
-#[cfg(debug_assertions)]
 impl Faults {
     pub fn from(env: &Env) -> Self {
-        let switch = env.var("JUSTASKME_FAULT");
+        let switch = env
+            .var("JUSTASKME_FAULT")
+            .filter(|_| cfg!(debug_assertions));
         let armed = switch.and_then(|text| {
             let (fault, step) = text.split_once(':')?;
             let fault = match fault {
@@ -76,27 +75,5 @@ impl Faults {
                 std::process::exit(137)
             }
         }
-    }
-}
-
-#[cfg(not(debug_assertions))]
-pub struct Faults;
-
-#[cfg(not(debug_assertions))]
-impl Faults {
-    pub fn from(_: &Env) -> Self {
-        Self
-    }
-
-    pub fn sync(&self, batch: &mut Batch) -> Result<(), Failure> {
-        batch.sync()
-    }
-
-    pub fn tearing_step(&self, _: &Path, _: &[u8]) -> io::Result<()> {
-        Ok(())
-    }
-
-    pub fn step(&self) -> io::Result<()> {
-        Ok(())
     }
 }

@@ -339,8 +339,8 @@ fn recheck(step: &Step) -> Result<(), Failure> {
     if step.role == Role::Program {
         return Ok(());
     }
-    let is_as_planned = disk::holds(path, step.node_before());
-    if is_as_planned.map_err(|error| Action::Read.failed(path, &error))? {
+    let found = Node::read(path).map_err(|error| Action::Read.failed(path, &error))?;
+    if found.as_ref() == step.node_before() {
         return Ok(());
     }
     Err(changed_meanwhile(path))
