@@ -1,10 +1,10 @@
 //! JSON-RPC as it arrives on a pipe: one message a line, of any length, and not always valid.
 
-use std::borrow::Cow;
-
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt};
+
+use crate::text;
 
 /// The most that is held of one line.
 pub const LONGEST_LINE: usize = 16 << 20;
@@ -28,21 +28,10 @@ pub fn is_cut(piece: &[u8]) -> bool {
 
 /// JavaScript cuts text in the middle of an emoji and still calls it JSON. The half becomes U+FFFD.
 pub fn parse<T: DeserializeOwned>(line: &[u8]) -> serde_json::Result<T> {
-    let unit_at = |at: usize| {
-        let digits = line.get(at..at + 6)?.strip_prefix(br"\u")?;
-        u16::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
-    };
-    let (mut mended, mut at) = (Cow::Borrowed(line), 0);
-    while let Some(gap) = line.iter().skip(at).position(|&byte| byte == b'\\') {
-        at += gap;
-        match (unit_at(at), unit_at(at + 6)) {
-            (Some(0xd800..=0xdbff), Some(0xdc00..=0xdfff)) => at += 6,
-            (Some(0xd800..=0xdfff), _) => mended.to_mut()[at..at + 6].copy_from_slice(br"\ufffd"),
-            _ => {}
-        }
-        at += 2;
+    match str::from_utf8(line) {
+        Ok(text) => serde_json::from_str(&text::without_lone_surrogates(text)),
+        Err(_) => serde_json::from_slice(line),
     }
-    serde_json::from_slice(&mended)
 }
 
 /// A whole line. `id` is JSON.

@@ -1,5 +1,6 @@
 //! Making outside text safe to show, and fitting it into a space.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use unicode_segmentation::UnicodeSegmentation;
@@ -95,6 +96,32 @@ pub fn breaks(text: &str, first_columns: usize, later_columns: usize) -> Vec<Ran
         .zip(ends)
         .map(|(&from, to)| from..to)
         .collect()
+}
+
+/// JavaScript writes half an emoji when it cuts a string, and reads it back; JSON parsers
+/// refuse it. They get a copy of the same length with U+FFFD in its place.
+pub fn without_lone_surrogates(text: &str) -> Cow<'_, str> {
+    const ESCAPE: usize = r"\u0000".len();
+    let unit = |at: usize| {
+        let digits = text.get(at..at + ESCAPE)?.strip_prefix(r"\u")?;
+        u16::from_str_radix(digits, 16).ok()
+    };
+    let mut mended = Cow::from(text);
+    let mut next = 0;
+    for (at, _) in text.match_indices('\\') {
+        if at < next {
+            continue;
+        }
+        next = match (unit(at), unit(at + ESCAPE)) {
+            (Some(0xd800..=0xdbff), Some(0xdc00..=0xdfff)) => at + 2 * ESCAPE,
+            (Some(0xd800..=0xdfff), _) => {
+                mended.to_mut().replace_range(at..at + ESCAPE, r"\ufffd");
+                at + ESCAPE
+            }
+            _ => at + 2,
+        };
+    }
+    mended
 }
 
 #[cfg(test)]

@@ -198,6 +198,8 @@ impl HeldForms {
         state.open.remove(id);
     }
 
+    /// Withdraws every question, and ends the agent's input. `last` has no line break, so nothing
+    /// of ours may follow it.
     pub fn close_after(&self, last: Vec<u8>) {
         let mut state = lock(&self.state);
         state.withdraw(|_| true);

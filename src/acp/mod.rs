@@ -38,7 +38,7 @@ pub async fn bridge(
 ) -> Result<(), Failure> {
     let stop = cancelled_on_signal();
     let (mut agent, input, output) = Agent::start(&asking.env, command)?;
-    let name = agent.name();
+    let name = agent.name.clone();
     let (to_agent, backlog) = ToAgent::start(input);
     let relay = Arc::new(Relay::new(asking.clone(), name.clone(), routing, to_agent));
     let agent_gone = CancellationToken::new();
@@ -47,11 +47,11 @@ pub async fn bridge(
 
     tokio::select! {
         () = agent.exited() => {}
-        () = relay.closed() => {}
+        () = relay.held.closed() => {}
         () = stop.cancelled() => {}
     }
     from_editor.abort();
-    relay.close();
+    relay.held.close_after(Vec::new());
     let ending = async {
         tokio::select! {
             biased;
@@ -94,8 +94,8 @@ async fn read_editor(relay: Arc<Relay>, backlog: Backlog) {
         let was_mid_line = std::mem::replace(&mut is_mid_line, is_cut(&piece));
         match piece.ends_with(b"\n") {
             true if !was_mid_line => relay.editor_sent(piece),
-            false if !is_mid_line => return relay.close_after(piece),
-            _ => relay.pass_to_agent(piece),
+            false if !is_mid_line => return relay.held.close_after(piece),
+            _ => relay.held.pass(piece),
         }
     }
 }
@@ -103,7 +103,7 @@ async fn read_editor(relay: Arc<Relay>, backlog: Backlog) {
 async fn read_agent(relay: Arc<Relay>, output: ChildStdout, agent_gone: CancellationToken) {
     // An error means that the editor has stopped reading.
     let _ = copy_to_editor(&relay, output, &agent_gone).await;
-    relay.close();
+    relay.held.close_after(Vec::new());
 }
 
 async fn copy_to_editor(

@@ -34,7 +34,7 @@ pub enum Route {
 pub struct Relay {
     asking: Arc<AskContext>,
     routing: Routing,
-    held: Arc<HeldForms>,
+    pub held: Arc<HeldForms>,
     state: Mutex<State>,
 }
 
@@ -144,14 +144,10 @@ impl Relay {
             }
             _ => {}
         }
-        self.pass_to_agent(line);
+        self.held.pass(line);
         if let Some(scope) = cancelled {
             self.held.withdraw(&scope);
         }
-    }
-
-    pub fn pass_to_agent(&self, piece: Vec<u8>) {
-        self.held.pass(piece);
     }
 
     pub fn agent_sent(&self, line: &[u8]) -> Route {
@@ -178,20 +174,6 @@ impl Relay {
             _ => {}
         }
         Route::ToEditor
-    }
-
-    /// Withdraws every question, and ends the agent's input.
-    pub fn close(&self) {
-        self.close_after(Vec::new());
-    }
-
-    /// `unfinished` has no line break, so nothing of ours may follow it.
-    pub fn close_after(&self, unfinished: Vec<u8>) {
-        self.held.close_after(unfinished);
-    }
-
-    pub async fn closed(&self) {
-        self.held.closed().await;
     }
 
     fn initialize(&self, id: Value, line: Vec<u8>) -> Vec<u8> {

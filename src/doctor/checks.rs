@@ -15,9 +15,7 @@ pub trait Checks: Sync {
     fn exercise(&self, site: &Site, inspection: &Inspection, live: bool) -> Vec<Finding>;
 
     /// Whether the host's own program would run these.
-    fn hook_trust(&self, _: &Site, _: &[HookEntry]) -> Vec<Finding> {
-        Vec::new()
-    }
+    fn hook_trust(&self, site: &Site, hooks: &[HookEntry]) -> Vec<Finding>;
 
     /// Why it may send cards back unseen, and the cure.
     fn cure_for_rejections(&self) -> Text;

@@ -59,7 +59,7 @@ fn rule_block(facts: Facts, claim: &Claim, step: &Step) -> Finding {
     let usual = facts.plan.steps(Role::Rule).next().filter(|_| is_override);
     let hidden = usual.and_then(|(usual, _)| usual.path.file_name()?.to_str());
     let path = claim.path.display();
-    let message = match (block::find(&String::from_utf8_lossy(before)), hidden) {
+    let message = match (block::RULE.find(&String::from_utf8_lossy(before)), hidden) {
         (Ok(Some(found)), _) => words::rule_changed(path, found.line),
         (_, Some(hidden)) => words::rule_hidden(path, hidden),
         _ => words::rule_missing(path),

@@ -6,9 +6,6 @@ use super::Error;
 use super::lines::{self, Span, Splice};
 use crate::wording::{common, files as words};
 
-pub const START: &str = "<!-- just-ask-me:ask-with-card:start -->";
-pub const END: &str = "<!-- just-ask-me:ask-with-card:end -->";
-
 /// The lines around one kind of block.
 #[derive(Clone, Copy)]
 pub struct Markers {
@@ -16,10 +13,10 @@ pub struct Markers {
     pub end: &'static str,
 }
 
-/// The rule in a host's own instructions, which the plain functions here are about.
+/// The rule in a host's own instructions.
 pub const RULE: Markers = Markers {
-    start: START,
-    end: END,
+    start: "<!-- just-ask-me:ask-with-card:start -->",
+    end: "<!-- just-ask-me:ask-with-card:end -->",
 };
 /// The longer rule in a repository.
 pub const PROJECT: Markers = Markers {
@@ -38,14 +35,6 @@ pub struct Block {
     pub body: String,
     /// The line of the start marker.
     pub line: usize,
-}
-
-pub fn find(text: &str) -> Result<Option<Block>, Error> {
-    RULE.find(text)
-}
-
-pub fn remove(text: &str) -> Result<String, Error> {
-    RULE.remove(text)
 }
 
 impl Markers {

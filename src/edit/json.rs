@@ -1,6 +1,5 @@
 //! Reading and writing JSON, with or without comments.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use jsonc_parser::errors::ParseErrorKind;
@@ -16,6 +15,7 @@ use super::list::List;
 use super::path::Segment;
 use super::tree::{Children, Spelling, Syntax};
 use super::{Document, Error};
+use crate::text::without_lone_surrogates;
 use crate::wording::files as words;
 
 /// Checks the whole text, but locates what is in a container only when somebody looks into it:
@@ -127,32 +127,6 @@ fn container(text: &Arc<String>, span: Span) -> Syntax {
         children: Children::on_demand(move || values_in(&text, inside)),
         ..Syntax::new(shape, span, Vec::new())
     }
-}
-
-/// JavaScript writes half an emoji when it cuts a string, and reads it back; our parsers
-/// refuse it. They get a copy of the same length with U+FFFD in its place.
-fn without_lone_surrogates(text: &str) -> Cow<'_, str> {
-    const ESCAPE: usize = r"\u0000".len();
-    let unit = |at: usize| {
-        let digits = text.get(at..at + ESCAPE)?.strip_prefix(r"\u")?;
-        u16::from_str_radix(digits, 16).ok()
-    };
-    let mut mended = Cow::from(text);
-    let mut next = 0;
-    for (at, _) in text.match_indices('\\') {
-        if at < next {
-            continue;
-        }
-        next = match (unit(at), unit(at + ESCAPE)) {
-            (Some(0xd800..=0xdbff), Some(0xdc00..=0xdfff)) => at + 2 * ESCAPE,
-            (Some(0xd800..=0xdfff), _) => {
-                mended.to_mut().replace_range(at..at + ESCAPE, r"\ufffd");
-                at + ESCAPE
-            }
-            _ => at + 2,
-        };
-    }
-    mended
 }
 
 fn string(raw: &str) -> Option<String> {

@@ -23,8 +23,6 @@ pub struct RpcClient {
     lines: Receiver<String>,
     stderr: Receiver<String>,
     last_id: u64,
-    /// How long one request may take.
-    pub timeout: Duration,
 }
 
 impl RpcClient {
@@ -46,7 +44,6 @@ impl RpcClient {
             stderr: lines_of(child.stderr.take()),
             child,
             last_id: 0,
-            timeout: TIMEOUT,
         })
     }
 
@@ -85,7 +82,7 @@ impl RpcClient {
         mut answer: impl FnMut(&Value) -> Option<Value>,
     ) -> Result<Value, Failure> {
         self.last_id += 1;
-        let (id, deadline) = (self.last_id, Instant::now() + self.timeout);
+        let (id, deadline) = (self.last_id, Instant::now() + TIMEOUT);
         self.send(&json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params}))?;
         loop {
             let mut frame = self.receive(method, deadline)?;
@@ -125,7 +122,7 @@ impl RpcClient {
                 _ => words::not_json_rpc(&self.program, text::shorten(&line, 80)),
             },
             Err(RecvTimeoutError::Disconnected) => words::ended_unanswered(&self.program, method),
-            _ => words::no_answer(&self.program, method, common::duration(self.timeout)),
+            _ => words::no_answer(&self.program, method, common::duration(TIMEOUT)),
         };
         Err(self.failure(problem))
     }

@@ -23,7 +23,7 @@ const LAST_CHANCE: Duration = Duration::from_secs(1);
 const TERMINATED: i32 = 143;
 
 pub struct Agent {
-    name: String,
+    pub name: String,
     child: Child,
     tree: ProcessTree,
 }
@@ -52,10 +52,6 @@ impl Agent {
             tree,
         };
         Ok((agent, input, output))
-    }
-
-    pub fn name(&self) -> String {
-        self.name.clone()
     }
 
     pub async fn exited(&mut self) {

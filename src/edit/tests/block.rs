@@ -1,5 +1,8 @@
 use super::problem;
-use crate::edit::block::{Block, END, RULE, SHELL, START, find, remove};
+use crate::edit::block::{Block, RULE, SHELL};
+
+const START: &str = RULE.start;
+const END: &str = RULE.end;
 
 /// `<` and `>` stand for the markers.
 fn marked(text: &str) -> String {
@@ -24,7 +27,7 @@ fn the_block_is_added_where_it_counts() {
     ] {
         let (before, after) = (marked(before), marked(after));
         assert_eq!(RULE.set(&before, "rule\n").unwrap(), after);
-        assert_eq!(remove(&after).unwrap(), before);
+        assert_eq!(RULE.remove(&after).unwrap(), before);
     }
 }
 
@@ -32,7 +35,7 @@ fn the_block_is_added_where_it_counts() {
 fn an_update_changes_only_what_is_between_the_markers() {
     let before = marked("above\n<  \r\nold\r\nrule\r\n>\nbelow");
     let (body, line) = ("old\nrule".into(), 2);
-    assert_eq!(find(&before).unwrap(), Some(Block { body, line }));
+    assert_eq!(RULE.find(&before).unwrap(), Some(Block { body, line }));
     assert_eq!(
         RULE.set(&before, "new").unwrap(),
         marked("above\n<  \r\nnew\r\n>\nbelow")
@@ -57,7 +60,7 @@ fn broken_markers_are_refused_with_their_lines() {
                 .english()
                 .ends_with(cause)
         );
-        assert_eq!(problem(remove(&text)), ("broken_markers", Some(2)));
+        assert_eq!(problem(RULE.remove(&text)), ("broken_markers", Some(2)));
     }
 }
 

@@ -107,6 +107,8 @@ fn override_file(site: &Site) -> Option<PathBuf> {
     let path = site.folder.join(OVERRIDE);
     let bytes = disk::read_optional(&path).ok().flatten()?;
     let text = String::from_utf8_lossy(&bytes);
-    let is_blank = block::remove(&text).is_ok_and(|theirs| theirs.trim().is_empty());
+    let is_blank = block::RULE
+        .remove(&text)
+        .is_ok_and(|theirs| theirs.trim().is_empty());
     (!is_blank).then_some(path)
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::entry;
+use super::plugin::is_hidden;
 use super::plugin::{self, DEFAULT_MARKETPLACE, NAME};
 use crate::edit::{Document, Format, KeyPath};
 use crate::error::Failure;
@@ -133,9 +134,4 @@ fn tables(site: &Site, config: &Document, personal: &str, is_listed: bool) -> Ve
 
 fn variables_in(plugin: &Path) -> Vec<(String, String)> {
     old::variables_of(&plugin::server_in(plugin).unwrap_or(Value::Null))
-}
-
-fn is_hidden(path: &Path) -> bool {
-    path.file_name()
-        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }

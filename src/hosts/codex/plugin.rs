@@ -181,3 +181,9 @@ pub fn is_ours(folder: &Path) -> bool {
     (has_our_version && !folder.join("server").exists())
         || server_in(folder).is_some_and(|server| starts_us(&server))
 }
+
+/// Such a folder is neither a skill nor a version of a plugin.
+pub fn is_hidden(path: &Path) -> bool {
+    path.file_name()
+        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}

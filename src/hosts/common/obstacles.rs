@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use regex_lite::Regex;
 use serde_json::Value;
 
 use super::stack::{Setting, Stack};
@@ -197,20 +198,10 @@ pub fn allow_in(settings: &Path) -> Text {
 
 /// Whether `name` fits `pattern`, in which `*` stands for any text and `?` for one character.
 pub fn matches(pattern: &str, name: &str) -> bool {
-    // How much of the name each reading of the pattern so far can have used.
-    let mut reached = vec![name];
-    for wanted in pattern.chars() {
-        reached = match (wanted, reached.first()) {
-            ('*', Some(longest)) => {
-                let starts = longest.char_indices().map(|(at, _)| &longest[at..]);
-                starts.chain([""]).collect()
-            }
-            _ => (reached.iter())
-                .filter_map(|rest| rest.strip_prefix(|it| wanted == '?' || it == wanted))
-                .collect(),
-        };
-    }
-    reached.contains(&"")
+    let pattern = regex_lite::escape(pattern)
+        .replace(r"\*", ".*")
+        .replace(r"\?", ".");
+    Regex::new(&format!("^{pattern}$")).is_ok_and(|regex| regex.is_match(name))
 }
 
 #[cfg(test)]

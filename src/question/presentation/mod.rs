@@ -15,6 +15,7 @@ pub use rows::{KeyedRow, Row};
 pub use sections::{Section, preview_sections, sections};
 
 use super::{Kind, Question};
+use crate::text::fenced;
 use crate::text::one_line;
 use crate::wording::{Language, Part, Text, picture, question as words};
 
@@ -122,10 +123,12 @@ impl Chapter<'_> {
         for section in &self.sections {
             whole += &match section {
                 Section::Prose(text) => text.to_string(),
-                Section::Code { language, text } => fenced(language, text),
+                Section::Code { language, text } => {
+                    fenced(language, text.trim_end_matches(['\r', '\n'])) + "\n"
+                }
                 Section::Diff(diff) => {
                     let lines: Vec<_> = diff.iter().map(|line| line.text).collect();
-                    fenced("diff", &lines.join("\n"))
+                    fenced("diff", &lines.join("\n")) + "\n"
                 }
                 Section::Picture { caption, .. } => format!("{caption}\n"),
             };
@@ -139,15 +142,6 @@ impl Chapter<'_> {
         let gap = if is_prose { "" } else { "\n" };
         words::difficulties_are(format!("{gap}{}", self.as_markdown())).to(language)
     }
-}
-
-fn fenced(label: &str, text: &str) -> String {
-    let longest = text.split(|c| c != '`').map(str::len).max();
-    let fence = "`".repeat(longest.unwrap_or(0).max(2) + 1);
-    format!(
-        "{fence}{label}\n{}\n{fence}\n",
-        text.trim_end_matches(['\r', '\n'])
-    )
 }
 
 impl Remark<'_> {

@@ -201,7 +201,7 @@ fn a_preview_judges_each_claim_alone() {
     };
     machine.replace("one/rule.md", "Ask.", "The user's own words.");
     assert_eq!(has_steps(), [Some(false), Some(false)]);
-    machine.replace(RULES, crate::edit::block::END, "");
+    machine.replace(RULES, crate::edit::block::RULE.end, "");
     disk::remove(&machine.home.child("one/rule.md")).unwrap();
     assert_eq!(has_steps(), [None, Some(true)]);
 }

@@ -9,6 +9,7 @@ use crate::doctor::facts::Facts;
 use crate::doctor::finding::{Finding, SKILLS};
 use crate::edit::KeyPath;
 use crate::hosts::codex::entry;
+use crate::hosts::codex::plugin::is_hidden;
 use crate::setup::{assets, skills};
 use crate::wording::doctor_codex as words;
 
@@ -49,10 +50,6 @@ fn walk(folder: PathBuf, depth: usize, seen: &mut BTreeSet<PathBuf>, found: &mut
     if !folder.is_dir() || !disk::resolve(&folder).is_ok_and(|real| seen.insert(real)) {
         return;
     }
-    let is_hidden = |path: &Path| {
-        path.file_name()
-            .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
-    };
     for child in disk::list(&folder) {
         if depth > 0 && !is_hidden(&child) {
             walk(child, depth - 1, seen, found);
