@@ -1,23 +1,16 @@
 //! The help of the commands that change settings.
 
-use super::{Argument, HelpPage};
-
-pub(super) const PAGES: &[HelpPage] = &[CONFIG, CONFIG_GET, CONFIG_SET, CONFIG_UNSET, AWAY];
-
-const KEY: Argument = (
-    "key",
-    [
+arguments! {
+    KEY "key" =>
         "A setting, as `justaskme config` lists them",
-        "设置项的名称，可用 `justaskme config` 查看",
-    ],
-);
+        "设置项的名称，可用 `justaskme config` 查看";
+}
 
-const CONFIG: HelpPage = HelpPage {
-    command: "config",
-    about: ["Show or change settings", "查看或修改设置"],
-    arguments: &[],
-    examples: [
-        r#"Examples:
+pages! {
+    "config" {
+        about => "Show or change settings", "查看或修改设置";
+        examples =>
+            r#"Examples:
   justaskme config                             Every setting and where it came from
   justaskme config set timeout_ms 3600000      Wait an hour for an answer
   justaskme config set notify_command '["say", "Question"]'
@@ -25,7 +18,7 @@ const CONFIG: HelpPage = HelpPage {
   justaskme config unset fallback              Back to the default
 
 A HIM_* variable overrides the file. Restart your agent to apply a change."#,
-        r#"示例：
+            r#"示例：
   justaskme config                             列出所有设置项及其来源
   justaskme config set timeout_ms 3600000      最多等一小时
   justaskme config set language zh             始终使用中文
@@ -33,74 +26,52 @@ A HIM_* variable overrides the file. Restart your agent to apply a change."#,
   justaskme config set feishu.app_secret -     从标准输入读取值
   justaskme config unset fallback              恢复默认值
 
-HIM_* 环境变量优先于设置文件。修改后要重启智能体才会生效。"#,
-    ],
-};
+HIM_* 环境变量优先于设置文件。修改后要重启智能体才会生效。"#;
+    }
 
-const CONFIG_GET: HelpPage = HelpPage {
-    command: "config get",
-    about: ["Print the value in effect", "输出当前生效的值"],
-    arguments: &[KEY],
-    examples: [
-        "Example:\n  justaskme config get timeout_ms",
-        "示例：\n  justaskme config get timeout_ms",
-    ],
-};
+    "config get" [KEY] {
+        about => "Print the value in effect", "输出当前生效的值";
+        examples =>
+            "Example:\n  justaskme config get timeout_ms",
+            "示例：\n  justaskme config get timeout_ms";
+    }
 
-const CONFIG_SET: HelpPage = HelpPage {
-    command: "config set",
-    about: ["Store a value", "保存一个值"],
-    arguments: &[
-        KEY,
-        (
-            "value",
-            [
-                "The new value, or - to read it from stdin",
-                "新的值；填 - 则从标准输入读取",
-            ],
-        ),
-    ],
-    examples: [
-        "Example:\n  justaskme config set fallback return",
-        "示例：\n  justaskme config set fallback return",
-    ],
-};
+    "config set" [KEY] {
+        about => "Store a value", "保存一个值";
+        "value" =>
+            "The new value, or - to read it from stdin",
+            "新的值；填 - 则从标准输入读取";
+        examples =>
+            "Example:\n  justaskme config set fallback return",
+            "示例：\n  justaskme config set fallback return";
+    }
 
-const CONFIG_UNSET: HelpPage = HelpPage {
-    command: "config unset",
-    about: ["Go back to the default", "恢复默认值"],
-    arguments: &[KEY],
-    examples: [
-        "Example:\n  justaskme config unset fallback",
-        "示例：\n  justaskme config unset fallback",
-    ],
-};
+    "config unset" [KEY] {
+        about => "Go back to the default", "恢复默认值";
+        examples =>
+            "Example:\n  justaskme config unset fallback",
+            "示例：\n  justaskme config unset fallback";
+    }
 
-const AWAY: HelpPage = HelpPage {
-    command: "away",
-    about: [
-        "Show or set whether you are away from the computer",
-        "查看或设置你是否已离开电脑",
-    ],
-    arguments: &[(
-        "mode",
-        [
+    "away" {
+        about =>
+            "Show or set whether you are away from the computer",
+            "查看或设置你是否已离开电脑";
+        "mode" =>
             "Away, not away, or detected automatically; applies to running agents at once",
-            "已离开、未离开，或自动判断；对运行中的智能体立即生效",
-        ],
-    )],
-    examples: [
-        "\
+            "已离开、未离开，或自动判断；对运行中的智能体立即生效";
+        examples =>
+            "\
 Examples:
   justaskme away        Am I away, and why?
   justaskme away on     I am leaving: send my chat's cards now
   justaskme away off    I am here, even if I touch nothing
   justaskme away auto   Detect it from the keyboard, the mouse and the screen lock",
-        "\
+            "\
 示例：
   justaskme away        查看当前状态及原因
   justaskme away on     我要离开了：立即把卡片发到聊天应用
   justaskme away off    我就在电脑前，即使没有操作
-  justaskme away auto   根据键盘、鼠标和锁屏自动判断",
-    ],
-};
+  justaskme away auto   根据键盘、鼠标和锁屏自动判断";
+    }
+}

@@ -1,5 +1,28 @@
 //! What `--help` says about each command and argument.
 
+/// Defines a topic's `PAGES`. As in `sentences!`, the English comes before the Chinese.
+macro_rules! pages {
+    ($($command:literal $([$($shared:ident),+])? {
+        about => $($about:literal),+;
+        $($id:literal => $($help:literal),+;)*
+        examples => $($examples:literal),+;
+    })+) => {
+        pub(super) const PAGES: &[super::HelpPage] = &[$(super::HelpPage {
+            command: $command,
+            about: [$($about),+],
+            arguments: &[$($($shared,)+)? $(($id, [$($help),+])),*],
+            examples: [$($examples),+],
+        }),+];
+    };
+}
+
+/// Names the arguments that several pages share. A page lists them in brackets.
+macro_rules! arguments {
+    ($($name:ident $id:literal => $($help:literal),+;)+) => {
+        $(const $name: super::Argument = ($id, [$($help),+]);)+
+    };
+}
+
 mod answering;
 mod ask;
 mod chats;

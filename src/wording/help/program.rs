@@ -1,77 +1,55 @@
 //! The help of the program itself, and of the commands that other programs start.
 
-use super::HelpPage;
-
-pub(super) const PAGES: &[HelpPage] = &[JUSTASKME, SERVE, ACP, HOOK, COMPLETIONS];
-
-const JUSTASKME: HelpPage = HelpPage {
-    command: "",
-    about: [
-        "Lets a coding agent ask you a question and wait for the answer",
-        "让编程智能体向你提问，并一直等到你回答",
-    ],
-    arguments: &[("json", ["Print one JSON object", "输出一个 JSON 对象"])],
-    examples: [
-        "\
+pages! {
+    "" {
+        about =>
+            "Lets a coding agent ask you a question and wait for the answer",
+            "让编程智能体向你提问，并一直等到你回答";
+        "json" => "Print one JSON object", "输出一个 JSON 对象";
+        examples =>
+            "\
 Examples:
   justaskme install                  Set up Codex
   justaskme install --all            Set up every agent found on this machine
   justaskme ask confirm 'Ship it?'   Try a question, with no agent
   justaskme inbox                    Answer all your agents from one terminal
   justaskme doctor                   Find out why no card appears",
-        "\
+            "\
 示例：
   justaskme install                    安装到 Codex
   justaskme install --all              安装到本机找到的所有智能体
   justaskme ask confirm '要发布吗？'   不经过智能体，试着问一题
   justaskme inbox                      在一个终端里回答所有智能体
-  justaskme doctor                     排查卡片为什么不出现",
-    ],
-};
+  justaskme doctor                     排查卡片为什么不出现";
+    }
 
-const SERVE: HelpPage = HelpPage {
-    command: "serve",
-    about: [
-        "Run the MCP server on stdio (your agent does this)",
-        "在 stdio 上运行 MCP 服务器（由智能体启动）",
-    ],
-    arguments: &[],
-    examples: [
-        "\
+    "serve" {
+        about =>
+            "Run the MCP server on stdio (your agent does this)",
+            "在 stdio 上运行 MCP 服务器（由智能体启动）";
+        examples =>
+            "\
 Examples:
   justaskme serve                 The command to give any MCP client
   HIM_LOG=debug justaskme serve   The same, logging more to stderr",
-        "\
+            "\
 示例：
   justaskme serve                 在任何 MCP 客户端里都填这条命令
-  HIM_LOG=debug justaskme serve   同上，并向 stderr 输出更多日志",
-    ],
-};
+  HIM_LOG=debug justaskme serve   同上，并向 stderr 输出更多日志";
+    }
 
-const ACP: HelpPage = HelpPage {
-    command: "acp",
-    about: [
-        "Give an ACP agent its question tool in an editor that has no forms",
-        "让 ACP 智能体在不支持表单的编辑器里也能提问",
-    ],
-    arguments: &[
-        (
-            "agent",
-            [
-                "The command that starts the agent, with its arguments",
-                "启动智能体的命令及其参数",
-            ],
-        ),
-        (
-            "always",
-            [
-                "Handle the questions even if the editor has its own forms",
-                "即使编辑器自己支持表单，也接管提问",
-            ],
-        ),
-    ],
-    examples: [
-        "\
+    "acp" {
+        about =>
+            "Give an ACP agent its question tool in an editor that has no forms",
+            "让 ACP 智能体在不支持表单的编辑器里也能提问";
+        "agent" =>
+            "The command that starts the agent, with its arguments",
+            "启动智能体的命令及其参数";
+        "always" =>
+            "Handle the questions even if the editor has its own forms",
+            "即使编辑器自己支持表单，也接管提问";
+        examples =>
+            "\
 Examples:
   justaskme acp -- claude-agent-acp
   justaskme acp -- qodercli --acp
@@ -79,68 +57,51 @@ Examples:
 
 Give this to your editor as the agent's command. Questions then appear in your
 browser, in `justaskme inbox` and, if one is set up, in your chat.",
-        "\
+            "\
 示例：
   justaskme acp -- claude-agent-acp
   justaskme acp -- qodercli --acp
   justaskme acp --always -- codex-acp
 
 在编辑器里把它填作智能体的启动命令。之后，问题会出现在浏览器和
-`justaskme inbox` 中；如果配置了聊天应用，也会发到那里。",
-    ],
-};
+`justaskme inbox` 中；如果配置了聊天应用，也会发到那里。";
+    }
 
-const HOOK: HelpPage = HelpPage {
-    command: "hook",
-    about: [
-        "Run one hook. Your agent does this, once `install --hooks` has set it up",
-        "运行一个钩子。用 `install --hooks` 启用后由智能体调用",
-    ],
-    arguments: &[
-        ("name", ["The hook to run", "要运行的钩子"]),
-        ("host", ["The agent that calls it", "调用它的智能体"]),
-        (
-            "home",
-            [
-                "The data folder, in place of JUSTASKME_HOME",
-                "数据目录，用来代替 JUSTASKME_HOME",
-            ],
-        ),
-        (
-            "worker",
-            ["Ask for a hook that waits", "替等待中的钩子提问"],
-        ),
-    ],
-    examples: [
-        "\
+    "hook" {
+        about =>
+            "Run one hook. Your agent does this, once `install --hooks` has set it up",
+            "运行一个钩子。用 `install --hooks` 启用后由智能体调用";
+        "name" => "The hook to run", "要运行的钩子";
+        "host" => "The agent that calls it", "调用它的智能体";
+        "home" =>
+            "The data folder, in place of JUSTASKME_HOME",
+            "数据目录，用来代替 JUSTASKME_HOME";
+        "worker" => "Ask for a hook that waits", "替等待中的钩子提问";
+        examples =>
+            "\
 Examples:
   justaskme install --hooks guard,approvals    Turn two hooks on
   justaskme hook guard < call.json             Try one on a saved call",
-        "\
+            "\
 示例：
   justaskme install --hooks guard,approvals    启用两个钩子
-  justaskme hook guard < call.json             用保存下来的调用试一试",
-    ],
-};
+  justaskme hook guard < call.json             用保存下来的调用试一试";
+    }
 
-const COMPLETIONS: HelpPage = HelpPage {
-    command: "completions",
-    about: ["Print shell completions", "输出 shell 补全脚本"],
-    arguments: &[(
-        "shell",
-        ["The shell that will load them", "要加载补全脚本的 shell"],
-    )],
-    examples: [
-        r#"Examples:
+    "completions" {
+        about => "Print shell completions", "输出 shell 补全脚本";
+        "shell" => "The shell that will load them", "要加载补全脚本的 shell";
+        examples =>
+            r#"Examples:
   eval "$(justaskme completions bash)"    In ~/.bashrc
   eval "$(justaskme completions zsh)"     In ~/.zshrc, after compinit
   justaskme completions fish | source     In ~/.config/fish/config.fish
   justaskme completions powershell | Out-String | Invoke-Expression    In $PROFILE"#,
-        r#"示例：
+            r#"示例：
   eval "$(justaskme completions bash)"    写入 ~/.bashrc
   eval "$(justaskme completions zsh)"     写入 ~/.zshrc，放在 compinit 之后
   justaskme completions fish | source     写入 ~/.config/fish/config.fish
   justaskme completions powershell | Out-String | Invoke-Expression
-                                          写入 $PROFILE"#,
-    ],
-};
+                                          写入 $PROFILE"#;
+    }
+}

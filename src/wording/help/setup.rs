@@ -1,103 +1,46 @@
 //! The help of the commands that set agents up, check them and undo that.
 
-use super::{Argument, HelpPage};
-
-pub(super) const PAGES: &[HelpPage] = &[INSTALL, MIGRATE, UNINSTALL, DOCTOR, BACKUPS, RESTORE];
-
-const HOST_TO_SET_UP: Argument = (
-    "host",
-    [
+arguments! {
+    HOST_TO_SET_UP "host" =>
         "An agent to set up; may be repeated [default: codex]",
-        "要安装到的智能体，可多次指定（默认：codex）",
-    ],
-);
-const ALL_HOSTS: Argument = (
-    "all",
-    [
+        "要安装到的智能体，可多次指定（默认：codex）";
+    ALL_HOSTS "all" =>
         "Set up every agent found on this machine",
-        "安装到本机找到的所有智能体",
-    ],
-);
-const DIRECT: Argument = (
-    "direct",
-    [
+        "安装到本机找到的所有智能体";
+    DIRECT "direct" =>
         "Give Codex a server entry instead of a plugin; later installs remember this",
-        "在 Codex 中直接注册服务器，不用插件；以后安装时沿用",
-    ],
-);
-const PLUGIN: Argument = (
-    "plugin",
-    [
+        "在 Codex 中直接注册服务器，不用插件；以后安装时沿用";
+    PLUGIN "plugin" =>
         "Go back from --direct to the plugin",
-        "取消 --direct，改回插件方式",
-    ],
-);
-const NO_RULES: Argument = (
-    "no_rules",
-    [
+        "取消 --direct，改回插件方式";
+    NO_RULES "no_rules" =>
         "Add no rule to the agent's instructions; later installs remember this",
-        "不往智能体的指令文件里添加规则；以后安装时沿用",
-    ],
-);
-const RULES: Argument = (
-    "rules",
-    ["Go back from --no-rules", "取消 --no-rules，重新添加规则"],
-);
-const HOOKS: Argument = (
-    "hooks",
-    [
+        "不往智能体的指令文件里添加规则；以后安装时沿用";
+    RULES "rules" => "Go back from --no-rules", "取消 --no-rules，重新添加规则";
+    HOOKS "hooks" =>
         "Turn on these hooks and no others, in Codex and Claude Code",
-        "只开启这些钩子（适用于 Codex 和 Claude Code）",
-    ],
-);
-const ADD_TO_PATH: Argument = (
-    "add_to_path",
-    [
+        "只开启这些钩子（适用于 Codex 和 Claude Code）";
+    ADD_TO_PATH "add_to_path" =>
         "Also put the program on PATH, until it is uninstalled",
-        "同时把主程序加入 PATH，卸载时自动移除",
-    ],
-);
-const DRY_RUN: Argument = (
-    "dry_run",
-    [
+        "同时把主程序加入 PATH，卸载时自动移除";
+    DRY_RUN "dry_run" =>
         "Show the changes and write nothing",
-        "试运行：只显示改动，不写入文件",
-    ],
-);
+        "试运行：只显示改动，不写入文件";
+}
 
-const INSTALL: HelpPage = HelpPage {
-    command: "install",
-    about: [
-        "Set up or upgrade justaskme in your agents",
-        "把 justaskme 安装到智能体中，或者升级",
-    ],
-    arguments: &[
-        HOST_TO_SET_UP,
-        ALL_HOSTS,
-        DIRECT,
-        PLUGIN,
-        NO_RULES,
-        RULES,
-        HOOKS,
-        ADD_TO_PATH,
-        DRY_RUN,
-        (
-            "project",
-            [
-                "Only add the project rule to this repository's AGENTS.md, for you to commit",
-                "只把完整版规则写入当前仓库的 AGENTS.md，可直接提交",
-            ],
-        ),
-        (
-            "migrate",
-            [
-                "Also remove old registrations, as `justaskme migrate` does",
-                "同时停用旧的注册项，相当于 `justaskme migrate`",
-            ],
-        ),
-    ],
-    examples: [
-        "\
+pages! {
+    "install" [HOST_TO_SET_UP, ALL_HOSTS, DIRECT, PLUGIN, NO_RULES, RULES, HOOKS, ADD_TO_PATH, DRY_RUN] {
+        about =>
+            "Set up or upgrade justaskme in your agents",
+            "把 justaskme 安装到智能体中，或者升级";
+        "project" =>
+            "Only add the project rule to this repository's AGENTS.md, for you to commit",
+            "只把完整版规则写入当前仓库的 AGENTS.md，可直接提交";
+        "migrate" =>
+            "Also remove old registrations, as `justaskme migrate` does",
+            "同时停用旧的注册项，相当于 `justaskme migrate`";
+        examples =>
+            "\
 Examples:
   justaskme install                Set up Codex, or upgrade
   justaskme install --dry-run      See every change first
@@ -107,7 +50,7 @@ Examples:
   justaskme install --project      Give this repository the rule, for your team
 
 Exit codes: 0 done or nothing to do, 1 failed, 2 usage, 3 run `justaskme migrate` first",
-        "\
+            "\
 示例：
   justaskme install                安装到 Codex，或者升级
   justaskme install --dry-run      先看看会改什么
@@ -116,77 +59,42 @@ Exit codes: 0 done or nothing to do, 1 failed, 2 usage, 3 run `justaskme migrate
   justaskme install --hooks guard  运行破坏性命令前，也先问你
   justaskme install --project      把规则写入当前仓库，供团队共用
 
-退出码：0 完成或无需改动，1 失败，2 用法有误，3 需要先运行 `justaskme migrate`",
-    ],
-};
+退出码：0 完成或无需改动，1 失败，2 用法有误，3 需要先运行 `justaskme migrate`";
+    }
 
-const MIGRATE: HelpPage = HelpPage {
-    command: "migrate",
-    about: [
-        "Install, and replace the Node and Python JustAskMe",
-        "安装，并停用 Node 和 Python 写的旧版 JustAskMe",
-    ],
-    arguments: &[
-        HOST_TO_SET_UP,
-        ALL_HOSTS,
-        DIRECT,
-        PLUGIN,
-        NO_RULES,
-        RULES,
-        HOOKS,
-        ADD_TO_PATH,
-        DRY_RUN,
-    ],
-    examples: [
-        "\
+    "migrate" [HOST_TO_SET_UP, ALL_HOSTS, DIRECT, PLUGIN, NO_RULES, RULES, HOOKS, ADD_TO_PATH, DRY_RUN] {
+        about =>
+            "Install, and replace the Node and Python JustAskMe",
+            "安装，并停用 Node 和 Python 写的旧版 JustAskMe";
+        examples =>
+            "\
 Examples:
   justaskme migrate --dry-run      See what would be replaced
   justaskme migrate                Replace the original in Codex
   justaskme restore ID             Bring the original back",
-        "\
+            "\
 示例：
   justaskme migrate --dry-run      先看看会停用什么
   justaskme migrate                替换 Codex 中的旧版 JustAskMe
-  justaskme restore ID             退回旧版",
-    ],
-};
+  justaskme restore ID             退回旧版";
+    }
 
-const UNINSTALL: HelpPage = HelpPage {
-    command: "uninstall",
-    about: ["Remove what install added", "卸载，移除安装时添加的内容"],
-    arguments: &[
-        (
-            "host",
-            [
-                "An agent to uninstall from; may be repeated [default: each one that has justaskme]",
-                "要从中卸载的智能体，可多次指定\n默认为所有装有 justaskme 的智能体",
-            ],
-        ),
-        (
-            "purge",
-            [
-                "Also delete your settings, credentials and history",
-                "同时删除设置、凭据和历史记录",
-            ],
-        ),
-        (
-            "project",
-            [
-                "Only remove the rule from this repository's files",
-                "只从当前仓库的文件中移除规则",
-            ],
-        ),
-        DRY_RUN,
-        (
-            "all",
-            [
-                "Uninstall from each agent that has justaskme; this is the default",
-                "从所有装有 justaskme 的智能体中卸载，与默认行为相同",
-            ],
-        ),
-    ],
-    examples: [
-        "\
+    "uninstall" [DRY_RUN] {
+        about => "Remove what install added", "卸载，移除安装时添加的内容";
+        "host" =>
+            "An agent to uninstall from; may be repeated [default: each one that has justaskme]",
+            "要从中卸载的智能体，可多次指定\n默认为所有装有 justaskme 的智能体";
+        "purge" =>
+            "Also delete your settings, credentials and history",
+            "同时删除设置、凭据和历史记录";
+        "project" =>
+            "Only remove the rule from this repository's files",
+            "只从当前仓库的文件中移除规则";
+        "all" =>
+            "Uninstall from each agent that has justaskme; this is the default",
+            "从所有装有 justaskme 的智能体中卸载，与默认行为相同";
+        examples =>
+            "\
 Examples:
   justaskme uninstall                 Remove justaskme from every agent
   justaskme uninstall --dry-run       See every change first
@@ -194,45 +102,29 @@ Examples:
   justaskme uninstall --purge         Also delete your settings and history
 
 Backups always stay.",
-        "\
+            "\
 示例：
   justaskme uninstall                 从所有智能体中卸载
   justaskme uninstall --dry-run       先看看会改什么
   justaskme uninstall --host codex    只从一个智能体中卸载
   justaskme uninstall --purge         连设置和历史记录一起删除
 
-备份始终保留。",
-    ],
-};
+备份始终保留。";
+    }
 
-const DOCTOR: HelpPage = HelpPage {
-    command: "doctor",
-    about: ["Find out why cards do not appear", "排查卡片为什么不出现"],
-    arguments: &[
-        (
-            "host",
-            [
-                "An agent to check; may be repeated [default: each one that has justaskme, else codex]",
-                "要检查的智能体，可多次指定\n默认检查所有装有 justaskme 的智能体，都没装则检查 codex",
-            ],
-        ),
-        (
-            "fix",
-            [
-                "Repair justaskme's own files and entries; your files are backed up first",
-                "修复 justaskme 自己的内容；改动你的文件前会先备份",
-            ],
-        ),
-        (
-            "live",
-            [
-                "Send a question through `codex app-server`, to see whether a card would reach you",
-                "通过 `codex app-server` 发一个问题，看卡片能否送达",
-            ],
-        ),
-    ],
-    examples: [
-        "\
+    "doctor" {
+        about => "Find out why cards do not appear", "排查卡片为什么不出现";
+        "host" =>
+            "An agent to check; may be repeated [default: each one that has justaskme, else codex]",
+            "要检查的智能体，可多次指定\n默认检查所有装有 justaskme 的智能体，都没装则检查 codex";
+        "fix" =>
+            "Repair justaskme's own files and entries; your files are backed up first",
+            "修复 justaskme 自己的内容；改动你的文件前会先备份";
+        "live" =>
+            "Send a question through `codex app-server`, to see whether a card would reach you",
+            "通过 `codex app-server` 发一个问题，看卡片能否送达";
+        examples =>
+            "\
 Examples:
   justaskme doctor                 Check each agent that has justaskme
   justaskme doctor --fix           Repair justaskme's own files and entries
@@ -243,7 +135,7 @@ Test questions reach no person and no model. --fix never changes your approval o
 sandbox settings, and never switches on what you switched off or removed.
 
 Exit codes: 0 nothing failed (there may be warnings), 1 something failed, 2 usage",
-        "\
+            "\
 示例：
   justaskme doctor                 检查所有装有 justaskme 的智能体
   justaskme doctor --fix           修复 justaskme 自己的文件和条目
@@ -253,72 +145,53 @@ Exit codes: 0 nothing failed (there may be warnings), 1 something failed, 2 usag
 测试问题不会发给任何人或模型。--fix 不会改动你的审批和沙箱设置，
 也不会重新启用你关掉或删掉的内容。
 
-退出码：0 没有失败项（可能有警告），1 有失败项，2 用法有误",
-    ],
-};
+退出码：0 没有失败项（可能有警告），1 有失败项，2 用法有误";
+    }
 
-const BACKUPS: HelpPage = HelpPage {
-    command: "backups",
-    about: ["List the backups of your files", "列出文件的备份"],
-    arguments: &[(
-        "host",
-        [
+    "backups" {
+        about => "List the backups of your files", "列出文件的备份";
+        "host" =>
             "Only this agent's backups; may be repeated",
-            "只列出这个智能体的备份，可多次指定",
-        ],
-    )],
-    examples: [
-        "\
+            "只列出这个智能体的备份，可多次指定";
+        examples =>
+            "\
 Examples:
   justaskme backups                 List them, newest first
   justaskme backups --json          With the path of each backup and file
   justaskme restore ID --dry-run    See what restoring one would change
 
 Each agent keeps its newest 20. The first backup and those of migrations are always kept.",
-        "\
+            "\
 示例：
   justaskme backups                 列出备份，最新的在前
   justaskme backups --json          附带每个备份和文件的路径
   justaskme restore ID --dry-run    看看恢复某个备份会改什么
 
-每个智能体保留最近 20 个备份。第一个备份和迁移时的备份不会被清理。",
-    ],
-};
+每个智能体保留最近 20 个备份。第一个备份和迁移时的备份不会被清理。";
+    }
 
-const RESTORE: HelpPage = HelpPage {
-    command: "restore",
-    about: ["Undo what one command changed", "撤销某条命令所做的改动"],
-    arguments: &[
-        (
-            "id",
-            [
-                "The backup, as `justaskme backups` lists it",
-                "备份的 ID，可用 `justaskme backups` 查看",
-            ],
-        ),
-        (
-            "force",
-            [
-                "Put back whole files, dropping the edits made to them since",
-                "整个文件还原，丢弃备份之后的修改",
-            ],
-        ),
-        DRY_RUN,
-    ],
-    examples: [
-        "\
+    "restore" [DRY_RUN] {
+        about => "Undo what one command changed", "撤销某条命令所做的改动";
+        "id" =>
+            "The backup, as `justaskme backups` lists it",
+            "备份的 ID，可用 `justaskme backups` 查看";
+        "force" =>
+            "Put back whole files, dropping the edits made to them since",
+            "整个文件还原，丢弃备份之后的修改";
+        examples =>
+            "\
 Examples:
   justaskme backups                                   Find the id
   justaskme restore 20260301-093000-codex --dry-run   See what would change
   justaskme restore 20260301-093000-codex             Undo that command, keeping later edits
 
 A restore makes a backup first, so it can be undone too.",
-        "\
+            "\
 示例：
   justaskme backups                                   查找 ID
   justaskme restore 20260301-093000-codex --dry-run   先看看会改什么
   justaskme restore 20260301-093000-codex             撤销，但保留之后的修改
 
-恢复前会先做一次备份，所以恢复本身也能撤销。",
-    ],
-};
+恢复前会先做一次备份，所以恢复本身也能撤销。";
+    }
+}
