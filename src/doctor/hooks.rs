@@ -101,7 +101,7 @@ pub fn exercise(site: &Site, checks: &dyn Checks, sound: &[HookEntry]) -> Vec<Fi
         Some(fault) => fault,
         None => {
             let names = common::list(sound.iter().map(|it| it.hook.name()));
-            let healthy = HOOKS.ok(words::they_start(support.path(site).display(), names));
+            let healthy = HOOKS.ok(common::labelled(support.path(site).display(), names));
             let advice = (support.advice)(site, &mut Draft::default());
             advice.into_iter().fold(healthy, Finding::advising)
         }

@@ -12,7 +12,7 @@ use crate::edit::{Format, KeyPath};
 use crate::env::Env;
 use crate::settings::{self, KEYS, Loaded, Source};
 use crate::setup;
-use crate::wording::{common, doctor as words, doctor_report as report};
+use crate::wording::{common, doctor as words, doctor_report as report, files};
 
 const DATA: Topic = Topic("data", report::data);
 const JOURNAL: Topic = Topic("journal", report::journal);
@@ -63,8 +63,7 @@ fn taken_names(found: &Inventory) -> Vec<Finding> {
         let message = words::name_taken(path.display(), disk::file_name(&spare));
         DATA.warn(message, words::keep_apart())
     });
-    let blocked =
-        |path: &PathBuf| DATA.warn(words::in_the_way(path.display()), words::move_or_set_home());
+    let blocked = |path: &PathBuf| DATA.warn(words::in_the_way(path.display()), files::move_away());
     avoided
         .chain(found.in_the_way.iter().map(blocked))
         .collect()

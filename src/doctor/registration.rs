@@ -11,7 +11,7 @@ use crate::edit::KeyPath;
 use crate::setup::host::Site;
 use crate::setup::receipt::Receipt;
 use crate::setup::{planner, stored};
-use crate::wording::{doctor as words, doctor_report as report};
+use crate::wording::{doctor as words, doctor_report as report, install};
 
 const RECEIPT: Topic = Topic("receipt", report::receipt);
 
@@ -21,7 +21,7 @@ pub fn foreign_install(site: &Site, receipt: &Stored<Receipt>) -> Option<Finding
     let is_newer = |version| Version::parse(version).ok() > Version::parse(VERSION).ok();
     let message = match receipt {
         Stored::Found(Receipt { justaskme, .. }) if is_newer(justaskme) => {
-            words::newer_version(justaskme, VERSION)
+            install::downgrade(justaskme, VERSION)
         }
         Stored::Newer(_) => words::newer_install(VERSION),
         Stored::Missing => return installed_elsewhere(site),

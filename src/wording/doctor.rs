@@ -34,8 +34,6 @@ sentences! {
         "数据没有丢失。如果不想混放，请将 JUSTASKME_HOME 设为一个单独的目录。";
     in_the_way(path) => "{path} is not a folder, so justaskme cannot keep its files there",
         "{path} 不是目录，justaskme 无法在这里保存文件";
-    move_or_set_home() => "Move it away, or set JUSTASKME_HOME to another folder.",
-        "请把它移走，或将 JUSTASKME_HOME 设为其他目录。";
     data_not_a_folder(path) => "{path} is not a folder, so there is no inbox and no history",
         "{path} 不是目录，收件箱和历史记录都无法使用";
     move_it() => "Move it out of the way.", "请把它移走。";
@@ -52,8 +50,6 @@ sentences! {
     put_back_or_remove(install, uninstall) =>
         "Run {install} to put it back, or {uninstall} to remove the rest.",
         "运行 {install} 可恢复；运行 {uninstall} 可清除其余内容。";
-    newer_version(installed, this) => "justaskme {installed} is installed, and this is the older {this}",
-        "已安装 justaskme {installed}，而当前运行的是较旧的 {this}";
     newer_install(this) => "a newer justaskme is installed, and this is the older {this}",
         "已安装更新版本的 justaskme，而当前运行的是较旧的 {this}";
     run_doctor_from(program) => "Run `doctor` from {program}.", "请改用 {program} 运行 `doctor`。";

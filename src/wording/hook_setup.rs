@@ -109,7 +109,6 @@ sentences! {
     repair_or_turn_off(command) =>
         "Run `justaskme doctor --fix`. If that does not help, turn the hooks off with {command}.",
         "请运行 `justaskme doctor --fix`。如果仍未解决，可运行 {command} 关闭钩子。";
-    they_start(path, names) => "{path}: {names}", "{path}：{names}";
     trusted(names) => "Codex trusts {names}", "Codex 已信任 {names}";
     untrusted(names) =>
         "Codex does not run these hooks, because you have not trusted them yet: {names}",

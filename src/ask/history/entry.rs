@@ -6,8 +6,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use sha2::Digest;
 
-use crate::ask::board::Posting;
-use crate::ask::board::project_in;
+use crate::ask::board::{Posting, project_in};
 use crate::disk::record::Record;
 use crate::hash::sha256_hex;
 use crate::question::{Answer, Kind, Outcome, Question, Status, Tool, Via, limits};

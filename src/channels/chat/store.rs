@@ -67,7 +67,7 @@ impl CardStore {
         written.map_err(|error| disk::Action::Write.failed(&path, &error))
     }
 
-    /// Changes a card in one effect for all processes. `None` if there is no such card.
+    /// Changes a card in one step for all processes. `None` if there is no such card.
     ///
     /// If the lock's holder is stopped, a single question does without it, as the board lets only
     /// one answer win. A batch cannot: an old edition written back would give a reply to the wrong

@@ -15,8 +15,7 @@ pub use rows::{KeyedRow, Row};
 pub use sections::{Section, preview_sections, sections};
 
 use super::{Kind, Question};
-use crate::text::fenced;
-use crate::text::one_line;
+use crate::text::{fenced, one_line};
 use crate::wording::{Language, Part, Text, picture, question as words};
 
 /// A yes agrees to all of a question's chapters.

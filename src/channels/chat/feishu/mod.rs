@@ -6,7 +6,6 @@ pub(super) mod wire;
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use futures_util::FutureExt;
 use serde_json::{Value, json};
 
 pub(super) use card::STYLE;

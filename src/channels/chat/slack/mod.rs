@@ -9,7 +9,6 @@ mod socket;
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use futures_util::FutureExt;
 use serde_json::{Value, json};
 
 pub use api::Api;

@@ -5,7 +5,6 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use futures_util::FutureExt;
 use serde_json::Value;
 
 use super::{Api, update};
