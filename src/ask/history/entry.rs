@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use sha2::Digest;
 
 use crate::ask::board::{Posting, project_in};
 use crate::disk::record::Record;
