@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::fake::{Card, Fake, Feishu, Platform, Route, Slack, Telegram};
-use super::{Scene, choice, hurry, patient_host};
+use super::{Scene, choice, patient_host};
 use crate::support::{Client, Home};
 
 on_every_platform![
@@ -102,7 +102,7 @@ fn a_tap_that_telegram_gave_to_a_poller_that_then_dies_is_not_lost() {
 #[test]
 fn a_stopped_poller_is_replaced_and_gives_way_when_it_wakes() {
     let fake = Fake::start(Telegram);
-    let home = hurry(fake.home(""));
+    let home = super::hurry(fake.home(""));
     let mut askers = askers(&fake, &home, 2);
     askers[1].0.call("ask_choice", choice());
     fake.next_card();

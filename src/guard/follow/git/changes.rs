@@ -19,6 +19,8 @@ pub struct Changes {
     pub has_added_all: bool,
     /// What is staged now may be only in the files by then.
     pub has_unstaged: bool,
+    /// Files that Git is told to leave alone now may be its to overwrite by then.
+    pub has_unskipped: bool,
     /// A stash's number may mean another stash by then.
     pub has_restacked: bool,
     /// The branches that get commits that they lack now. A name may be unknown.
@@ -53,6 +55,7 @@ impl Changes {
         self.has_added |= other.has_added;
         self.has_added_all &= other.has_added_all;
         self.has_unstaged |= other.has_unstaged;
+        self.has_unskipped |= other.has_unskipped;
         self.has_restacked |= other.has_restacked;
         self.grown.extend(other.grown.iter().cloned());
         self.kept.retain(|commit| other.kept.contains(commit));
@@ -136,6 +139,7 @@ impl Changes {
                 self.has_added_all =
                     is_all && !options.has("-u|--update|-n|--dry-run|-N|-p|-f|--force");
             }
+            ("update-index" | "sparse-checkout", _) => self.has_unskipped = true,
             ("rm" | "restore", _) => self.has_unstaged |= options.has("--cached|-S|--staged"),
             ("reset", _) if !options.has("--hard|--keep|--merge") => {
                 self.has_unstaged = true;

@@ -147,7 +147,8 @@ impl Follower<'_> {
         for change in index
             .changes
             .iter()
-            .filter(|change| !change.is_skipped && (!is_saved || change.is_overlooked))
+            .filter(|change| !change.is_skipped || changes.has_unskipped)
+            .filter(|change| !is_saved || change.is_overlooked)
         {
             if change.is_edited || change.is_staged && loses_staged {
                 names.push(change.name.clone());

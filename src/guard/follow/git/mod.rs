@@ -17,7 +17,7 @@ pub use changes::Changes;
 
 /// The verbs that discard something, or that change what a later one would discard.
 const VERBS: &str = "reset|checkout|switch|restore|rm|clean|stash|branch|tag|push|add|commit|merge|\
-    cherry-pick|revert|am|rev-parse";
+    cherry-pick|revert|am|rev-parse|update-index|sparse-checkout";
 /// With one of these set, Git works on other files than those of the current folder.
 const REDIRECTIONS: [&str; 3] = ["env:GIT_DIR", "env:GIT_WORK_TREE", "env:GIT_INDEX_FILE"];
 
