@@ -1,7 +1,6 @@
 //! A hook fails safely, and never traps its host.
 
 use super::*;
-use crate::support::Run;
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_justaskme");
 const CONFIG: &str = ".justaskme/config.toml";
@@ -144,7 +143,9 @@ fn input_past_the_limit_is_refused_under_a_cap_on_memory_and_time() {
             yes 0, | head -c {bytes} || exit; printf '0],"tool_input":{{"command":"ls"}}}}'; }} |
             (ulimit -d 400000; ulimit -t 20; exec "$0" hook {name})"#
         );
-        Run::of(&mut in_shell(&home, &script)).succeeds().stdout
+        crate::support::Run::of(&mut in_shell(&home, &script))
+            .succeeds()
+            .stdout
     };
     assert!(run("guard", "PreToolUse", 450_000_000).contains("limit of 4 MiB"));
     assert_eq!(run("record", "PostToolUse", 450_000_000), "");
