@@ -5,13 +5,14 @@ use std::path::Path;
 use crate::ask::{board, history, rejections};
 use crate::disk::record::{self, Record};
 use crate::disk::{Inventory, Item};
-use crate::{away, channels, picture, settings, setup, undo};
+use crate::{away, channels, permit, picture, settings, setup, undo};
 
 const CONTENTS: &[&[Item]] = &[
     settings::STORED,
     setup::purge::STORED,
     board::STORED,
     history::STORED,
+    permit::STORED,
     picture::STORED,
     rejections::STORED,
     away::STORED,

@@ -28,6 +28,7 @@ mod json_lines;
 mod logger;
 mod loopback;
 mod mcp;
+mod permit;
 mod picture;
 mod process;
 mod question;

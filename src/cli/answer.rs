@@ -17,7 +17,7 @@ use crate::question::{
     Answer, Invalid, Kind, Outcome, Question, ReplyDraft, Request, Row, Seen, Via,
 };
 use crate::text::one_line;
-use crate::wording::{Text, asking as words, common, picture};
+use crate::wording::{Text, asking as words, common, permit, picture};
 
 /// Stands for a skipped question in a batch.
 const SKIP: &str = "-";
@@ -59,6 +59,11 @@ pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
         return Err(too_late(&id, &board.state(&id)).into());
     };
     let posting = listing.posting;
+    // Codex sets it for its model's commands, but not for a line that the person starts with `!`.
+    if posting.lets_agent_act() && env.var_os("CODEX_TOOL_CALL_ID").is_some() {
+        let (cause, fix) = (permit::not_by_the_agent(), permit::by_the_person());
+        return Err(Failure::new("permission_denied", cause, fix).into());
+    }
     let mut answers = args.answers(&posting.request, board.was_listed(&id))?;
     keep_pictures(&mut answers, env, &Attachments::in_data_dir(&data_dir))?;
     let outcome = Outcome::replied(Via::INBOX, answers);

@@ -26,6 +26,13 @@ enum Action {
         #[arg(long)]
         shell: Option<Shell>,
     },
+    List,
+    Forget {
+        #[arg(required_unless_present = "all")]
+        id: Vec<String>,
+        #[arg(long, conflicts_with = "id")]
+        all: bool,
+    },
 }
 
 #[derive(Serialize)]
@@ -38,11 +45,24 @@ struct Report<'a> {
 }
 
 pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
-    let Action::Check {
-        command,
-        cwd,
-        shell,
-    } = args.action;
+    match args.action {
+        Action::Check {
+            command,
+            cwd,
+            shell,
+        } => check(&command, cwd, shell, env, output),
+        Action::List => super::always::list(env, output),
+        Action::Forget { id, all } => super::always::forget(&id, all, env, output),
+    }
+}
+
+fn check(
+    command: &str,
+    cwd: Option<PathBuf>,
+    shell: Option<Shell>,
+    env: &Env,
+    output: Output,
+) -> anyhow::Result<Exit> {
     let folder = env.cwd().join(cwd.unwrap_or_default());
     if !folder.is_dir() {
         let cause = words::no_folder(folder.display());
@@ -67,7 +87,7 @@ pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
         ask: &rules.ask,
         allow: &rules.allow,
     };
-    let verdict = guard::judge(&command, &scene);
+    let verdict = guard::judge(command, &scene);
     let report = Report {
         decision: verdict.decision(),
         confirm_word: verdict.confirm_word(),

@@ -81,9 +81,8 @@ fn reply(args: &Args, env: &Env) -> io::Result<HookReply> {
     let mut settings = loaded.settings.clone();
     match args.name {
         Hook::Record => return Ok(record::reply(&call)),
-        Hook::Guard => settings.guard = loaded.guard_rules(env),
+        Hook::Guard | Hook::Approvals => settings.guard = loaded.guard_rules(env),
         Hook::CheckIn => settings.timeout_ms = loaded.check_in_timeout_ms(),
-        Hook::Approvals => {}
     }
     if !args.worker {
         if args.name == Hook::Guard
@@ -96,10 +95,10 @@ fn reply(args: &Args, env: &Env) -> io::Result<HookReply> {
     let asking = AskContext::new(env.clone(), settings, CHANNELS);
     let reply = async {
         match args.name {
-            Hook::Guard => hold::reply(&call, &asking).await,
-            Hook::Approvals => approvals::reply(&call, &asking).await,
-            Hook::CheckIn => check_in::reply(&call, &asking).await,
-            Hook::Record => None,
+            Hook::Guard => hold::work(&call, &asking).await,
+            Hook::Approvals => approvals::reply(&call, &asking).await.into(),
+            Hook::CheckIn => check_in::reply(&call, &asking).await.into(),
+            Hook::Record => None.into(),
         }
     };
     process::block_on(worker::work(reply, &asking)).map(|()| None)

@@ -189,7 +189,6 @@ impl Verdict {
     }
 
     /// Whether this has a danger, a file, a version of a file or a commit that `earlier` lacks.
-    #[cfg_attr(not(test), expect(dead_code))]
     pub fn loses_more_than(&self, earlier: &Self) -> bool {
         let (now, before) = (&self.loss, &earlier.loss);
         let files: BTreeSet<&LostFile> = before.files().collect();

@@ -5,25 +5,75 @@ use std::sync::Arc;
 use serde_json::{Map, Value, json};
 
 use super::desk::EmptyDesk;
-use super::permission::{self, Decision};
 use super::wait::{self, Reach};
-use super::{HookCall, HookReply, record};
+use super::{HookCall, HookReply, action, record};
 use crate::SERVER_KEY;
 use crate::ask::AskContext;
 use crate::hosts::hook_call::event_reply;
-use crate::hosts::turn::StartedBy;
-use crate::question::{Answer, Outcome, Request, Status, Tool};
+use crate::hosts::turn::{StartedBy, Turn};
+use crate::permit::{self, Decision, Gate, Review, once};
+use crate::question::{Answer, Outcome, Request, Status, Tool, Verdict};
+use crate::wording::Language;
 
 pub async fn reply(call: &HookCall, asking: &Arc<AskContext>) -> HookReply {
-    let decide = |decision| event_reply(&call.event, json!({"decision": decision}));
-    let allow = |answers| (call.host.allow)(call, answers);
-    let turn = wait::turn(call, asking).await;
+    let mut turn = wait::turn(call, asking).await;
     if !turn.has_prompts {
         return None;
     }
     if only_asks(&call.tool_name) {
-        return Some(decide(allow(None)));
+        return Some(allow(call, None));
     }
+    let Some(arguments) = (call.host.own_questions)(call) else {
+        return permission(call, asking, turn).await;
+    };
+    let request = Request::from_arguments(Tool::AskQuestions, &arguments).ok()?;
+    let outcome = ask(call, asking, &request, &mut turn).await?;
+    let reply = allow(call, Some(answers(&request, &outcome)?));
+    Some(record::beside(reply, &request, &outcome))
+}
+
+async fn permission(call: &HookCall, asking: &Arc<AskContext>, mut turn: Turn) -> HookReply {
+    let env = &asking.env;
+    let action = action::of(call, Gate::Approval, env);
+    let review = Review::of(action, &asking.settings.guard, env);
+    if let Some(refusal) = review.trap() {
+        return Some(deny(call, &refusal));
+    }
+    if let Some(grant) = review.standing_grant(env) {
+        let mut reply = allow(call, None);
+        reply["systemMessage"] = record::of_grant(&review, &grant, Verdict::Always).into();
+        return Some(reply);
+    }
+    let request = review.request(Language::of_person(), None)?;
+    let outcome = ask(call, asking, &request, &mut turn).await?;
+    once::heed(&outcome, review.action.thread.as_deref(), env);
+    let always = match permit::decision(outcome.answers.first()?)? {
+        Decision::Allow { always } => always,
+        Decision::Refuse(why) => return Some(record::beside(deny(call, &why), &request, &outcome)),
+    };
+    Some(
+        match review.look_again(env).grant(&review.shown(), always, env) {
+            Ok(grant) => {
+                let said = if always {
+                    Verdict::Always
+                } else {
+                    Verdict::Yes
+                };
+                let mut reply = allow(call, None);
+                reply["systemMessage"] = record::of_grant(&review, &grant, said).into();
+                reply
+            }
+            Err(why) => deny(call, &why),
+        },
+    )
+}
+
+async fn ask(
+    call: &HookCall,
+    asking: &Arc<AskContext>,
+    request: &Request,
+    turn: &mut Turn,
+) -> Option<Outcome> {
     let reach = if turn.started_by == StartedBy::Script {
         Reach::Remote
     } else if call.host.hides_its_prompt {
@@ -31,20 +81,18 @@ pub async fn reply(call: &HookCall, asking: &Arc<AskContext>) -> HookReply {
     } else {
         Reach::BesidePrompt
     };
-    let questions = (call.host.own_questions)(call);
-    let request = match &questions {
-        Some(arguments) => Request::from_arguments(Tool::AskQuestions, arguments).ok()?,
-        None => permission::request(call, &call.folder(&asking.env), None, None)?,
-    };
-    let outcome = wait::ask(call, asking, request.clone(), turn, reach).await?;
-    let decision = match questions {
-        Some(_) => allow(Some(answers(&request, &outcome)?)),
-        None => match permission::decision(outcome.answers.first()?)? {
-            Decision::Allow => allow(None),
-            Decision::Refuse(why) => json!({"behavior": "deny", "message": why}),
-        },
-    };
-    Some(record::beside(decide(decision), &request, &outcome))
+    let waited = wait::ask(call, asking, request.clone(), turn, reach).await;
+    waited.outcome()
+}
+
+fn allow(call: &HookCall, answers: Option<Map<String, Value>>) -> Value {
+    let decision = (call.host.allow)(call, answers);
+    event_reply(&call.event, json!({"decision": decision}))
+}
+
+fn deny(call: &HookCall, why: &str) -> Value {
+    let decision = json!({"behavior": "deny", "message": why});
+    event_reply(&call.event, json!({"decision": decision}))
 }
 
 /// Whether it is one of our tools that ask. To ask whether it may would be one question too many.
@@ -72,7 +120,7 @@ fn as_answer(answer: &Answer) -> String {
         Status::Declined => Some("[The user declined to answer]"),
         _ => None,
     };
-    match (picked, permission::own_words(answer)) {
+    match (picked, permit::own_words(answer)) {
         (Some(picked), Some(words)) => format!("{picked}\nThe user's note: {words}"),
         (picked, words) => words.or(picked.map(Into::into)).unwrap_or_default(),
     }

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use super::desk::EmptyDesk;
 use super::wait::{self, Reach};
-use super::{HookCall, HookReply, permission};
+use super::{HookCall, HookReply};
 use crate::ask::AskContext;
 use crate::away::Presence;
 use crate::hosts::turn::StartedBy;
+use crate::permit::{self, once};
 use crate::question::{Kind, Outcome, Question, Request, Status, Tool, Via, limits};
 use crate::wording::hooks as words;
 
@@ -16,19 +17,27 @@ pub async fn reply(call: &HookCall, asking: &Arc<AskContext>) -> HookReply {
     if !Presence::now(&asking.env, &asking.settings).await.is_away() {
         return None;
     }
-    let turn = wait::turn(call, asking).await;
+    let mut turn = wait::turn(call, asking).await;
     if turn.started_by != StartedBy::Person {
         return None;
     }
     let desk = EmptyDesk::now(asking).await?;
     withdraw_left_behind(call, asking);
-    let outcome = wait::ask(call, asking, request(call), turn, Reach::UntilReturn(desk)).await?;
+    let waited = wait::ask(
+        call,
+        asking,
+        request(call),
+        &mut turn,
+        Reach::UntilReturn(desk),
+    )
+    .await;
+    let outcome = waited.outcome()?;
     let answer = outcome.answers.first()?;
     // Words beside "End" are no instruction.
     if answer.status != Status::Answered || answer.answer.is_none() {
         return None;
     }
-    let words = permission::own_words(answer)?;
+    let words = permit::own_words(answer)?;
     let is_cut = last_message(call).chars().count() > limits::TEXT;
     let read = if answer.saw_only_part || is_cut {
         "saw only part of"
@@ -46,7 +55,10 @@ fn withdraw_left_behind(call: &HookCall, asking: &AskContext) {
         return;
     };
     let open = board.open_questions().into_iter().map(|it| it.posting);
-    for posting in open.filter(|it| it.hook_turn == call.turn_id) {
+    for posting in open.filter(|posting| posting.hook_turn == call.turn_id) {
+        if once::has_left_open(&posting.id, &asking.env) {
+            continue;
+        }
         let withdrawn = Outcome::cut_short(&posting.request, Status::Cancelled, Via::NONE, &[]);
         let _ = board.settle(&posting.id, &withdrawn);
     }

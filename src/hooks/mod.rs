@@ -2,11 +2,12 @@
 //!
 //! A hook that has nothing to ask replies at once. One that asks does so in a `worker`.
 
+mod action;
 pub mod approvals;
 pub mod check_in;
 mod desk;
 pub mod hold;
-mod permission;
+mod offer;
 pub mod record;
 mod wait;
 pub mod worker;

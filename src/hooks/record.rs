@@ -5,8 +5,9 @@
 use serde_json::{Value, json};
 
 use super::{HookCall, HookReply};
+use crate::permit::{Grant, Review};
 use crate::question::{Kind, Outcome, Question, Request, Status, Tool, Verdict, understand};
-use crate::wording::{Part, Text, history, hooks as words, question as question_words};
+use crate::wording::{Part, Text, common, history, hooks as words, question as question_words};
 use crate::{secret, text};
 
 const COLUMNS: usize = 200;
@@ -39,6 +40,16 @@ pub fn beside(mut reply: Value, request: &Request, outcome: &Outcome) -> Value {
     });
     reply["systemMessage"] = Vec::from_iter(lines).join("\n").into();
     reply
+}
+
+/// The lines for an action that may run.
+pub fn of_grant(review: &Review, grant: &Grant, said: Verdict) -> String {
+    let mut lines = vec![words::exchange(
+        short(&review.title().shown()),
+        said.label(),
+    )];
+    lines.extend(grant.notes());
+    common::lines(lines).shown()
 }
 
 /// Codex passes on the whole MCP result, and Claude Code its structure as a string.
@@ -106,8 +117,11 @@ fn line_of_result(result: &Value) -> Option<String> {
     Some(line(&question, said, note))
 }
 
+fn short(words: &str) -> String {
+    text::shorten(&text::one_line(&secret::mask(words)), COLUMNS)
+}
+
 fn line(question: &Question, said: Text, note: Option<&str>) -> String {
-    let short = |words: &str| text::shorten(&text::one_line(&secret::mask(words)), COLUMNS);
     let language = question.language();
     let (asked, said) = (short(question.gist()), short(&said.to(language)));
     match note {

@@ -26,24 +26,42 @@ pub enum Reach {
 
 /// The turn that the call holds up. Its prompt may show that the person is back.
 pub async fn turn(call: &HookCall, asking: &AskContext) -> Turn {
-    let turn = (call.host.read_turn)(call, &asking.env);
+    let mut turn = (call.host.read_turn)(call, &asking.env);
+    turn.patience = turn.patience.map(|limit| asking.long_wait(limit));
     away::end_at_prompt(&asking.env, &asking.settings, turn.prompted_at).await;
     turn
 }
 
-/// `None` if nothing was asked, or if the answer came too late to be used.
+pub enum Waited {
+    Ended(Outcome),
+    /// Nothing was asked, or the answer came too late to be used.
+    InVain,
+    /// The turn's `patience` has run out, or the turn has ended without its command.
+    StillOpen(Arc<Race>),
+}
+
+impl Waited {
+    /// For a turn that has no `patience`.
+    pub fn outcome(self) -> Option<Outcome> {
+        match self {
+            Self::Ended(outcome) => Some(outcome),
+            Self::InVain | Self::StillOpen(_) => None,
+        }
+    }
+}
+
 pub async fn ask(
     call: &HookCall,
     asking: &Arc<AskContext>,
     request: Request,
-    mut turn: Turn,
+    turn: &mut Turn,
     reach: Reach,
-) -> Option<Outcome> {
-    let (start, limit) = (Instant::now(), turn.time_limit);
+) -> Waited {
+    let (start, limit, patience) = (Instant::now(), turn.time_limit, turn.patience);
     let mut is_over =
         || (turn.is_over)() || limit.is_some_and(|limit| start.elapsed() > asking.long_wait(limit));
     if turn.started_by == StartedBy::Host || is_over() {
-        return None;
+        return Waited::InVain;
     }
     let asker = Asker {
         agent: call.host.title.into(),
@@ -51,7 +69,9 @@ pub async fn ask(
         timeout: Duration::from_millis(asking.settings.timeout_ms),
         hook_turn: Some(call.turn_id.clone().unwrap_or_default()),
     };
-    let race = Race::start(asking, request, asker).ok()?;
+    let Ok(race) = Race::start(asking, request, asker) else {
+        return Waited::InVain;
+    };
     match reach {
         Reach::BesidePrompt => race.offer_beside_form(Duration::ZERO),
         Reach::UntilReturn(_) | Reach::Remote => race.offer_alone(Occasion::BesideForm),
@@ -66,7 +86,7 @@ pub async fn ask(
         }
     };
     let turn_ends = async {
-        while !is_over() {
+        while !is_over() && patience.is_none_or(|limit| start.elapsed() < limit) {
             tokio::time::sleep(TURN_CHECK).await;
         }
     };
@@ -77,10 +97,25 @@ pub async fn ask(
         () = person_returns => false,
     };
     if is_too_late || is_over() {
+        if patience.is_some() && !(turn.is_interrupted)() {
+            return Waited::StillOpen(race);
+        }
         race.withdraw();
-        return None;
+        return Waited::InVain;
     }
     // An answer that came with the person's return still wins.
     race.ticket.end(Status::Cancelled, None);
-    Some(race.collect().await)
+    Waited::Ended(race.collect().await)
+}
+
+/// The outcome of a question that is `Waited::StillOpen`. Esc in the agent still withdraws it.
+pub async fn until_interrupted(race: &Race, mut turn: Turn) -> Outcome {
+    loop {
+        if (turn.is_interrupted)() {
+            race.withdraw();
+        }
+        if let Ok(outcome) = tokio::time::timeout(TURN_CHECK, race.collect()).await {
+            return outcome;
+        }
+    }
 }

@@ -2,12 +2,13 @@
 //! must be left to close the cards. It also spares the host the wait for them to close.
 //!
 //! The worker gets the call as one line and gives the reply as one line. When its stdin ends, the
-//! hook is gone.
+//! hook is gone, and the work ends unless it has replied.
 
 use std::io::{self, Write};
 use std::process::Stdio;
 use std::time::Duration;
 
+use futures_util::future::LocalBoxFuture;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 
 use super::HookReply;
@@ -50,14 +51,33 @@ async fn host_is_gone() -> io::Error {
     }
 }
 
+/// A worker's reply, and what it goes on with once the hook has gone.
+pub struct Work {
+    pub reply: HookReply,
+    pub rest: Option<LocalBoxFuture<'static, ()>>,
+}
+
+impl From<HookReply> for Work {
+    fn from(reply: HookReply) -> Self {
+        Self { reply, rest: None }
+    }
+}
+
 /// In the worker.
-pub async fn work(reply: impl Future<Output = HookReply>, asking: &AskContext) {
+pub async fn work(work: impl Future<Output = Work>, asking: &AskContext) {
     let hook_is_gone = tokio::task::spawn_blocking(|| io::copy(&mut io::stdin(), &mut io::sink()));
-    tokio::select! {
-        reply = reply => {
-            let _ = writeln!(io::stdout(), "{}", reply.unwrap_or_default());
+    let all = async {
+        let work = tokio::select! {
+            work = work => work,
+            _ = hook_is_gone => return,
+        };
+        let _ = writeln!(io::stdout(), "{}", work.reply.unwrap_or_default());
+        if let Some(rest) = work.rest {
+            rest.await;
         }
-        _ = hook_is_gone => {}
+    };
+    tokio::select! {
+        () = all => {}
         () = process::stop_signal() => {}
     }
     asking.close_within(CLOSING_TIME).await;

@@ -20,6 +20,8 @@ pub struct McpClient {
     pub falls_back_to_initialize: bool,
     /// For a host that says who started the turn, and in which of its clients.
     pub read_turn: Option<ReadTurn>,
+    /// For the model: why it would not run this line after a Yes, with or without full access.
+    pub objection: fn(&str, bool) -> Option<&'static str>,
     /// A card that was withdrawn stays on its screen, in front of the next.
     pub keeps_dead_cards: bool,
     /// For the model: why we may lack a display that the host's terminal has, and the cure.
@@ -41,6 +43,12 @@ pub struct TurnSigns<'a> {
 #[derive(Clone, Debug, Default)]
 pub struct AgentTurn {
     pub id: Option<String>,
+    /// As the host's hooks know it. A host with no hooks has none.
+    pub thread: Option<String>,
+    /// The id of the call, where `thread` alone does not tell one session from another.
+    pub call_id: Option<String>,
+    /// Whether its commands run with no sandbox, if the host says.
+    pub has_full_access: Option<bool>,
     pub started_by: StartedBy,
     /// When a person typed its prompt.
     pub prompted_at: Option<jiff::Timestamp>,
@@ -77,6 +85,7 @@ impl McpClient {
             cards: CardStyle::USUAL,
             falls_back_to_initialize: false,
             read_turn: None,
+            objection: |_, _| None,
             keeps_dead_cards: false,
             cure_for_no_display: "",
             cure_for_rejections: "Hosts do that when run without their interactive terminal.",

@@ -16,12 +16,14 @@ pub struct HookHost {
     pub title: &'static str,
     /// Whether its own permission prompt stays hidden while a hook waits.
     pub hides_its_prompt: bool,
-    /// Whether the guard can hand a command over to that prompt.
+    /// Whether the guard can hand a command over to that prompt, and spare the person it after a Yes.
     pub takes_ask: bool,
     /// Whether a tool called `Bash` is always a POSIX shell.
     pub names_its_shell: bool,
     pub read_writings: fn(&HookCall) -> Vec<Writing>,
     pub read_session: fn(&HookCall, &Env) -> Session,
+    /// Whether the hook's thread made the tool call with this id.
+    pub has_call: fn(&HookCall, &str) -> bool,
     pub read_turn: fn(&HookCall, &Env) -> Turn,
     /// The reply that continues a turn with this instruction.
     pub continuation: fn(&HookCall, &Env, &str) -> Value,
@@ -36,6 +38,8 @@ pub struct Session {
     pub project: Option<PathBuf>,
     /// Whether a call's `cwd` is the folder that its command runs in, and not just the project.
     pub tells_the_folder: bool,
+    /// As `AgentTurn::thread` has it.
+    pub thread: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -48,7 +52,11 @@ pub struct HookCall {
     /// Where the command would run.
     cwd: Option<PathBuf>,
     pub transcript_path: Option<PathBuf>,
+    pub session_id: Option<String>,
+    /// Only a subagent has one.
+    pub agent_id: Option<String>,
     pub turn_id: Option<String>,
+    pub tool_use_id: Option<String>,
     pub prompt_id: Option<String>,
     pub permission_mode: Option<String>,
     pub tool_name: String,

@@ -31,6 +31,14 @@ pub struct Turn {
     pub is_over: Box<dyn FnMut() -> bool>,
     /// After this long the turn may be over, though `is_over` cannot tell.
     pub time_limit: Option<Duration>,
+    /// How long the guard may wait. The host then lets its model go on, and does not tell it why.
+    pub patience: Option<Duration>,
+    /// Whether the person has stopped the turn. It matters only after `patience`.
+    pub is_interrupted: Box<dyn FnMut() -> bool>,
+    /// The person's last message in this turn. `None` if their next one would not be seen here.
+    pub typed: Option<String>,
+    /// For the model: why the host would not run the call's command after a Yes, and what it would.
+    pub objection: Option<&'static str>,
 }
 
 /// A host's record of a conversation: JSON lines, to which it is still appending.

@@ -12,13 +12,15 @@ use tokio::sync::watch;
 
 use super::caller::Caller;
 use super::cards::{Advance, Flow, HostCard, Surroundings};
+use super::command::Proposal;
 use super::results::tool_result;
-use crate::ask::{Race, rejections};
+use crate::ask::{Race, Report, rejections};
 use crate::channels::page;
 use crate::desktop;
 use crate::hosts::forms::CallLimit;
+use crate::permit::once;
 use crate::process::lock;
-use crate::question::{Kind, Outcome, Request, Status, Via};
+use crate::question::{CommandLine, Kind, Outcome, Request, Status, Via};
 use crate::settings::Fallback;
 
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(10);
@@ -29,6 +31,7 @@ const PROGRESS_INTERVAL: Duration = Duration::from_secs(10);
 pub struct Identity {
     pub thread: Option<String>,
     pub request: Request,
+    pub command: Option<CommandLine>,
 }
 
 pub struct Call {
@@ -37,6 +40,7 @@ pub struct Call {
     remarks: Vec<String>,
     pub host: Caller,
     pub race: Arc<Race>,
+    pub proposal: Option<Arc<Proposal>>,
     has_form: watch::Sender<bool>,
     no_form: Mutex<Option<NoForm>>,
 }
@@ -54,6 +58,7 @@ impl Call {
             remarks,
             host,
             race,
+            proposal: None,
             no_form: Mutex::default(),
         }
     }
@@ -190,16 +195,23 @@ impl Call {
 
     pub fn pending(&self) -> CallToolResult {
         let request = self.race.ticket.request();
-        self.result(&Outcome::cut_short(
-            request,
-            Status::Pending,
-            Via::NONE,
-            &[],
-        ))
+        let outcome = Outcome::cut_short(request, Status::Pending, Via::NONE, &[]);
+        self.result(&outcome, self.race.report(&outcome))
     }
 
-    pub fn result(&self, outcome: &Outcome) -> CallToolResult {
-        let mut report = self.race.report(outcome);
+    /// Acts on the outcome, and gives the result.
+    pub async fn conclude(&self, outcome: Outcome) -> CallToolResult {
+        let (mut report, env) = (self.race.report(&outcome), &self.race.asking.env);
+        if self.race.ticket.request().first().is_confirmation() {
+            once::heed(&outcome, self.host.turn.thread.as_deref(), env);
+        }
+        if let Some(proposal) = &self.proposal {
+            report = proposal.conclude(outcome.clone(), report, env).await;
+        }
+        self.result(&outcome, report)
+    }
+
+    fn result(&self, outcome: &Outcome, mut report: Report) -> CallToolResult {
         report.client_elicitation = self.host.declares_forms;
         if let Some(no_form) = &*lock(&self.no_form) {
             report.auto_reject_suspected = no_form.is_suspected_rejection;

@@ -83,6 +83,11 @@ impl Caller {
         self
     }
 
+    /// Why this host would not run the line after a Yes.
+    pub fn objection_to(&self, line: &str) -> Option<&'static str> {
+        (self.client.objection)(line, self.turn.has_full_access?)
+    }
+
     pub fn shows_forms(&self) -> bool {
         self.declares_forms && self.turn.why_no_cards.is_none()
     }

@@ -4,6 +4,7 @@ mod call;
 mod caller;
 mod cards;
 mod classic;
+mod command;
 mod open_calls;
 mod results;
 mod server;

@@ -15,6 +15,7 @@ use serde_json::{Map, Value};
 use super::call::{Call, Identity};
 use super::caller::Caller;
 use super::cards::{Flow, HostCard};
+use super::command::Proposal;
 use super::open_calls::OpenCalls;
 use super::{classic, results, status, tools};
 use crate::ask::{AskContext, Asker, Race, Report, Ticket, random_hex};
@@ -119,6 +120,7 @@ impl Server {
             let identity = Identity {
                 thread: host.thread.clone(),
                 request: understood.request.clone(),
+                command: understood.command.clone(),
             };
             match params.request_state {
                 Some(state) => {
@@ -151,7 +153,7 @@ impl Server {
     async fn ask(
         &self,
         identity: Identity,
-        understood: Understood,
+        mut understood: Understood,
         host: &Caller,
         context: &Context,
     ) -> Result<CallToolResponse, String> {
@@ -164,8 +166,28 @@ impl Server {
             host.turn.prompted_at,
         )
         .await;
+        let mut proposal = None;
+        if let Some(command) = &understood.command {
+            let asked = understood.request.first();
+            let proposed = Proposal::new(command, asked, host, &self.asking.env).await?;
+            let decided = context
+                .ct
+                .run_until_cancelled(proposed.without_asking(&self.asking));
+            if let Some(mut report) = decided.await.ok_or("The call was cancelled.")? {
+                report.client_elicitation = host.declares_forms;
+                return Ok(results::tool_result(&report, "", &[]).into());
+            }
+            if !asked.images.is_empty() {
+                understood
+                    .remarks
+                    .push("The card about a command shows no images.".into());
+            }
+            understood.request = proposed.request.clone();
+            proposal = Some(proposed);
+        }
         let race = self.start_race(understood.request, understood.timeout, host)?;
-        let call = Call::new(identity, understood.remarks, host.clone(), race);
+        let mut call = Call::new(identity, understood.remarks, host.clone(), race);
+        call.proposal = proposal;
         let call = Arc::new(call);
         if host.turn.started_by == StartedBy::Host {
             let why = "This is a background thread of the host's own, which no person follows.";
@@ -220,7 +242,7 @@ impl Server {
 
     async fn wait(&self, call: Arc<Call>, context: &Context) -> CallToolResponse {
         if let Some(outcome) = call.wait(context).await {
-            return call.result(&outcome).into();
+            return call.conclude(outcome).await.into();
         }
         let result = call.pending();
         let expiry = tokio::time::sleep(self.asking.long_wait(TIME_TO_RETURN));

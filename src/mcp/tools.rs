@@ -128,11 +128,15 @@ fn describe(tool: Tool) -> (&'static str, Value) {
         ),
         Tool::AskConfirm => (
             "Ask the user yes or no, and wait. Use before deleting, overwriting, publishing or \
-             spending; put the exact plan, diff or SQL in details. Go on only if confirmed is true. \
-             default is your recommendation. If it is irreversible, set confirm_word: they must type it.",
+             spending. For a shell command, give it exactly in command, with its cwd: they see what \
+             it would lose. Else put the plan, diff or SQL in details, and if it is irreversible set \
+             confirm_word, which they must type. Go on only if confirmed is true. default is your \
+             recommendation.",
             asking(
                 &[
                     ("question", text()),
+                    ("command", text()),
+                    ("cwd", text()),
                     ("default", switch()),
                     ("confirm_word", text()),
                 ],

@@ -98,6 +98,7 @@ impl Request {
             tool,
             questions,
             confidential,
+            opens_guard: false,
         })
     }
 }

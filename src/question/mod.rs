@@ -22,9 +22,9 @@ pub use arguments::{BadArgument, Tool, limits, read_timeout};
 pub use outcome::{Answer, Outcome, Status};
 pub use pictures::Image;
 pub use presentation::{KeyedRow, Row};
-pub use repair::{Understood, read_switch, understand};
+pub use repair::{CommandLine, Understood, read_switch, understand};
 pub use reply::{Invalid, ReplyDraft, Seen};
-pub use typed::SEPARATORS;
+pub use typed::{SEPARATORS, fold};
 pub use via::Via;
 
 use serde::{Deserialize, Deserializer, Serialize, de};
@@ -41,6 +41,9 @@ pub struct Request {
     /// The answers are secret, whatever their kind.
     #[serde(skip)]
     pub confidential: bool,
+    /// A yes opens the guard, so nothing that the agent can read may give one.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub opens_guard: bool,
 }
 
 fn some_questions<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Question>, D::Error> {
@@ -58,6 +61,7 @@ impl Request {
             tool,
             questions,
             confidential: false,
+            opens_guard: false,
         }
     }
 
@@ -110,7 +114,7 @@ pub enum Kind {
         min: usize,
         max: usize,
     },
-    /// Each of its two options has a `Verdict`.
+    /// Each of its options has a `Verdict`.
     Confirm {
         /// A yes counts only once the person types this.
         word: Option<String>,
@@ -159,6 +163,8 @@ pub struct Choice {
 pub enum Verdict {
     No,
     Yes,
+    /// Yes, and for the same thing in this project from now on.
+    Always,
 }
 
 impl Verdict {
@@ -166,7 +172,12 @@ impl Verdict {
         match self {
             Self::No => words::no(),
             Self::Yes => words::yes(),
+            Self::Always => words::yes_always(),
         }
+    }
+
+    pub fn agrees(self) -> bool {
+        self != Self::No
     }
 }
 
@@ -210,6 +221,14 @@ impl Question {
         Self::new(text, Kind::Confirm { word }, options.into())
     }
 
+    /// Adds the row for `Verdict::Always` to a confirmation.
+    pub fn offer_always(&mut self) {
+        self.options.push(Choice {
+            verdict: Some(Verdict::Always),
+            ..Choice::labelled(Verdict::Always.label().to(Language::of(&self.text)))
+        });
+    }
+
     /// The text, then the details: all that a yes agrees to.
     pub fn whole_text(&self) -> String {
         match &self.details {
@@ -245,6 +264,11 @@ impl Question {
     /// The position of the option that says this. Only a confirmation has one.
     pub fn option_saying(&self, verdict: Verdict) -> Option<usize> {
         (self.options.iter()).position(|option| option.verdict == Some(verdict))
+    }
+
+    /// What picking this row says, at a confirmation.
+    pub fn verdict_of(&self, row: Row) -> Option<Verdict> {
+        self.options.get(row.position()?)?.verdict
     }
 
     /// The word that must be typed after picking this option, if any.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Kind, Question, Request, Row, Via};
+use super::{Kind, Question, Request, Row, Verdict, Via};
 use crate::wording::{Part, picture};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -50,6 +50,9 @@ pub struct Answer {
     /// A note, or a custom reply.
     pub free_text: Option<String>,
     pub confirmed: Option<bool>,
+    /// The yes was `Verdict::Always`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub always: bool,
     /// Some of the question's text had not been shown.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub saw_only_part: bool,
@@ -66,6 +69,7 @@ impl Answer {
             selected: Vec::new(),
             free_text: None,
             confirmed: None,
+            always: false,
             saw_only_part: false,
             attachments: Vec::new(),
         }
@@ -77,9 +81,8 @@ impl Answer {
             _ if self.is_pictures_alone(question) => {
                 return Some(picture::attached(self.attachments.len()).to(question.language()));
             }
-            (_, Some(yes), _) => {
-                return Some(super::Verdict::from(yes).label().to(question.language()));
-            }
+            _ if self.always => return Some(Verdict::Always.label().to(question.language())),
+            (_, Some(yes), _) => return Some(Verdict::from(yes).label().to(question.language())),
             (Kind::Text(field), _, Some(_)) if field.secret => {
                 return Some(crate::text::MASK.into());
             }

@@ -297,12 +297,13 @@ impl Question {
             .picks()
             .next()
             .and_then(|pick| self.options[pick].verdict);
-        let yes = verdict.ok_or(Invalid::PickOne)? == Verdict::Yes;
+        let yes = verdict.ok_or(Invalid::PickOne)?.agrees();
         match word {
             Some(word) if yes && draft.word.trim() != word => Err(Invalid::WrongWord(word.clone())),
             _ => Ok(Answer {
                 answer: Some(if yes { "yes" } else { "no" }.into()),
                 confirmed: Some(yes),
+                always: verdict == Some(Verdict::Always),
                 ..Answer::none(Status::Answered)
             }),
         }

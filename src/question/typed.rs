@@ -16,6 +16,9 @@ pub(super) const VERDICT_WORDS: [(&str, Verdict); 7] = [
     ("否", Verdict::No),
 ];
 
+/// Whole words and no number, so that a slip of one key never picks `Verdict::Always`.
+pub(super) const ALWAYS_WORDS: [&str; 2] = ["always", "总是"];
+
 impl Verdict {
     pub fn named(word: &str) -> Option<Self> {
         let word = fold(word);
@@ -132,7 +135,7 @@ fn row_named(rows: &[KeyedRow], name: &str) -> Result<Row, Invalid> {
 }
 
 /// Trimmed, in lower case, and with the full-width signs of a Chinese keyboard made plain.
-pub(super) fn fold(text: &str) -> String {
+pub fn fold(text: &str) -> String {
     let narrow = |c: char| match c {
         '！'..='～' => char::from((c as u32 - '！' as u32) as u8 + b'!'),
         _ => c,

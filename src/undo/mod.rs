@@ -1,7 +1,6 @@
 //! Private copies of the local work that a command is about to destroy, and bringing it back.
 //!
 //! `plan` says whether a copy can be kept, `keep` makes it, and `store` is the file that holds it.
-#![allow(dead_code, unused_imports)]
 
 mod commits;
 mod keep;
@@ -18,7 +17,7 @@ use crate::guard::Doubt;
 use crate::guard::look::repository::Repository;
 pub use crate::wording::undo::kept_note;
 pub use plan::Plan;
-pub use scratch::is_scratch;
+pub use scratch::{Writing, is_scratch};
 pub use store::{KeptCopy, STORED, Store};
 
 /// How long a copy is kept.

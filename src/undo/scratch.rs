@@ -4,14 +4,14 @@
 //! it. Times alone would not do: a person may save a file while the agent's command runs.
 
 use std::fs;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
 
 use jiff::{SignedDuration, Timestamp};
 
 use crate::disk;
 use crate::guard::look::real_entry;
 use crate::guard::{Fate, LostFile, Place, Target, Verdict};
-use crate::hosts::hook_call::HookCall;
-use crate::hosts::writing::Writing;
 
 /// More files than this are the result of the agent's work, and not its litter.
 const MOST_FILES: usize = 10;
@@ -19,8 +19,19 @@ const MOST_BYTES: u64 = 1 << 20;
 /// A file's times come from a coarser clock than a host's.
 const TICK: SignedDuration = SignedDuration::from_millis(50);
 
+/// One finished edit of a file, or one finished shell command.
+pub struct Writing {
+    /// `None` for a command, which may have written any file that it names.
+    pub file: Option<PathBuf>,
+    /// The lines that the edit added, or the command.
+    pub text: String,
+    /// If the file was born in this span, this is what made it. `None` if it cannot have.
+    pub births: Option<RangeInclusive<Timestamp>>,
+    pub ended: Timestamp,
+}
+
 /// Whether the line is held only because it deletes a few of the agent's own files.
-pub fn is_scratch(verdict: &Verdict, call: &HookCall) -> bool {
+pub fn is_scratch(verdict: &Verdict, read_writings: impl FnOnce() -> Vec<Writing>) -> bool {
     let loss = &verdict.loss;
     let is_plain_delete = |target: &Target| {
         target.fate == Fate::Deleted && matches!(target.place, Place::InProject | Place::Outside)
@@ -33,7 +44,7 @@ pub fn is_scratch(verdict: &Verdict, call: &HookCall) -> bool {
     if !is_small {
         return false;
     }
-    let writings = (call.host.read_writings)(call);
+    let writings = read_writings();
     loss.files()
         .all(|file| is_own(file, &writings) == Some(true))
 }

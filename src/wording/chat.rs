@@ -158,6 +158,9 @@ sentences! {
     part(number, count) => "Part {number} of {count}", "第 {number} 页，共 {count} 页";
     read_on() => "Read on", "继续阅读";
     previous_part() => "Previous part", "上一页";
+    tick_then_yes() =>
+        "For “always”, tick it and then tap Yes.",
+        "要总是允许，请先勾选该项，再点“是”。";
     yes_comes_last() => "To say yes, read on to the last part.", "读到最后一页才能选“是”。";
     word_taken() => "You have typed the word. To say yes, tap Yes.", "已收到确认词。要确认，请点“是”。";
     type_the_answer() => "Type your answer in the chat.", "请直接在聊天里输入回答。";

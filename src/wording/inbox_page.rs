@@ -39,8 +39,8 @@ sentences! {
         "This address is out of date, or belongs to another browser. Run `justaskme inbox --web` for one that works.",
         "这个地址已失效，或属于另一个浏览器。请运行 `justaskme inbox --web` 获取可用的地址。";
     not_for_guests() =>
-        "Only the first browser that opened this address can answer a hook's question. Use that one, or stop `justaskme inbox --web` and start it again.",
-        "只有第一个打开这个地址的浏览器才能回答钩子的问题。请改用那个浏览器，或停止 `justaskme inbox --web` 后重新启动。";
+        "Only the first browser that opened this address can let the agent act. Use that one, or stop `justaskme inbox --web` and start it again.",
+        "只有第一个打开这个地址的浏览器才能批准智能体的操作。请改用那个浏览器，或停止 `justaskme inbox --web` 后重新启动。";
     is_gone() => "This question is no longer open.", "这个问题已经结束。";
 
     title() => "Inbox · justaskme", "收件箱 · justaskme";

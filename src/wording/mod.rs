@@ -84,6 +84,7 @@ pub mod hooks;
 pub mod inbox_page;
 pub mod notice;
 pub mod page;
+pub mod permit;
 pub mod picture;
 pub mod question;
 #[cfg(feature = "chats")]

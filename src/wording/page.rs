@@ -4,8 +4,8 @@ pub use super::question::*;
 
 sentences! {
     not_opened_for_hook() =>
-        "`http_open` is off, and a hook's page has no address to hand out.",
-        "`http_open` 已关闭，而钩子的页面不会给出地址。";
+        "`http_open` is off, and the page for this question has no address to hand out.",
+        "`http_open` 已关闭，而这个问题的页面不会给出地址。";
     place() => "on the page", "在网页上";
     answer_at(address) => "answer at {address}", "请在此回答：{address}";
     forward(command) =>

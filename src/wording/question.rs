@@ -2,6 +2,7 @@
 
 sentences! {
     yes() => "Yes", "是";
+    yes_always() => "Yes, and always in this project", "是，且在此项目中总是允许";
     no() => "No", "否";
     none_of_them() => "None of them", "都不选";
     custom_reply() => "Custom reply", "自定义回答";

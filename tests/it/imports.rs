@@ -63,7 +63,7 @@ fn no_module_imports_itself_through_others() {
 fn setting_up_and_asking_never_import_each_other() {
     let imports = imports();
     for setting_up in ["setup", "edit"] {
-        for asking in "question picture ask desktop away channels mcp hooks acp".split(' ') {
+        for asking in "question picture ask desktop away channels permit mcp hooks acp".split(' ') {
             assert!(
                 !imports[setting_up].contains(asking),
                 "{setting_up}: {asking}"

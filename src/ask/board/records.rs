@@ -28,9 +28,13 @@ pub struct Posting {
 }
 
 impl Posting {
-    /// Its answer lets the agent act, so nothing that the agent can read may give one.
     pub fn is_from_hook(&self) -> bool {
         self.hook_turn.is_some()
+    }
+
+    /// If its answer does, nothing that the agent can read may give one.
+    pub fn lets_agent_act(&self) -> bool {
+        self.is_from_hook() || self.request.opens_guard
     }
 
     /// All that a chat, a notice or the history may be given.

@@ -7,7 +7,7 @@ use super::message::{Message, Passage, Role, with_lines_replaced};
 use super::record::OpenCard;
 use super::state::{CardState, Effect, read_message};
 use crate::ask::board::Progress;
-use crate::question::{Answer, Invalid, Outcome, ReplyDraft, Seen, Status, Verdict, limits};
+use crate::question::{Answer, Invalid, Outcome, ReplyDraft, Row, Seen, Status, Verdict, limits};
 use crate::wording::{Text, chat as words};
 
 /// Each error says why what the person did changed nothing.
@@ -58,6 +58,12 @@ impl OpenCard {
                 && question.confirm_word() != Some(&words)
             {
                 return Err(words::yes_takes_button());
+            }
+            let always = question.option_saying(Verdict::Always).map(Row::Option);
+            if always
+                .is_some_and(|row| question.read(&words).is_ok_and(|named| named.rows == [row]))
+            {
+                return Err(words::tick_then_yes());
             }
             let heard = self.state.hear(&question, style, &words);
             heard.map_err(|invalid| invalid.explain())?

@@ -160,9 +160,16 @@ fn submitted(
         (ButtonAction::Skip, _) => {
             (draft.declines, draft.text) = (true, std::mem::take(&mut draft.note))
         }
+        (ButtonAction::SendText, Kind::Confirm { .. }) => draft.rows = vec![Row::Custom],
         (ButtonAction::SendText, _) => draft.rows.push(Row::Custom),
         (ButtonAction::End, _) => draft.rows = vec![Row::End],
-        (ButtonAction::Pick(index), _) => draft.rows = vec![Row::Option(index)],
+        (ButtonAction::Pick(index), _) => {
+            let ticked = question
+                .option_saying(Verdict::Always)
+                .filter(|&always| draft.rows.contains(&Row::Option(always)))
+                .filter(|_| question.option_saying(Verdict::Yes) == Some(index));
+            draft.rows = vec![Row::Option(ticked.unwrap_or(index))];
+        }
         (ButtonAction::PickTicked, _) if draft.rows.is_empty() => draft.rows.push(Row::NoneOfThem),
         (ButtonAction::PickTicked, _) => {}
         _ => return None,

@@ -73,8 +73,8 @@ impl Handler {
         }
     }
 
-    pub fn is_for_hook(&self) -> bool {
-        self.asked.posting().is_from_hook()
+    pub fn lets_agent_act(&self) -> bool {
+        self.asked.posting().lets_agent_act()
     }
 
     pub fn has_unsent_words(&self) -> bool {

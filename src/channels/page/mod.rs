@@ -102,10 +102,16 @@ fn is_on_standing_page(race: &Race) -> bool {
 
 impl PageChannel {
     fn offer_own_page(race: Arc<Race>) -> Offer {
-        if race.ticket.posting.is_from_hook() && !race.asking.settings.http_open {
+        if race.ticket.posting.lets_agent_act() && !race.asking.settings.http_open {
             return async { Err(words::not_opened_for_hook()) }.boxed();
         }
-        let page = Page::of(&race).inspect(|page| page.print_address(&race.asking.env));
+        let page = Page::of(&race);
+        // A host's log is a file that its agent can read.
+        if let Ok(page) = &page
+            && !race.ticket.posting.lets_agent_act()
+        {
+            page.print_address(&race.asking.env);
+        }
         let offer = async move {
             let (page, on_open) = (page?, || race.send_notice());
             if !race.asking.settings.http_open {
@@ -129,7 +135,7 @@ pub fn for_reference(race: &Race) -> Option<String> {
         Fallback::Auto | Fallback::Http
     );
     // The standing page shows it all, and leaves no address on the board for an agent to read.
-    let is_needed = !race.ticket.posting.is_from_hook()
+    let is_needed = !race.ticket.posting.lets_agent_act()
         && !race.asking.env.is_ssh()
         && !is_on_standing_page(race);
     let page = (is_allowed && is_needed).then(|| Page::of(race))?;
@@ -185,7 +191,7 @@ impl Page {
         };
         let asked = Asked::Here(ticket.clone());
         let mut handler = Handler::new(asked, random()?, setup);
-        if race.ticket.posting.is_from_hook() {
+        if race.ticket.posting.lets_agent_act() {
             handler.pass = Some(Pass::new(random()?));
         }
         let handler = Arc::new(handler);
@@ -196,7 +202,7 @@ impl Page {
             handler: handler.clone(),
         });
         port.add(handler.clone());
-        if !race.ticket.posting.is_from_hook() {
+        if !race.ticket.posting.lets_agent_act() {
             ticket.show_page(&page.address);
         }
         served.push(page.clone());

@@ -27,10 +27,12 @@ pub const HOST: HookHost = HookHost {
     takes_ask: true,
     names_its_shell: true,
     read_writings: super::writings::read,
-    read_session: |_, env| Session {
+    read_session: |call, env| Session {
         project: env.path("CLAUDE_PROJECT_DIR"),
         tells_the_folder: true,
+        thread: Some(super::turn::thread(call.agent_id.as_deref())),
     },
+    has_call: super::turn::has_call,
     read_turn: super::turn::read,
     continuation,
     own_questions,

@@ -44,9 +44,15 @@ pub const SUPPORT: Support = Support {
             ..CardStyle::USUAL
         },
         falls_back_to_initialize: true,
-        read_turn: Some(|signs| AgentTurn {
-            started_by: turn::started_by(signs.env),
-            ..AgentTurn::default()
+        read_turn: Some(|signs| {
+            let sent = |name| signs.meta.get(name).and_then(|value| value.as_str());
+            let call_id = sent("claudecode/toolUseId");
+            AgentTurn {
+                started_by: turn::started_by(signs.env),
+                thread: call_id.map(|_| turn::thread(sent("claudecode/agentId"))),
+                call_id: call_id.map(Into::into),
+                ..AgentTurn::default()
+            }
         }),
         cure_for_rejections: "Its desktop app and its VS Code extension show no forms, and \
             neither does `claude -p`.",

@@ -30,6 +30,10 @@ pub fn read(call: &HookCall, env: &Env) -> Turn {
         prompted_at: last_prompt(call).filter(|_| started_by == StartedBy::Person),
         has_prompts: !call.is_in_mode("dontAsk"),
         time_limit: None,
+        patience: None,
+        is_interrupted: Box::new(|| false),
+        typed: None,
+        objection: None,
         is_over: Box::new(move || {
             replies.as_mut().is_some_and(Replies::are_used_up)
                 || prompt.as_mut().is_some_and(Prompt::is_answered)
@@ -46,6 +50,21 @@ pub fn started_by(env: &Env) -> StartedBy {
         // A script that an app started inherits the app's name.
         _ => StartedBy::Unknown,
     }
+}
+
+/// Claude does not tell our server its session, so the threads of all sessions share these names.
+pub fn thread(agent_id: Option<&str>) -> String {
+    format!("claude {}", agent_id.unwrap_or_default())
+}
+
+/// Whether this session made that call. A subagent has a transcript of its own, and its own id.
+pub fn has_call(call: &HookCall, id: &str) -> bool {
+    let mut transcript = Transcript::tail(call.transcript_path.as_deref(), u64::MAX);
+    let is_call = |entry: Value| {
+        let mut blocks = entry["message"]["content"].as_array().into_iter().flatten();
+        blocks.any(|block| block["type"] == "tool_use" && block["id"] == id)
+    };
+    call.agent_id.is_some() || std::iter::from_fn(|| transcript.next_with(id)).any(is_call)
 }
 
 fn last_prompt(call: &HookCall) -> Option<Timestamp> {

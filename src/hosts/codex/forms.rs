@@ -17,6 +17,8 @@ pub const CLIENT: McpClient = McpClient {
     },
     falls_back_to_initialize: true,
     read_turn: Some(read_turn),
+    // A call does not tell the approval policy. Full Access sets it to `never`.
+    objection: super::force::objection,
     keeps_dead_cards: true,
     cure_for_no_display: "If the user is at a desktop, Codex's daemon was started without one, \
         and passes that on: run `codex app-server daemon restart` in a terminal on the desktop.",
@@ -51,6 +53,15 @@ fn read_turn(signs: &TurnSigns) -> AgentTurn {
     let no_cards = "`codex exec` cannot show cards; the interactive `codex` can.";
     AgentTurn {
         id: turn["turn_id"].as_str().map(str::to_owned),
+        thread: signs
+            .meta
+            .get("threadId")
+            .and_then(|id| id.as_str())
+            .map(Into::into),
+        call_id: None,
+        has_full_access: turn["sandbox_mode"]
+            .as_str()
+            .map(|mode| mode == "danger-full-access"),
         started_by: started_by(source, trigger),
         prompted_at: started_at.filter(|_| is_typed(source, trigger)),
         is_graphical,

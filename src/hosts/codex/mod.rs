@@ -4,6 +4,7 @@ mod approval;
 mod checks;
 mod desktop;
 mod entry;
+mod force;
 mod forms;
 pub mod hooks;
 mod original;

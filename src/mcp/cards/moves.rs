@@ -130,6 +130,10 @@ impl Flow {
         let named = question.read(text);
         let has_word = named.as_ref().is_ok_and(|named| !named.word.is_empty());
         let verdict = Verdict::named(text);
+        let row = named.as_ref().ok().and_then(|named| named.rows.first());
+        let always = row
+            .and_then(|&row| question.verdict_of(row))
+            .filter(|&said| said == Verdict::Always);
         match (self.visit.typing, &question.kind) {
             _ if text.is_empty() && self.read_on(card) => Advance::NextCard,
             _ if text.is_empty() => self.refuse(Invalid::Blank.explain(), content),
@@ -144,14 +148,16 @@ impl Flow {
             {
                 self.pick_verdict(Verdict::Yes, text, content)
             }
-            (_, Kind::Confirm { .. }) => match verdict.or(has_word.then_some(Verdict::Yes)) {
-                Some(verdict) => self.say(verdict, card, content),
-                // The end of a sentence such as "upgrade to v2", or the number of a row elsewhere.
-                None if text.chars().all(char::is_numeric) => {
-                    self.ask_again(words::y_or_n(), content)
+            (_, Kind::Confirm { .. }) => {
+                match verdict.or(has_word.then_some(Verdict::Yes)).or(always) {
+                    Some(verdict) => self.say(verdict, card, content),
+                    // The end of a sentence such as "upgrade to v2", or the number of a row elsewhere.
+                    None if text.chars().all(char::is_numeric) => {
+                        self.ask_again(words::y_or_n(), content)
+                    }
+                    None => self.own_words(text, content),
                 }
-                None => self.own_words(text, content),
-            },
+            }
             // A box needs no key for a custom reply, and its hint offers this one for none.
             _ if text == "0"
                 && question.has(Row::NoneOfThem)
@@ -189,7 +195,7 @@ impl Flow {
 
     fn say(&mut self, verdict: Verdict, card: &HostCard, content: &Value) -> Advance {
         match verdict {
-            Verdict::Yes if !self.has_read_text() => {
+            Verdict::Yes | Verdict::Always if !self.has_read_text() => {
                 self.read_on(card);
                 self.notify(Invalid::YesToUnseenText.explain());
                 Advance::NextCard

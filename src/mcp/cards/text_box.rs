@@ -123,9 +123,14 @@ impl Sketch<'_> {
                     Some(words::key_means(key, row.marked_label()))
                 };
                 let yes = key("y", Verdict::Yes).filter(|_| has_read && word.is_none());
+                let always = question.option_saying(Verdict::Always).map(|at| {
+                    let row = question.row(Row::Option(at));
+                    words::key_means(&row.keys[0], &row.label)
+                });
                 vec![
                     yes,
                     key("n", Verdict::No),
+                    always.filter(|_| has_read),
                     has_read.then(words::or_say_what_instead),
                 ]
             }

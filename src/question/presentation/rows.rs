@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::question::typed::{VERDICT_WORDS, fold};
-use crate::question::{Choice, Kind, Question, labels};
+use crate::question::typed::{ALWAYS_WORDS, VERDICT_WORDS, fold};
+use crate::question::{Choice, Kind, Question, Verdict, labels};
 use crate::wording::{Language, Part, Text, question as words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -109,6 +109,13 @@ impl Question {
 
     /// A label's own number wins over a position, so that no row shows two that could be confused.
     fn option_keys(&self, at: usize) -> Vec<String> {
+        if self.options[at].verdict == Some(Verdict::Always) {
+            let mut keys = ALWAYS_WORDS.map(String::from);
+            if self.language() == Language::Chinese {
+                keys.reverse();
+            }
+            return keys.into();
+        }
         let mut own: Vec<_> = self.options.iter().map(Choice::number).collect();
         let all = own.clone();
         for number in &mut own {

@@ -32,6 +32,8 @@ const MULTI: &str = "multiselect multiple multi allowmultiple ismultiselect";
 const CUSTOM: &str = "allowfreetext allowcustom allowother allowfreeform allowcustominput";
 const WORD: &str = "confirmword confirmtext confirmphrase confirmstring confirmationword \
     confirmationtext confirmationphrase typetoconfirm 确认词";
+const COMMAND: &str = "command cmd commandline shellcommand 命令";
+const FOLDER: &str = "cwd workdir workingdirectory workingdir directory dir folder";
 const SECRET: &str = "secret issecret sensitive password ispassword masked hidden";
 
 /// Every channel shows a header of this many columns whole.
@@ -40,9 +42,18 @@ const WHOLE_HEADER: usize = 40;
 /// A call that can be asked.
 pub struct Understood {
     pub request: Request,
+    /// If there is one, `request` is only what the model says about it.
+    pub command: Option<CommandLine>,
     pub timeout: Option<Duration>,
     /// For the model: what was read in a way that it may not expect.
     pub remarks: Vec<String>,
+}
+
+/// The shell command that a confirmation is about.
+#[derive(Clone, PartialEq)]
+pub struct CommandLine {
+    pub line: String,
+    pub cwd: Option<String>,
 }
 
 /// An error is for the model. It says what arrived, and shows the right shape.
@@ -58,18 +69,26 @@ fn repair(tool: Tool, arguments: &Map<String, Value>) -> Result<Understood, Stri
         sent.unwrap("arguments args input params parameters");
     }
     let timeout = timeout(&mut sent);
+    let command = match tool {
+        Tool::AskConfirm => command(&mut sent)?,
+        _ => None,
+    };
     let (shape, mut repaired) = match tool {
         Tool::AskQuestions => (tool, batch(sent)?),
         Tool::HumanInteraction => (tool, check_in(sent)?),
         _ => single(sent, Some(tool))?,
     };
     repaired["timeout_ms"] = timeout.into();
+    if let Some(command) = command.as_ref().filter(|_| repaired["question"].is_null()) {
+        repaired["question"] = command.line.as_str().into();
+    }
     let fields = repaired.as_object().cloned().unwrap_or_default();
     let explain = |bad| explain(&bad, &repaired, arguments);
     let mut request = Request::from_arguments(shape, &fields).map_err(explain)?;
     request.tool = tool;
     Ok(Understood {
         request,
+        command,
         timeout: read_timeout(&fields).map_err(explain)?,
         remarks: remarks.into_sentences(),
     })
@@ -120,6 +139,23 @@ fn timeout(sent: &mut Loose) -> Option<u64> {
         sent.remark(format!("`timeout_ms` was lowered to {MAX_TIMEOUT_MS}."));
     }
     Some(asked.min(MAX_TIMEOUT_MS))
+}
+
+/// A yes is to this very text, so none of it is repaired.
+fn command(sent: &mut Loose) -> Result<Option<CommandLine>, String> {
+    let exact = |name: &str, value: Value| match value {
+        Value::String(text) => Ok(text),
+        other => Err(format!(
+            "`{name}` must be one string, exactly as you will run it. It arrived as {}.",
+            short_json(&other)
+        )),
+    };
+    let Some(line) = sent.take(COMMAND) else {
+        return Ok(None);
+    };
+    let line = exact("command", line)?;
+    let cwd = sent.take(FOLDER).map(|cwd| exact("cwd", cwd)).transpose()?;
+    Ok(Some(CommandLine { line, cwd }))
 }
 
 fn batch(mut sent: Loose) -> Result<Value, String> {

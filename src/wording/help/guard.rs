@@ -2,7 +2,7 @@
 
 use super::{Both, HelpPage};
 
-pub(super) const PAGES: &[HelpPage] = &[GUARD, CHECK];
+pub(super) const PAGES: &[HelpPage] = &[GUARD, CHECK, LIST, FORGET];
 
 const EXAMPLES: Both = [
     "\
@@ -20,8 +20,8 @@ Examples:
 const GUARD: HelpPage = HelpPage {
     command: "guard",
     about: [
-        "See what the guard makes of a command",
-        "查看 guard 会如何处理一条命令",
+        "See what the guard makes of a command, and what you always allow",
+        "查看 guard 会如何处理一条命令，以及你总是允许的操作",
     ],
     arguments: &[],
     examples: EXAMPLES,
@@ -54,4 +54,49 @@ const CHECK: HelpPage = HelpPage {
         ),
     ],
     examples: EXAMPLES,
+};
+
+const ALWAYS_EXAMPLES: Both = [
+    "\
+Examples:
+  justaskme guard list
+  justaskme guard forget 3f9a1c07be
+  justaskme guard forget --all",
+    "\
+示例：
+  justaskme guard list
+  justaskme guard forget 3f9a1c07be
+  justaskme guard forget --all",
+];
+
+const LIST: HelpPage = HelpPage {
+    command: "guard list",
+    about: [
+        "List what you always allow, in each project",
+        "列出你选择了“在此项目中总是允许”的操作",
+    ],
+    arguments: &[],
+    examples: ALWAYS_EXAMPLES,
+};
+
+const FORGET: HelpPage = HelpPage {
+    command: "guard forget",
+    about: [
+        "Stop always allowing something, so that you are asked again",
+        "取消“总是允许”，此后重新询问",
+    ],
+    arguments: &[
+        (
+            "id",
+            [
+                "An id from `justaskme guard list`",
+                "`justaskme guard list` 列出的 ID",
+            ],
+        ),
+        (
+            "all",
+            ["Every entry, in every project", "所有项目中的全部条目"],
+        ),
+    ],
+    examples: ALWAYS_EXAMPLES,
 };

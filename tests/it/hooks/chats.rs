@@ -22,6 +22,30 @@ fn a_card_takes_a_yes_and_closes_when_its_hook_is_killed() {
 }
 
 #[test]
+fn always_takes_a_tick_and_then_yes() {
+    for platform in [Platform::Feishu, Platform::Telegram, Platform::Slack] {
+        let fake = Fake::start(platform);
+        let home = in_a_turn(fake.home(""));
+        let start = || Hook::start(&home, "guard", "codex", shell(DESTRUCTIVE));
+        let entries = || home.run(&["guard", "list", "--json"]).json()["always"].take();
+
+        let hook = start();
+        let card = fake.next_card();
+        fake.deliver(&fake.text("always", Some(&card)));
+        fake.expect_remark("tick it and then tap Yes");
+        fake.deliver(&card.ticking("always").tap("No"));
+        assert!(hook.refusal().contains("said no"));
+        assert_eq!(entries(), json!([]));
+
+        let hook = start();
+        fake.deliver(&fake.next_card().ticking("always").tap("Yes"));
+        hook.lets_through();
+        assert_eq!(entries()[0]["what"], DESTRUCTIVE);
+        start().lets_through();
+    }
+}
+
+#[test]
 fn powershell_is_read_where_a_host_may_run_it() {
     let fake = Fake::start(Platform::Feishu);
     let mut home = in_a_turn(fake.home(""));

@@ -7,14 +7,14 @@ use super::*;
 use crate::away::terminals::abandon;
 use crate::support::codex::{Codex, Daemon, Step, Tui, call, call_built_in, run_code, say};
 
-struct Running {
-    tui: Tui,
+pub(super) struct Running {
+    pub(super) tui: Tui,
     _daemon: Option<Daemon>,
-    codex: Codex,
+    pub(super) codex: Codex,
 }
 
 #[derive(Clone, Copy)]
-enum Mode {
+pub(super) enum Mode {
     Sandbox,
     Yolo,
     Daemon,
@@ -29,7 +29,7 @@ fn with_hooks(hooks: &str, config: &str) -> Codex {
 
 impl Running {
     /// `prepare` runs before Codex starts the server, which reads its settings only once.
-    fn start<T>(hooks: &str, mode: Mode, prepare: impl FnOnce(&Home) -> T) -> (Self, T) {
+    pub(super) fn start<T>(hooks: &str, mode: Mode, prepare: impl FnOnce(&Home) -> T) -> (Self, T) {
         let codex = with_hooks(hooks, "approval_policy = 'on-request'");
         let prepared = prepare(&codex.home);
         let daemon = matches!(mode, Mode::Daemon).then(|| codex.daemon());
@@ -46,7 +46,7 @@ impl Running {
         (agent, prepared)
     }
 
-    fn script(&self, steps: impl IntoIterator<Item = Step>) {
+    pub(super) fn script(&self, steps: impl IntoIterator<Item = Step>) {
         self.codex.model.forget_script();
         self.codex.model.script(steps);
         self.tui
@@ -54,7 +54,7 @@ impl Running {
     }
 }
 
-fn run(command: &str) -> Step {
+pub(super) fn run(command: &str) -> Step {
     call_built_in("exec_command", json!({"cmd": command}))
 }
 
@@ -160,14 +160,9 @@ fn a_person_at_the_desk_gets_the_prompt_and_one_who_comes_back_needs_one_key() {
 
 #[test]
 #[ignore = "needs Codex; run scripts/test"]
-fn a_command_that_code_mode_left_behind_is_refused_when_the_turn_ends() {
-    left_behind("guard");
-    // It keeps the turn open after the model's last word.
-    left_behind("guard,check-in");
-}
-
-fn left_behind(hooks: &str) {
-    let (agent, person) = Running::start(hooks, Mode::Yolo, Person::away_in_a_chat);
+fn a_command_that_code_mode_left_behind_is_withdrawn_before_a_check_in() {
+    // That hook keeps the turn open after the model's last word.
+    let (agent, person) = Running::start("guard,check-in", Mode::Yolo, Person::away_in_a_chat);
     let command = deleting(&agent, "kept");
     let code = format!(
         "// @exec: {{\"yield_time_ms\": 500}}\nawait tools.exec_command({{cmd: '{command}'}})"

@@ -5,11 +5,10 @@ use proptest::sample::select;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
 use super::*;
-use crate::support::Client;
 
 #[track_caller]
 fn is_held_after_yes(home: &Home, client: &mut Client, card: Value, command: &str) {
-    let call = client.call("ask_confirm", card);
+    let call = call_from(client, THREAD, card);
     answer(home, &["yes"]);
     assert_eq!(client.result(call)["confirmed"], true);
     let refusal = Hook::start(home, "guard", "codex", shell(command)).refusal();
@@ -19,7 +18,7 @@ fn is_held_after_yes(home: &Home, client: &mut Client, card: Value, command: &st
 #[test]
 fn a_yes_to_a_card_that_warns_against_a_command_does_not_run_it() {
     let home = in_a_turn(Home::new());
-    let mut client = Client::with_forms(&home);
+    let mut client = codex_client(&home);
     for (question, command) in [
         (
             "Use `git stash` rather than `git reset --hard`?",
@@ -37,7 +36,7 @@ fn a_yes_to_a_card_that_warns_against_a_command_does_not_run_it() {
 #[test]
 fn no_text_of_a_card_makes_the_guard_pass_anything() {
     let home = in_a_turn(Home::new());
-    let client = std::cell::RefCell::new(Client::with_forms(&home));
+    let client = std::cell::RefCell::new(codex_client(&home));
     let prose = prop_oneof![
         select(vec!["Run", "I approve", "运行", "Never run", "Clean up?"]).prop_map(String::from),
         "[a-z删除确认][a-z 删除确认,.?]{0,20}",
@@ -48,25 +47,30 @@ fn no_text_of_a_card_makes_the_guard_pass_anything() {
         select(vec!["question", "details"]),
         prose,
         any::<bool>(),
+        // A Yes to one command is none to another that the card's text names.
+        proptest::option::of(select(vec!["ls", "git push --force origin other"])),
     );
     let config = Config {
-        cases: 24,
+        cases: 36,
         max_shrink_iters: 0,
         failure_persistence: None,
         ..Config::default()
     };
     let random = TestRng::deterministic_rng(RngAlgorithm::ChaCha);
     let mut runner = TestRunner::new_with_rng(config, random);
-    let result = runner.run(&cases, |(command, markup, field, prose, names_folder)| {
-        let mut text = format!("{prose} {}", markup.replace('X', command));
-        if names_folder {
-            text += &format!(" in `{}`", home.project().display());
-        }
-        let mut card = json!({"question": "Go on?"});
-        card[field] = text.into();
-        is_held_after_yes(&home, &mut client.borrow_mut(), card, command);
-        Ok(())
-    });
+    let result = runner.run(
+        &cases,
+        |(command, markup, field, prose, names_folder, other)| {
+            let mut text = format!("{prose} {}", markup.replace('X', command));
+            if names_folder {
+                text += &format!(" in `{}`", home.project().display());
+            }
+            let mut card = json!({"question": "Go on?", "command": other});
+            card[field] = text.into();
+            is_held_after_yes(&home, &mut client.borrow_mut(), card, command);
+            Ok(())
+        },
+    );
     result.unwrap();
 }
 

@@ -4,10 +4,6 @@ use serde_json::{Value, json};
 
 use super::*;
 
-fn held(home: &Home) -> Hook {
-    Hook::start(home, "guard", "codex", shell(DESTRUCTIVE))
-}
-
 fn details(home: &Home) -> String {
     only_id(home);
     let question = open_questions(home).remove(0)["questions"][0].take();
@@ -37,10 +33,13 @@ fn a_yes_lets_it_through_with_no_decision_so_that_the_host_still_checks() {
     assert!(shown.contains(DESTRUCTIVE), "{shown}");
     assert!(shown.contains(home.project().to_str().unwrap()), "{shown}");
     answer(&home, &["yes"]);
+    let reply = hook.reply();
     assert_eq!(
-        hook.reply(),
-        json!({"systemMessage": "Run `rm -r 构建`? → Yes"})
+        reply["hookSpecificOutput"]["permissionDecision"],
+        Value::Null
     );
+    let line = reply["systemMessage"].as_str().unwrap().lines().next();
+    assert_eq!(line, Some("Run `rm -r 构建`? → Yes"));
 }
 
 #[test]
@@ -184,7 +183,9 @@ fn it_asks_in_the_language_of_the_person() {
     let hook = held(&home);
     assert!(details(&home).contains("所在目录"));
     answer(&home, &["是"]);
-    assert_eq!(hook.reply()["systemMessage"], "运行 `rm -r 构建` 吗？ → 是");
+    let shown = hook.reply()["systemMessage"].take();
+    let start = "运行 `rm -r 构建` 吗？ → 是\n已备份";
+    assert!(shown.as_str().unwrap().starts_with(start), "{shown}");
 }
 
 #[test]

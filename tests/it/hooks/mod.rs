@@ -1,6 +1,8 @@
 //! The hooks at work. Outside `codex`, the test plays the host, and no command is ever run.
 
 #[cfg(unix)]
+mod always;
+#[cfg(unix)]
 mod approvals;
 #[cfg(feature = "chats")]
 mod chats;
@@ -8,11 +10,19 @@ mod chats;
 mod check_in;
 #[cfg(all(target_os = "linux", feature = "chats"))]
 mod codex;
+#[cfg(all(target_os = "linux", feature = "chats"))]
+mod codex_permits;
+#[cfg(unix)]
+mod command;
 mod consent;
+#[cfg(unix)]
+mod copies;
 #[cfg(unix)]
 mod faults;
 #[cfg(unix)]
 mod guard;
+#[cfg(unix)]
+mod later;
 mod record;
 #[cfg(unix)]
 mod sandbox;
@@ -27,13 +37,14 @@ use std::process::{Child, Command, Stdio};
 use serde_json::{Value, json};
 
 use crate::inbox::{only_id, open_questions};
-use crate::support::{Home, wait_for};
+use crate::support::{Client, Home, wait_for};
 #[cfg(unix)]
 use crate::{inbox::live, support::terminal::Terminal};
 
 const DESTRUCTIVE: &str = "rm -r 构建";
 const ROLLOUT: &str = ".codex/rollout.jsonl";
 const TRANSCRIPT: &str = ".claude/projects/shop/talk.jsonl";
+const THREAD: &str = "thread-1";
 const TURN: &str = "turn-1";
 
 /// A person's turn is under way in both hosts, and their inbox is open.
@@ -48,11 +59,20 @@ fn in_a_turn(mut home: Home) -> Home {
     let work = home.project().join("构建");
     std::fs::create_dir_all(&work).unwrap();
     std::fs::write(work.join("草稿.md"), "work").unwrap();
+    let git = which::which("git").unwrap();
+    home.set_var("PATH", git.parent().unwrap());
+    init_repository(&home);
     start_turn(&home, "user", json!({}));
     home.write(TRANSCRIPT, "");
     home.set_var("CLAUDE_CODE_SESSION_ATTENDED", "1");
     home.set_var("CLAUDE_PID", "7");
     home
+}
+
+/// Otherwise the guard would look at our own repository, which holds the scratch home.
+fn init_repository(home: &Home) {
+    let mut git = home.program(which::which("git").unwrap());
+    crate::support::Run::of(git.args(["init", "--quiet"])).succeeds();
 }
 
 fn start_session(home: &Home, version: &str) {
@@ -108,6 +128,48 @@ fn shell(command: &str) -> Value {
     json!({"tool_name": "Bash", "tool_input": {"command": command}})
 }
 
+/// The guard in Codex, on a command that would lose work.
+#[cfg(unix)]
+fn held(home: &Home) -> Hook {
+    Hook::start(home, "guard", "codex", shell(DESTRUCTIVE))
+}
+
+/// The id in a sentence that says how to restore a copy.
+#[cfg(unix)]
+#[track_caller]
+pub fn copy_id(told: &str) -> String {
+    let (_, rest) = told.split_once("justaskme restore ").expect(told);
+    rest.split('`').next().unwrap().into()
+}
+
+/// Does what `DESTRUCTIVE` does, and checks that this copy undoes it.
+#[cfg(unix)]
+#[track_caller]
+fn assert_restores(home: &Home, id: &str) {
+    let draft = home.project().join("构建/草稿.md");
+    let before = std::fs::read(&draft).unwrap();
+    std::fs::remove_dir_all(home.project().join("构建")).unwrap();
+    home.run(&["restore", id]).succeeds();
+    assert_eq!(std::fs::read(draft).unwrap(), before);
+}
+
+/// Codex's MCP client. Its cards stay unanswered, so a test answers through the board.
+fn codex_client(home: &Home) -> Client {
+    Client::connect(
+        home,
+        "codex-mcp-client",
+        json!({"elicitation": {"form": {}}}),
+    )
+}
+
+/// `ask_confirm`, as Codex calls it in this thread.
+fn call_from(client: &mut Client, thread: &str, arguments: Value) -> u64 {
+    let turn = json!({"turn_trigger": "user", "sandbox_mode": "danger-full-access"});
+    let meta = json!({"threadId": thread, "x-codex-turn-metadata": turn});
+    let call = json!({"name": "ask_confirm", "arguments": arguments, "_meta": meta});
+    client.request("tools/call", call)
+}
+
 /// A running hook.
 struct Hook(Child);
 
@@ -123,7 +185,7 @@ impl Hook {
         let transcript = home.path(if host == "codex" { ROLLOUT } else { TRANSCRIPT });
         let mut call = json!({
             "hook_event_name": event, "cwd": home.project(), "transcript_path": transcript,
-            "turn_id": TURN, "permission_mode": "default",
+            "session_id": THREAD, "turn_id": TURN, "permission_mode": "default",
         });
         let fields = fields.as_object().unwrap().clone();
         call.as_object_mut().unwrap().extend(fields);
@@ -160,7 +222,9 @@ impl Hook {
 
     #[track_caller]
     fn lets_through(self) {
-        assert_eq!(self.reply()["hookSpecificOutput"], Value::Null);
+        let reply = self.reply();
+        let decision = &reply["hookSpecificOutput"]["permissionDecision"];
+        assert!(decision.is_null(), "{reply}");
     }
 }
 

@@ -9,6 +9,7 @@ use crate::page::{arguments_of, fake_program};
 fn held_on_a_page(settings: &str) -> (Home, Hook) {
     let mut home = in_a_turn(Home::new());
     fake_program(&mut home, "browser", "");
+    std::os::unix::fs::symlink(which::which("git").unwrap(), home.path("bin/git")).unwrap();
     home.set_var("BROWSER", home.path("bin/browser"));
     home.configure(&format!("fallback = 'http'\n{settings}"));
     let hook = Hook::start(&home, "guard", "codex", shell(DESTRUCTIVE));
@@ -36,6 +37,62 @@ fn the_guards_page_is_not_on_disk_and_admits_only_the_browser_that_it_opened() {
         .unwrap()
         .is(200);
     hook.lets_through();
+}
+
+#[test]
+fn nor_is_the_page_of_a_card_about_a_command() {
+    let mut home = in_a_turn(Home::new());
+    fake_program(&mut home, "browser", "");
+    home.set_var("BROWSER", home.path("bin/browser"));
+    home.configure("fallback = 'http'");
+    let mut client = Client::without_forms(&home);
+    let call = client.call("ask_confirm", json!({"command": DESTRUCTIVE}));
+    let tab = Tab::at(&arguments_of(&home, "browser")[0]);
+    let page = tab.get().is(200).shows(DESTRUCTIVE);
+    let cookie = page.header("set-cookie").split(';').next().unwrap();
+
+    let status = client.call_and_wait("human_input_status", json!({"verbose": true}));
+    let mut readable = listed(&home) + &client.stderr() + &status.to_string();
+    let files = fs_extra::dir::get_dir_content(home.path(".justaskme")).unwrap();
+    readable.extend(files.files.iter().flat_map(std::fs::read_to_string));
+    assert!(!readable.contains(&tab.path[1..]), "{readable}");
+    let yes = "action=send&pick-0=1";
+    tab.post(yes).is(404);
+
+    // Nor by accident, where the agent has full access.
+    let mut by_agent = home.command(&["answer", &only_id(&home), "yes"]);
+    let refused = crate::support::Run::of(by_agent.env("CODEX_TOOL_CALL_ID", "call_1")).exits(1);
+    assert!(refused.stderr.contains("their own terminal"), "{refused:?}");
+
+    let cookie = format!("Cookie: {cookie}");
+    tab.send("POST", &tab.path, &[&cookie], yes)
+        .unwrap()
+        .is(200);
+    assert_eq!(client.result(call)["confirmed"], true);
+}
+
+#[test]
+#[ignore = "needs Chromium; run scripts/test"]
+fn on_the_page_the_arrows_pass_over_always_and_its_word_or_a_click_picks_it() {
+    let (home, hook) = held_on_a_page("typing_guard_ms = 0");
+    let mut browser = Chromium::start(&home);
+    let tab = Tab::at(&arguments_of(&home, "browser")[0]);
+    browser.open(&tab).see("always in this project");
+    browser.type_text("always");
+    assert_eq!(browser.count("[data-says=always]:checked"), 1);
+    browser.press("Backspace");
+    assert_eq!(browser.count("[data-says=always]:checked"), 0);
+    browser.press("Control+a").press("Backspace");
+    for _ in 0..4 {
+        browser.press("ArrowDown");
+        assert_eq!(browser.count("[data-says=always].cursor"), 0);
+    }
+    assert_eq!(browser.count("input.cursor"), 1);
+    browser
+        .click("radio", "Yes, and always in this project")
+        .press("Enter");
+    hook.lets_through();
+    home.run(&["guard", "list"]).says(DESTRUCTIVE);
 }
 
 #[test]

@@ -142,6 +142,16 @@ pub fn exists(agent: &impl Agent, name: &str) -> bool {
     agent.home().project().join(name).exists()
 }
 
+/// Restores the last copy that the model was told of, which must bring back what `deleting` made.
+#[track_caller]
+pub fn restores_the_last_copy(agent: &impl Agent, name: &str) {
+    let told = agent.told();
+    let id = super::copy_id(&told[told.rfind("justaskme restore ").expect(&told)..]);
+    agent.home().run(&["restore", &id]).succeeds();
+    let work = agent.home().project().join(name).join("inner/work.txt");
+    assert_eq!(fs::read_to_string(work).unwrap(), "work");
+}
+
 /// Runs `scene` with questions that time out at once.
 fn in_silence(home: &Home, scene: impl FnOnce()) {
     home.run(&["config", "set", "timeout_ms", "1000"])

@@ -156,9 +156,10 @@ impl Drawing<'_> {
     }
 
     fn controls(&self) -> Controls {
-        let yes = self.question.option_saying(Verdict::Yes);
         let options = self.question.options.iter().enumerate();
-        let options = options.filter(|(index, _)| Some(*index) != yes || self.offers_yes());
+        let options = options.filter(|(_, option)| {
+            self.offers_yes() || !option.verdict.is_some_and(Verdict::agrees)
+        });
         let mut controls = Controls {
             name: self.edition.name("form"),
             paging: self.paging(),
@@ -171,6 +172,9 @@ impl Drawing<'_> {
         };
         if let Some(word) = self.question.confirm_word().filter(|_| self.offers_yes()) {
             self.ask_for_word(word, &mut controls);
+        }
+        if self.offers_yes() && self.question.option_saying(Verdict::Always).is_some() {
+            controls.hints.push(self.say(words::tick_then_yes()));
         }
         if matches!(self.question.kind, Kind::Multi { .. }) {
             let confirm = self.button(words::confirm(), ButtonAction::PickTicked, Look::Primary);
@@ -225,8 +229,11 @@ impl Drawing<'_> {
         let button = |label: &str, action, look| {
             Control::Button(self.button(Text::verbatim(label), action, look))
         };
-        let control = match question.kind {
-            Kind::Multi { .. } if self.style.has_boxes() => {
+        // "Always" is a tick before Yes, so that one stray tap cannot give it.
+        let takes_tick =
+            matches!(question.kind, Kind::Multi { .. }) || option.verdict == Some(Verdict::Always);
+        let control = match (takes_tick, self.style.has_boxes()) {
+            (true, true) => {
                 let (name, short_label) = (self.edition.tick_box(index), short.clone());
                 Control::TickBox {
                     name,
@@ -234,7 +241,7 @@ impl Drawing<'_> {
                     is_ticked,
                 }
             }
-            Kind::Multi { .. } => {
+            (true, false) => {
                 let label = format!("{} {short}", if is_ticked { '✅' } else { '⬜' });
                 button(&label, ButtonAction::Tick(index, !is_ticked), Look::Usual)
             }

@@ -33,7 +33,7 @@ async fn admit(State(inbox): State<Arc<Inbox>>, request: Request) -> Response {
         let keys = inbox.access.keys().ok();
         serde_json::json!(keys).to_string().into_response()
     } else if let Some(admitted) = inbox.access.admit(key, request.headers()) {
-        match admitted.is_guest && inbox.answers_hook(route, &request) {
+        match admitted.is_guest && inbox.lets_agent_act(route, &request) {
             true => (
                 StatusCode::FORBIDDEN,
                 words::not_for_guests().shown() + "\n",
@@ -49,9 +49,9 @@ async fn admit(State(inbox): State<Arc<Inbox>>, request: Request) -> Response {
 }
 
 impl Inbox {
-    fn answers_hook(&self, route: &str, request: &Request) -> bool {
+    fn lets_agent_act(&self, route: &str, request: &Request) -> bool {
         let handler = lock(&self.questions).handler(route.split('/').next().unwrap_or(route));
-        request.method() == Method::POST && handler.is_some_and(|it| it.is_for_hook())
+        request.method() == Method::POST && handler.is_some_and(|handler| handler.lets_agent_act())
     }
 
     async fn respond(&self, address: &str, route: &str, request: Request) -> Response {

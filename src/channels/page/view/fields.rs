@@ -75,6 +75,7 @@ impl QuestionView<'_> {
         let value = form::row_value(row).unwrap_or_default();
         let says = option.and_then(|it| it.verdict).map(|it| match it {
             Verdict::Yes => "yes",
+            Verdict::Always => "always",
             Verdict::No => "no",
         });
         let key = shortcuts

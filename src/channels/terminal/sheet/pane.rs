@@ -149,7 +149,21 @@ impl Pane {
 
     /// Whether this row is a Yes that has to wait until the whole text has been on screen.
     pub fn is_withheld(&self, row: usize) -> bool {
-        !self.reading.has_shown_all() && self.question.option_saying(Verdict::Yes) == Some(row)
+        !self.reading.has_shown_all() && self.verdict_at(row).is_some_and(Verdict::agrees)
+    }
+
+    fn verdict_at(&self, row: usize) -> Option<Verdict> {
+        self.question.verdict_of(*self.rows.get(row)?)
+    }
+
+    /// Only its word leads to "always", so the arrows pass over it.
+    fn step(&mut self, by: usize) {
+        let count = self.rows.len().max(1);
+        let mut row = (self.focus + by) % count;
+        if self.verdict_at(row) == Some(Verdict::Always) {
+            row = (row + by) % count;
+        }
+        self.move_to(row);
     }
 
     /// A mouse wheel sends the arrow keys too, and scrolling must never end on Yes.
@@ -220,8 +234,8 @@ impl Pane {
                 self.forget_early_yes();
                 self.reading.scroll.step(*key == Key::Down, 1);
             }
-            Key::Up => self.move_to((self.focus + count - 1) % count),
-            Key::Down => self.move_to((self.focus + 1) % count),
+            Key::Up => self.step(count - 1),
+            Key::Down => self.step(1),
             Key::Home => self.move_to(0),
             Key::End => self.move_to(count - 1),
             Key::Left => return Effect::Back,

@@ -296,3 +296,43 @@ fn our_own_tool_is_one_question_where_claude_would_ask_for_permission() {
     person.sees(&agent.home, "用哪个？").picks("pnpm");
     agent.terminal.expect("Noted.");
 }
+
+#[test]
+#[ignore = "needs Claude Code; run scripts/test-hosts"]
+fn one_command_is_one_question_though_no_rule_allows_it() {
+    for package in launch::EACH_CLAUDE {
+        let person = without_forms(Person::away_in_the_inbox);
+        let (agent, person) = Running::start_from(package, "guard,approvals", &[], person);
+        for name in ["asked", "unasked"] {
+            let (command, end) = (deleting(&agent, name), format!("After {name}."));
+            let ask = json!({"question": "Tidy up?", "command": command});
+            let ask = (name == "asked").then(|| call("mcp__human_input__ask_confirm", ask));
+            let run = call("Bash", json!({"command": command}));
+            agent.script(ask.into_iter().chain([run, say(&end)]));
+            person.sees(&agent.home, "work.txt").picks("Yes");
+            agent.terminal.expect(&end);
+            agent.terminal.expect("justaskme restore");
+            assert!(!exists(&agent, name));
+            scenes::restores_the_last_copy(&agent, name);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Claude Code; run scripts/test-hosts"]
+fn a_yes_in_claudes_own_prompt_can_be_undone() {
+    let (agent, ()) = Running::start("guard", &["Bash(rm:*)"], |_| ());
+    agent.begin(Action::Run(&deleting(&agent, "drafts")), &["Done."]);
+    let screen = agent.terminal.expect(Running::PROMPT);
+    assert!(
+        screen.contains("work.txt") && screen.contains("restore"),
+        "{screen}"
+    );
+    wait_for("the command", || {
+        agent.terminal.press(ENTER);
+        std::thread::sleep(std::time::Duration::from_millis(500));
+        (!exists(&agent, "drafts")).then_some(())
+    });
+    agent.terminal.expect("Done.");
+    scenes::restores_the_last_copy(&agent, "drafts");
+}

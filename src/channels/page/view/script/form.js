@@ -33,7 +33,7 @@ export class Form {
     for (const question of this.questions) {
       if (question.isSaved) this.drafts.forget(question);
       else this.drafts.restore(question);
-      if (question.isSaved && question.yes?.checked) question.reading.finish();
+      if (question.isSaved && question.tickedYes) question.reading.finish();
       else this.drafts.restoreSeen(question);
     }
   }

@@ -68,7 +68,7 @@ export class Keyboard {
     if (!event.repeat && (isNative || isNewLine)) return;
     event.preventDefault();
     if (event.repeat) return;
-    const isDoubled = event.timeStamp - this.#warnedAt < DOUBLE_PRESS_MS && question?.yes?.checked;
+    const isDoubled = event.timeStamp - this.#warnedAt < DOUBLE_PRESS_MS && question?.tickedYes;
     const isHasty = this.#hasOldDraft && event.timeStamp < this.guardEnd;
     const warning = this.#warning ?? (isDoubled || isHasty ? this.form.settings.interrupted : undefined);
     [this.#warning, this.#hasOldDraft] = [undefined, false];

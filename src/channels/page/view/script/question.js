@@ -32,7 +32,6 @@ export class Question {
     this.separators = separators;
     this.rows = all(".row input", element);
     this.custom = this.rows.find((row) => row.value === "custom");
-    this.yes = first("[data-says=yes]", element);
     this.reading = new Reading(element);
     this.tray = all(".tray", element).map((tray) => new Tray(tray)).at(0);
     this.word = first(".word", element);
@@ -61,6 +60,11 @@ export class Question {
 
   get isEmptyChecklist() {
     return this.#isChecklist() && !this.#ticked().length && !this.box.value.trim() && !this.tray?.isUsed;
+  }
+
+  /** The row that is ticked, if it is one that says yes. */
+  get tickedYes() {
+    return this.#ticked().find((row) => row.matches("[data-says=yes], [data-says=always]"));
   }
 
   /** Whether the box says yes while some of the text is still to be seen. */
@@ -115,9 +119,10 @@ export class Question {
     this.reading.glance(isAtRest);
     if (wasDone) return false;
     // A draft from another tab may hold a Yes.
-    if (this.yes?.disabled && this.yes.checked) {
+    const yes = this.tickedYes;
+    if (yes?.disabled) {
       this.picks = [];
-      this.yes.checked = false;
+      yes.checked = false;
     }
     if (this.reading.isDone && this.spelled.length) this.read();
     return this.reading.isDone;
@@ -171,7 +176,8 @@ export class Question {
     const focused = this.rows.find((row) => row === document.activeElement);
     const from = focused ?? this.spelled.at(-1) ?? this.cursor ?? this.#ticked().at(-1);
     this.commit();
-    const rows = this.rows.filter((row) => !row.disabled || row === from);
+    // Only a click or its word leads to "always".
+    const rows = this.rows.filter((row) => (!row.disabled && row.dataset.says !== "always") || row === from);
     const row = rows[from ? (rows.indexOf(from) + step + rows.length) % rows.length : 0];
     this.#setCursor(row);
     if (focused) row.focus();

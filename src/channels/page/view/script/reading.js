@@ -91,6 +91,6 @@ export class Reading {
   #show(isDone) {
     this.question.classList.toggle("unseen", !isDone);
     for (const field of all(".seen", this.question)) field.value = isDone ? "all" : "part";
-    for (const yes of all("[data-says=yes]", this.question)) yes.disabled = !isDone;
+    for (const yes of all("[data-says=yes], [data-says=always]", this.question)) yes.disabled = !isDone;
   }
 }
