@@ -204,6 +204,9 @@ impl<'a> Line<'a> {
                 return Some(Value::quoted(&rest[..end], at + quote.len(), &rest[end..]));
             }
         }
+        if self.file == SecretsFile::Written && rest.starts_with("{\"") {
+            return Some(Value::quoted(rest, at, ""));
+        }
         if value::starts_as_reference(rest) {
             return None;
         }

@@ -93,6 +93,9 @@ impl Search<'_> {
             }
             let program = FLAGS.iter().find(|(programs, _)| is_among(word, programs));
             flag = program.map(|&(_, flag)| flag).or(flag);
+            if line.text[..last_end].ends_with("gh secret set") {
+                flag = Some("--body ");
+            }
             self.after_program(word, last_end);
             let is_found = flag.is_some_and(|flag| self.after_flag(flag, word, at))
                 || line.file != SecretsFile::No && self.after_setting(word, at);
@@ -133,7 +136,9 @@ impl Search<'_> {
             at + flag.len()
         } else if is_login && word.starts_with("-u") {
             at + "-u".len()
-        } else if is_login && word == "--user" || is_among(word, "ConvertTo-SecureString") {
+        } else if matches!((flag, word), ("-u ", "--user") | ("--body ", "-b"))
+            || is_among(word, "ConvertTo-SecureString")
+        {
             at + word.len() + 1
         } else {
             return false;

@@ -52,7 +52,7 @@ pub fn starts_as_reference(value: &str) -> bool {
     let is_variable =
         |name: &str| name.starts_with(|c: char| c.is_alphabetic() || "_{(".contains(c));
     value.strip_prefix('$').is_some_and(is_variable)
-        || value.starts_with(['<', '{'])
+        || value.starts_with(['<', '{']) && !value.starts_with("{\"")
         || value.starts_with("***")
         || value.starts_with('%') && value[1..].starts_with(char::is_alphabetic)
 }
