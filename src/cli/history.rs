@@ -54,13 +54,26 @@ pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
     }
     let snapshot = history.read();
     let snapshot = snapshot.map_err(|error| disk::Action::Read.failed(&history.path(), &error))?;
-    let mut contents = snapshot.contents();
-    if let Some(project) = &args.project {
-        let folder = env.cwd().join(project);
-        let real_folder = dunce::canonicalize(&folder).unwrap_or_else(|_| folder.clone());
-        let folders = [folder, real_folder];
-        (contents.entries).retain(|e| e.project() == *project || folders.contains(&e.folder));
-    }
+    let folder = env.cwd().join(args.project.as_deref().unwrap_or_default());
+    let folders = [
+        dunce::canonicalize(&folder).unwrap_or_else(|_| folder.clone()),
+        folder,
+    ];
+    let is_in_project = |entry: &Entry| match &args.project {
+        Some(project) => entry.project() == *project || folders.contains(&entry.folder),
+        None => true,
+    };
+    let limit = args.limit.unwrap_or(if output.json {
+        usize::MAX
+    } else {
+        DEFAULT_LIMIT
+    });
+    let mut count = 0;
+    let mut contents = snapshot.contents(|entry| {
+        count += usize::from(is_in_project(entry));
+        is_in_project(entry) && (count <= limit || !args.words.is_empty())
+    });
+    contents.entries.retain(is_in_project);
     let wanted = args.words.join(" ").to_lowercase();
     let had_entries = !contents.entries.is_empty();
     contents.entries.retain(|entry| {
@@ -72,9 +85,8 @@ pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
     } else {
         words::none()
     };
-    let limit = args.limit.or((!output.json).then_some(DEFAULT_LIMIT));
     let is_on = Loaded::read(env).settings.history;
-    let report = Overview::new(&contents, limit.unwrap_or(usize::MAX), is_on);
+    let report = Overview::new(&contents, limit, is_on);
     output.report(&report, || report.print(&contents.entries, if_none));
     Ok(Exit::Done)
 }

@@ -92,6 +92,14 @@ impl Entry {
         self
     }
 
+    pub(super) fn without_words(mut self) -> Self {
+        for past in &mut self.questions {
+            (past.question, past.selected) = Default::default();
+            (past.gist, past.details, past.answer, past.note) = Default::default();
+        }
+        self
+    }
+
     pub fn project(&self) -> String {
         project_in(&self.folder)
     }

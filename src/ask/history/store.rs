@@ -113,7 +113,7 @@ impl History {
         std::thread::Builder::new().spawn(check).map(Some)
     }
 
-    /// Returns what there was. Foreign lines and the records of a newer version stay.
+    /// Returns what there was, to be counted. Foreign lines and the records of a newer version stay.
     pub fn clear(&self) -> Result<Contents, Failure> {
         let explain = |error| disk::Action::Clear.failed(&self.path(), &error);
         if self.read().map_err(explain)?.text.is_empty() {
@@ -124,7 +124,7 @@ impl History {
         for path in self.files() {
             keep_newest(&path, 0).map_err(explain)?;
         }
-        Ok(snapshot.contents())
+        Ok(snapshot.contents(|_| false))
     }
 
     /// The files that hold our entries among lines that have to stay.
@@ -170,11 +170,14 @@ impl History {
 }
 
 impl Snapshot {
-    pub fn contents(&self) -> Contents {
+    /// Masking takes far longer than parsing. So only the entries that `is_read` keep their words,
+    /// and the others are there to be counted.
+    pub fn contents(&self, mut is_read: impl FnMut(&Entry) -> bool) -> Contents {
         let mut contents = Contents::default();
         for line in self.lines() {
             match record::decode(line.as_bytes()) {
-                Stored::Found(entry) => contents.entries.push(Entry::masked(entry)),
+                Stored::Found(entry) if is_read(&entry) => contents.entries.push(entry.masked()),
+                Stored::Found(entry) => contents.entries.push(entry.without_words()),
                 Stored::Newer(_) => contents.newer += 1,
                 Stored::Damaged(_) | Stored::Missing => contents.damaged += 1,
             }

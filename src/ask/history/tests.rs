@@ -28,7 +28,7 @@ impl Scratch {
     }
 
     fn contents(&self) -> Contents {
-        self.history().read().unwrap().contents()
+        self.history().read().unwrap().contents(|_| true)
     }
 
     fn reply(&self, folder: &str, question: &Question, reply: ReplyDraft) {
@@ -232,4 +232,12 @@ fn secrets_that_an_earlier_release_stored_are_masked_when_read() {
             "{read}"
         );
     }
+    let counted = scratch
+        .history()
+        .read()
+        .unwrap()
+        .contents(|_| false)
+        .entries;
+    assert_eq!(counted.len(), 2);
+    assert!(!json!(counted).to_string().contains("hunter"));
 }
