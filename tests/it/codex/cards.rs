@@ -444,7 +444,7 @@ fn three_rounds_of_checking_in() {
 fn a_sloppy_confirmation_shows_all_that_was_sent_and_a_secret_gets_no_card() {
     let sloppy = json!({
         "question": "清理这些文件？", "files": ["*.log", "__init__.py"], "risk": "irreversible",
-        "command": "PGPASSWORD=hunter2 ./clean", "confirm_text": "DROP",
+        "script": "PGPASSWORD=hunter2 ./clean", "confirm_text": "DROP",
     });
     let secret = json!({"question": "Key?", "secret": true});
     let steps = [call("ask_confirm", sloppy), call("ask_text", secret)];
