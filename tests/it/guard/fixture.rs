@@ -41,6 +41,7 @@ impl Fixture {
         home.set_var("TMPDIR", &temp);
         home.set_var("TEMP", &temp);
         home.set_var("GIT_CONFIG_NOSYSTEM", "1");
+        home.set_var("CLAUDE_CODE_SESSION_ATTENDED", "1");
         home.set_var("GIT_CEILING_DIRECTORIES", home.outside(""));
         home.write(".gitconfig", "[user]\nname = Li\nemail = li@example.com\n[gc]\nauto = 0\n[maintenance]\nauto = false\n");
         let fixture = Self { home, project };

@@ -3,8 +3,10 @@
 mod cards;
 mod fixture;
 mod looking;
+mod scratch;
 mod settings;
 mod table;
 mod truth;
+mod undo;
 
 use fixture::Fixture;

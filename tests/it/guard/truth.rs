@@ -1,4 +1,5 @@
-//! The true test: generated lines are judged, and those that pass are really run. None may lose work.
+//! The true test: generated lines are judged, and really run. One that passes may lose no work, and
+//! all that the guard kept of one that it held must come back.
 //!
 //! A line can reach only the fixture's project: every path in it is from `PATHS`, which are relative
 //! and have no `..`, each `cd` is to one of them, and the project's links point inside it.
@@ -6,13 +7,17 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::Path;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use proptest::prelude::RngExt;
 use proptest::test_runner::{RngAlgorithm, TestRng};
+use serde_json::{Value, json};
 
 use super::Fixture;
+use super::undo::{state, tree};
+use crate::support::Run;
 
 #[rustfmt::skip]
 const FOLDERS: [&str; 10] = [
@@ -117,75 +122,199 @@ fn add_files(folder: &Path, texts: &mut BTreeSet<String>) {
     }
 }
 
-/// Returns how many of the lines that passed did delete or change a file.
-fn run_what_passes(
-    shell: &str,
-    own: &[&str],
-    lines: usize,
-    mut run: impl FnMut(&Fixture, &str),
-) -> usize {
-    let fixture = Fixture::new();
-    let pristine = fixture.home.outside("pristine");
-    let copy = |from: &Path, to: &Path| {
-        assert!(
-            Command::new("cp")
-                .arg("-a")
-                .args([from, to])
-                .status()
-                .unwrap()
-                .success()
-        )
-    };
-    copy(&fixture.project, &pristine);
-    let mut work = texts(&fixture);
-    work.retain(|text| {
-        !["node_modules", "dist/", "coverage/", ".pyc", "+ "]
-            .iter()
-            .any(|made| text.contains(made))
-    });
+/// The fixture, which is put back as it was after each line.
+struct Bench {
+    fixture: Fixture,
+    pristine: PathBuf,
+    /// The texts that no tool makes.
+    work: BTreeSet<String>,
+    random: TestRng,
+}
+
+type Shell<'a> = &'a mut dyn FnMut(&Fixture, &str);
+
+impl Bench {
+    fn of(fixture: Fixture) -> Self {
+        let pristine = fixture.home.outside("pristine");
+        copy(&fixture.project, &pristine);
+        let mut work = texts(&fixture);
+        work.retain(|text| {
+            !["node_modules", "dist/", "coverage/", ".pyc", "+ "]
+                .iter()
+                .any(|made| text.contains(made))
+        });
+        let seed = std::env::var("JUSTASKME_TEST_SEED").map_or(7, |seed| seed.parse().unwrap());
+        Self {
+            fixture,
+            pristine,
+            work,
+            random: TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32]),
+        }
+    }
+
+    fn reset(&self) {
+        let home = &self.fixture.home;
+        for folder in [".justaskme", "justaskme-restored"] {
+            let _ = fs::remove_dir_all(home.path(folder));
+        }
+        fs::remove_dir_all(&self.fixture.project).unwrap();
+        copy(&self.pristine, &self.fixture.project);
+    }
+}
+
+fn copy(from: &Path, to: &Path) {
+    Run::of(Command::new("cp").arg("-a").args([from, to])).succeeds();
+}
+
+fn assert_what_passes_loses_nothing(shell: &str, own: &[&str], run: Shell) {
+    let mut bench = Bench::of(Fixture::new());
+    let fixture = &bench.fixture;
     let mut files = BTreeSet::new();
     add_files(&fixture.project, &mut files);
 
-    let seed = std::env::var("JUSTASKME_TEST_SEED").map_or(7, |seed| seed.parse().unwrap());
-    let mut random = TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32]);
     let (mut losses, mut destructive) = (String::new(), 0);
-    for _ in 0..lines {
-        let line = line(&mut random, own);
+    for _ in 0..250 {
+        let line = line(&mut bench.random, own);
         if fixture.check(shell, &line)["decision"] != "pass" {
             continue;
         }
-        run(&fixture, &line);
-        let left = texts(&fixture);
-        let lost: Vec<_> = work.difference(&left).collect();
+        run(fixture, &line);
+        let left = texts(fixture);
+        let lost: Vec<_> = bench.work.difference(&left).collect();
         if !lost.is_empty() {
             losses += &format!("{line}\n    lost {lost:?}\n");
         }
         let mut files_left = BTreeSet::new();
         add_files(&fixture.project, &mut files_left);
         destructive += usize::from(files_left != files);
-        fs::remove_dir_all(&fixture.project).unwrap();
-        copy(&pristine, &fixture.project);
+        bench.reset();
     }
     assert!(losses.is_empty(), "\n{losses}");
-    destructive
+    assert!(destructive >= 30, "{destructive}");
+}
+
+fn assert_what_is_kept_comes_back(shell: &str, own: &[&str], run: Shell) {
+    let fixture = Fixture::new();
+    fixture.git("add src/app.js");
+    fixture.write("src/app.js", "A day's work, and an evening's.\n");
+    let notes = fixture.project.join("notes.txt");
+    fs::set_permissions(notes, fs::Permissions::from_mode(0o710)).unwrap();
+    let mut bench = Bench::of(fixture);
+    // `git commit -a` writes over this staged version. `missing` checks it where it is discarded.
+    bench.work.remove("A day's work.");
+    let fixture = &bench.fixture;
+    let tool = if shell == "sh" { "Bash" } else { "PowerShell" };
+
+    let (mut losses, mut brought_back) = (String::new(), 0);
+    for _ in 0..90 {
+        let line = line(&mut bench.random, own);
+        let card = fixture.hook(tool, &line).to_string();
+        if !card.contains("is kept first") {
+            continue;
+        }
+        let verdict = fixture.check(shell, &line);
+        let before = tree(&fixture.project);
+        run(fixture, &line);
+        fixture.prune();
+        let id = fixture.copies()[0]["id"].as_str().unwrap().to_owned();
+        let restored = fixture.home.run(&["restore", &id, "--json"]);
+        let report = restored.succeeds().json();
+
+        let mut lost = missing(fixture, &verdict["loss"], &before, &report["work"]);
+        if verdict["every_target_known"] == true {
+            let mut left = texts(fixture);
+            let aside = fixture.home.path("justaskme-restored");
+            if aside.exists() {
+                add_files(&aside, &mut left);
+            }
+            lost.extend(bench.work.difference(&left).cloned());
+        }
+        if !lost.is_empty() {
+            losses += &format!("{line}\n    lost {lost:?}\n");
+        }
+        brought_back += usize::from(report["changed"] == true);
+        bench.reset();
+    }
+    assert!(losses.is_empty(), "\n{losses}");
+    assert!(brought_back >= 20, "{brought_back}");
+}
+
+/// What `loss` names that is not, byte for byte, where the steps of a restore say that it is.
+fn missing(
+    fixture: &Fixture,
+    loss: &Value,
+    before: &[(PathBuf, u32, Vec<u8>)],
+    steps: &Value,
+) -> Vec<String> {
+    let list = |value: &Value| value.as_array().unwrap().clone();
+    let text = |value: &Value| value.as_str().unwrap().to_owned();
+    let steps = list(steps);
+    let aside = |kind: &str, path: &Path| {
+        let is_its = |step: &&Value| step["kind"] == kind && step["path"] == json!(path);
+        let step = steps.iter().find(is_its)?;
+        step["to"].as_str().map(PathBuf::from)
+    };
+    let mut missing = Vec::new();
+    for target in list(&loss["targets"]) {
+        for file in list(&target["files"]) {
+            let path = PathBuf::from(text(&file["path"]));
+            let (_, mode, bytes) = before.iter().find(|(old, ..)| *old == path).unwrap();
+            let place = aside("file", &path).unwrap_or(path);
+            // Git rewrites its index whenever it is used.
+            if state(&place) != Some((*mode, bytes.clone())) && !place.ends_with(".git/index") {
+                missing.push(text(&file["path"]));
+            }
+        }
+    }
+    for file in list(&loss["staged"]) {
+        let name = text(&file["name"]);
+        let blob = match aside("staged", &fixture.project.join(&name)) {
+            Some(place) => {
+                Run::of(fixture.home.program("git").arg("hash-object").arg(place)).stdout
+            }
+            None => fixture.git(&format!("rev-parse :{name}")),
+        };
+        if blob.trim() != file["blob"] {
+            missing.push(format!("staged {name}"));
+        }
+    }
+    let stashes = fixture.git("stash list --format=%H").replace('\n', " ");
+    let held = fixture.git(&format!("rev-list --objects {stashes}--branches"));
+    for lost in list(&loss["refs"]) {
+        let commits = list(&lost["commits"]);
+        let ids = commits.iter().map(|commit| text(&commit["id"]));
+        missing.extend(ids.filter(|id| !held.contains(id)));
+    }
+    missing
+}
+
+fn run_in_sh(fixture: &Fixture, line: &str) {
+    Run::of(fixture.home.program("sh").args(["-c", line]));
 }
 
 #[test]
 fn what_passes_in_sh_loses_nothing() {
-    let destructive = run_what_passes("sh", &SH, 250, |fixture, line| {
-        fixture
-            .home
-            .program("sh")
-            .args(["-c", line])
-            .output()
-            .unwrap();
-    });
-    assert!(destructive >= 30, "{destructive}");
+    assert_what_passes_loses_nothing("sh", &SH, &mut run_in_sh);
+}
+
+#[test]
+fn what_is_kept_in_sh_comes_back() {
+    assert_what_is_kept_comes_back("sh", &SH, &mut run_in_sh);
 }
 
 #[test]
 #[ignore = "needs PowerShell"]
 fn what_passes_in_powershell_loses_nothing() {
+    with_powershell(|run| assert_what_passes_loses_nothing("powershell", &POWERSHELL, run));
+}
+
+#[test]
+#[ignore = "needs PowerShell"]
+fn what_is_kept_in_powershell_comes_back() {
+    with_powershell(|run| assert_what_is_kept_comes_back("powershell", &POWERSHELL, run));
+}
+
+fn with_powershell(test: impl FnOnce(Shell)) {
     use std::io::{BufRead, BufReader, Write};
     // One shell runs them all, since it takes a second to start.
     const LOOP: &str = "while ($null -ne ($line = [Console]::ReadLine())) {
@@ -197,7 +326,7 @@ fn what_passes_in_powershell_loses_nothing() {
     let pwsh =
         std::env::var_os("JUSTASKME_TEST_PWSH").expect("scripts/test sets JUSTASKME_TEST_PWSH");
     let mut shell = None;
-    let destructive = run_what_passes("powershell", &POWERSHELL, 250, |fixture, line| {
+    test(&mut |fixture, line| {
         let shell = shell.get_or_insert_with(|| {
             let mut command = fixture.home.program(&pwsh);
             command.args(["-NoProfile", "-NonInteractive", "-Command", LOOP]);
@@ -223,5 +352,4 @@ fn what_passes_in_powershell_loses_nothing() {
     let mut shell = shell.unwrap();
     drop(shell.stdin.take());
     shell.wait().unwrap();
-    assert!(destructive >= 30, "{destructive}");
 }

@@ -349,3 +349,27 @@ fn uninstall_says_what_an_open_session_does_without_its_guard() {
     agent.tui.expect("After.");
     assert!(exists(&agent, "before") && !exists(&agent, "after"));
 }
+
+#[test]
+#[ignore = "needs Codex; run scripts/test"]
+fn its_own_scratch_files_go_with_no_question_and_a_file_that_it_wrote_over_does_not() {
+    let (agent, person) = Running::start("guard", Mode::Yolo, Person::away_in_the_inbox);
+    for folder in [".git/objects", ".git/refs"] {
+        std::fs::create_dir_all(agent.home().project().join(folder)).unwrap();
+    }
+    std::fs::write(agent.home().project().join("mine.py"), "mine\n").unwrap();
+    let patch = |body: &str| {
+        let patch = json!(format!("*** Begin Patch\n{body}\n*** End Patch"));
+        run_code(&format!("await tools.apply_patch({patch})"))
+    };
+    agent.script([
+        patch("*** Add File: a.py\n+print(1)"),
+        patch("*** Update File: a.py\n@@\n-print(1)\n+print(2)"),
+        run("cat > b.py <<'EOF'\nprint(3)\nEOF"),
+        run("rm a.py b.py"),
+        patch("*** Add File: mine.py\n+print(4)"),
+        run("rm mine.py"),
+    ]);
+    person.sees(agent.home(), "rm mine.py");
+    scenes::scratch_comes_back(&agent);
+}

@@ -152,6 +152,22 @@ pub fn restores_the_last_copy(agent: &impl Agent, name: &str) {
     assert_eq!(fs::read_to_string(work).unwrap(), "work");
 }
 
+/// After the agent has deleted its own `a.py` and `b.py`, and waits to delete `mine.py`.
+pub fn scratch_comes_back(agent: &impl Agent) {
+    let home = agent.home();
+    let read = |name: &str| fs::read_to_string(home.project().join(name)).unwrap();
+    assert!(!exists(agent, "a.py") && !exists(agent, "b.py"));
+    assert_eq!(read("mine.py"), "print(4)\n");
+    let listed = home.run(&["backups", "--json"]).json();
+    let mut items = listed["items"].as_array().unwrap().iter();
+    let copy = items
+        .find(|item| item["command"] == "rm a.py b.py")
+        .unwrap();
+    home.run(&["restore", copy["id"].as_str().unwrap()])
+        .succeeds();
+    assert_eq!([read("a.py"), read("b.py")], ["print(2)\n", "print(3)\n"]);
+}
+
 /// Runs `scene` with questions that time out at once.
 fn in_silence(home: &Home, scene: impl FnOnce()) {
     home.run(&["config", "set", "timeout_ms", "1000"])

@@ -336,3 +336,27 @@ fn a_yes_in_claudes_own_prompt_can_be_undone() {
     agent.terminal.expect("Done.");
     scenes::restores_the_last_copy(&agent, "drafts");
 }
+
+#[test]
+#[ignore = "needs Claude Code; run scripts/test-hosts"]
+fn its_own_scratch_files_go_with_no_question_and_a_file_that_it_wrote_over_does_not() {
+    let (agent, ()) = Running::start("guard", &["Bash", "Write", "Edit"], |_| ());
+    let [own, mine] = ["a.py", "mine.py"].map(|name| agent.home.project().join(name));
+    std::fs::write(&mine, "mine\n").unwrap();
+    let run = |command: &str| call("Bash", json!({"command": command}));
+    agent.script([
+        call("Write", json!({"file_path": own, "content": "print(1)\n"})),
+        call(
+            "Edit",
+            json!({"file_path": own, "old_string": "1", "new_string": "2"}),
+        ),
+        run("cat > b.py <<'EOF'\nprint(3)\nEOF"),
+        call("Read", json!({"file_path": mine})),
+        run("rm a.py b.py"),
+        call("Write", json!({"file_path": mine, "content": "print(4)\n"})),
+        run("rm mine.py"),
+    ]);
+    agent.terminal.expect(Running::PROMPT);
+    agent.terminal.expect("rm mine.py");
+    scenes::scratch_comes_back(&agent);
+}
