@@ -164,3 +164,35 @@ fn can_be_read(path: &Path) -> bool {
         Err(_) => false,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::guard::look::lost_file;
+    use crate::guard::{Place, Target};
+
+    #[test]
+    fn a_file_that_changes_or_goes_after_the_look_fails_the_copy() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, data_dir) = (folder.path().join("plan.md"), folder.path().join("data"));
+        let env = Env::capture().with_data_dir(&data_dir);
+        fs::write(&path, "Seen.").unwrap();
+        let mut verdict = Verdict::default();
+        verdict.loss.targets.push(Target {
+            files: vec![lost_file(&path).unwrap()],
+            path: path.clone(),
+            fate: Fate::Deleted,
+            place: Place::InProject,
+        });
+        let plan = Plan::of(&verdict, &env);
+        assert!(plan.will_keep());
+
+        fs::write(&path, "Not seen.").unwrap();
+        let failure = plan.keep("rm plan.md", &env).unwrap_err();
+        assert!(failure.to_string().contains("plan.md has changed"));
+        fs::remove_file(&path).unwrap();
+        assert!(plan.keep("rm plan.md", &env).is_err());
+        assert!(!data_dir.exists());
+        assert!(!Plan::of(&verdict, &env).covers_all());
+    }
+}

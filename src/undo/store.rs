@@ -327,6 +327,17 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_copy_of_version_1_opens_whole() {
+        let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
+        let found = Store::in_data_dir(&fixtures).find("20900301-093000-5e1f07ab");
+        let copy = found.unwrap().unwrap();
+        let line = record::encode(&copy.manifest).unwrap();
+        assert!(std::fs::read(&copy.path).unwrap().starts_with(&line));
+        let staged = &copy.manifest.work.staged[0];
+        assert_eq!(copy.read(&staged.content).unwrap(), b"Staged.\n");
+    }
+
+    #[test]
     fn the_oldest_copies_go_when_there_are_too_many() {
         let folder = tempfile::tempdir().unwrap();
         let store = Store::in_data_dir(folder.path());

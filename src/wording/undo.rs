@@ -44,8 +44,8 @@ sentences! {
 // `backups`
 sentences! {
     heading(days) =>
-        "Work that the guard copied before a command ran. Each copy is kept for {days} days.",
-        "命令运行前备份的本地内容，每份保留 {days} 天。";
+        "Work that the guard copied before a command ran. A copy is kept for up to {days} days.",
+        "命令运行前备份的本地内容，每份最多保留 {days} 天。";
     setup_heading() =>
         "\nYour agents' files, before justaskme changed them.",
         "\njustaskme 改动智能体配置之前的备份。";

@@ -84,6 +84,20 @@ fn the_old_away_mode_stays_in_effect() {
     }
 }
 
+#[test]
+#[ignore = "needs a release; run scripts/test-upgrade"]
+fn the_old_version_leaves_a_copy_of_work_alone() {
+    const ID: &str = "20900301-093000-5e1f07ab";
+    let (home, name) = (quiet_home(), format!(".justaskme/undo/{ID}.copy"));
+    let copy = include_str!("../../fixtures/undo/20900301-093000-5e1f07ab.copy");
+    home.write(&name, copy);
+    assert_eq!(Old.json(&home, &["backups"])["items"], json!([]));
+    Run::of(&mut Old.command(&home, &["restore", ID])).exits(1);
+    Old.run(&home, &["uninstall", "--purge"]);
+    assert_eq!(home.read(&name), copy);
+    assert_eq!(New.json(&home, &["backups"])["items"][0]["id"], ID);
+}
+
 /// Each key of the first release, with a value that is not its default.
 const SETTINGS: [(&str, &str); 18] = [
     ("timeout_ms", "3600000"),
