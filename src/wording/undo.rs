@@ -19,8 +19,8 @@ sentences! {
         "No copy will be kept, so justaskme cannot undo this.",
         "不会留下备份，justaskme 无法撤销这条命令。";
     kept_note(id) =>
-        "A copy of the local work was kept. `justaskme restore {id}` brings it back.",
-        "已备份本地内容，运行 `justaskme restore {id}` 可以找回。";
+        "A copy was kept. `justaskme restore {id}` brings back the local work, and undoes nothing else.",
+        "已备份。运行 `justaskme restore {id}` 可以找回本地内容，但不会撤销其他后果。";
 }
 
 // What can go wrong.

@@ -101,7 +101,7 @@ Examples:
   justaskme uninstall --host codex    Remove it from one agent
   justaskme uninstall --purge         Also delete your settings and history
 
-Backups always stay.",
+Backups of your agents' files always stay. --purge deletes the guard's copies of work.",
             "\
 示例：
   justaskme uninstall                 从所有智能体中卸载
@@ -109,7 +109,7 @@ Backups always stay.",
   justaskme uninstall --host codex    只从一个智能体中卸载
   justaskme uninstall --purge         连设置和历史记录一起删除
 
-备份始终保留。";
+智能体配置的备份始终保留；guard 备份的本地内容会被 --purge 删除。";
     }
 
     "doctor" {
@@ -160,14 +160,16 @@ Examples:
   justaskme backups --json          With the path of each backup and file
   justaskme restore ID --dry-run    See what restoring one would change
 
-Each agent keeps its newest 20. The first backup and those of migrations are always kept.",
+Each agent keeps its newest 20. The first backup and those of migrations are always kept.
+The guard's copies of deleted work are kept for 7 days.",
             "\
 示例：
   justaskme backups                 列出备份，最新的在前
   justaskme backups --json          附带每个备份和文件的路径
   justaskme restore ID --dry-run    看看恢复某个备份会改什么
 
-每个智能体保留最近 20 个备份。第一个备份和迁移时的备份不会被清理。";
+每个智能体保留最近 20 个备份。第一个备份和迁移时的备份不会被清理。
+guard 备份的本地内容保留 7 天。";
     }
 
     "restore" [DRY_RUN] {
@@ -185,13 +187,15 @@ Examples:
   justaskme restore 20260301-093000-codex --dry-run   See what would change
   justaskme restore 20260301-093000-codex             Undo that command, keeping later edits
 
-A restore makes a backup first, so it can be undone too.",
+Restoring an agent's files makes a backup first, so it can be undone too.
+Restoring work that the guard copied never overwrites newer work.",
             "\
 示例：
   justaskme backups                                   查找 ID
   justaskme restore 20260301-093000-codex --dry-run   先看看会改什么
   justaskme restore 20260301-093000-codex             撤销，但保留之后的修改
 
-恢复前会先做一次备份，所以恢复本身也能撤销。";
+恢复智能体配置前会先做一次备份，所以恢复本身也能撤销。
+恢复 guard 备份的本地内容时，不会覆盖更新的内容。";
     }
 }

@@ -45,7 +45,7 @@ impl Fixture {
     }
 
     fn passes(&self, line: &str) -> bool {
-        self.hook("Bash", line).is_null()
+        self.hook("Bash", line)["permissionDecision"].is_null()
     }
 }
 

@@ -209,7 +209,7 @@ fn assert_what_is_kept_comes_back(shell: &str, own: &[&str], run: Shell) {
     for _ in 0..90 {
         let line = line(&mut bench.random, own);
         let card = fixture.hook(tool, &line).to_string();
-        if !card.contains("is kept first") {
+        if !card.contains("A copy was kept") {
             continue;
         }
         let verdict = fixture.check(shell, &line);

@@ -13,7 +13,7 @@ use crate::support::Run;
 const FOLDER: &str = ".justaskme/undo";
 
 impl Fixture {
-    /// What the hook tells Claude Code, whose own prompt a person is at. Null if the line passes.
+    /// What the hook tells Claude Code, whose own prompt a person is at.
     pub fn hook(&self, tool: &str, line: &str) -> Value {
         let call = json!({
             "hook_event_name": "PreToolUse", "cwd": self.project, "permission_mode": "default",
@@ -55,7 +55,7 @@ impl Fixture {
     #[track_caller]
     fn keep(&self, line: &str) -> String {
         let card = self.card(line);
-        assert!(card.contains("is kept first, for up to 7 days"), "{card}");
+        assert!(card.contains("A copy was kept"), "{card}");
         self.copies()[0]["id"].as_str().unwrap().into()
     }
 
@@ -377,7 +377,7 @@ fn the_card_says_what_no_copy_covers() {
     }
     assert_eq!(fixture.copies().len(), 0);
     let card = fixture.card("rm .env; git push --force origin main");
-    assert!(card.contains("It covers nothing else"), "{card}");
+    assert!(card.contains("undoes nothing else"), "{card}");
 
     let inside = fixture.project.join("drafts/data");
     fixture.home.set_var("JUSTASKME_HOME", inside);

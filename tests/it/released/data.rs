@@ -93,9 +93,12 @@ fn the_old_version_leaves_a_copy_of_work_alone() {
     home.write(&name, copy);
     assert_eq!(Old.json(&home, &["backups"])["items"], json!([]));
     Run::of(&mut Old.command(&home, &["restore", ID])).exits(1);
-    Old.run(&home, &["uninstall", "--purge"]);
+    Old.run(&home, &["uninstall"]);
     assert_eq!(home.read(&name), copy);
     assert_eq!(New.json(&home, &["backups"])["items"][0]["id"], ID);
+    // The purge of 0.1.0 empties the whole data folder. Later ones delete only what they know.
+    Old.run(&home, &["uninstall", "--purge"]);
+    assert_eq!(home.path(&name).exists(), !is_first_release());
 }
 
 /// Each key of the first release, with a value that is not its default.
