@@ -114,7 +114,7 @@ impl Hold<'_> {
 
     /// `None` if the person must be asked anew.
     fn redeem(&self, permit: &Permit, has_waited: bool) -> Option<Value> {
-        if !permit.covers(&self.review) {
+        if !permit.covers(&self.review) || permit.is_old_no(self.turn.prompted_at) {
             return None;
         }
         match &permit.stage {
@@ -297,9 +297,8 @@ const ASK_WITH_TOOL: &str = "Call ask_confirm with this exact `command` and its 
     opens the guard. If that cannot reach the user:";
 const ASK_IN_CHAT: &str =
     "Ask the user in chat, then end your turn. If they want it, they can run it.";
-const AWAIT_CODE: &str = "Ask the user in chat to read the guard's message on their screen, then \
-    end your turn. It gives them a word and a code to send, and no other yes opens the guard. When \
-    they send that, run exactly this command again.";
+const AWAIT_CODE: &str = "Ask the user in chat to send the code that the guard shows them, then \
+    end your turn. Once they do, run exactly this command again.";
 
 fn still_waiting() -> Value {
     let mut reply = deny(

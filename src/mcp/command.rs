@@ -8,6 +8,7 @@ use super::caller::Caller;
 use crate::ask::{AskContext, Report};
 use crate::env::Env;
 use crate::guard::Shell;
+use crate::hosts::forms::AgentTurn;
 use crate::permit::once::{self, Permit, Stage};
 use crate::permit::{self, Action, Decision, Gate, Grant, Review, Shown};
 use crate::question::{Answer, CommandLine, Outcome, Question, Request, Status, Via, limits};
@@ -19,7 +20,7 @@ pub struct Proposal {
     review: Review,
     /// What the person is shown.
     pub request: Request,
-    call_id: Option<String>,
+    turn: AgentTurn,
 }
 
 impl Proposal {
@@ -86,7 +87,7 @@ impl Proposal {
                 .request(language, Some(&reason))
                 .ok_or_else(too_long)?,
             review,
-            call_id: host.turn.call_id.clone(),
+            turn: host.turn.clone(),
         }))
     }
 
@@ -104,6 +105,7 @@ impl Proposal {
                 && let Stage::Ended(outcome) = &permit.stage
                 && (outcome.has_reply() || has_waited)
                 && permit.covers(review)
+                && !permit.is_old_no(this.turn.prompted_at)
             {
                 return Some(this.act_on(outcome, &permit.shown, report(outcome), env));
             }
@@ -169,7 +171,7 @@ impl Proposal {
 
     fn allow(&self, review: &Review, grant: &Grant, mut report: Report, env: &Env) -> Report {
         let stage = Stage::Granted {
-            call: self.call_id.clone(),
+            call: self.turn.call_id.clone(),
         };
         // If it cannot be stored, the guard asks again.
         once::put(&review.action, review.shown(), stage, env);

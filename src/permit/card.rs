@@ -76,10 +76,13 @@ impl Review {
         let command = action.command.as_deref();
         let mut parts = self.reasons();
         parts.extend(self.about_copy());
-        for cut in command.into_iter().chain([action.tool.as_str()]) {
-            if !is_inline(cut) {
-                parts.push(Text::verbatim(block(cut)));
-            }
+        if let Some(command) = command.filter(|command| !is_inline(command)) {
+            // A terminal's card shows no box around code, so this says where the agent's text ends.
+            let label = words::whole_command(visible(command).lines().count());
+            parts.push(common::lines([label, Text::verbatim(block(command))]));
+        }
+        if !is_inline(&action.tool) {
+            parts.push(Text::verbatim(block(&action.tool)));
         }
         parts.push(field(words::folder(), &action.folder.to_string_lossy()));
         match &action.input {

@@ -73,6 +73,12 @@ impl Permit {
         !is_recent(self.since, env.long_wait(lifetime))
     }
 
+    /// Whether it holds a No, and the person has typed a prompt since. They may want it after all.
+    pub fn is_old_no(&self, prompted_at: Option<Timestamp>) -> bool {
+        matches!(&self.stage, Stage::Ended(outcome) if is_refusal(outcome))
+            && prompted_at.is_some_and(|time| time > self.since)
+    }
+
     /// Whether the card showed all that this look has found.
     pub fn covers(&self, review: &Review) -> bool {
         review.is_within(&self.shown)
@@ -120,7 +126,7 @@ pub fn take(action: &Action, env: &Env, is_wanted: impl Fn(&Permit) -> bool) -> 
 /// Call it with each outcome of a confirmation. Any reply but a plain Yes takes back every Yes of
 /// that thread, because we cannot tell which of them it was about.
 pub fn heed(outcome: &Outcome, thread: Option<&str>, env: &Env) {
-    if let Some(Decision::Refuse(_)) = outcome.answers.first().and_then(decision) {
+    if is_refusal(outcome) {
         remove_where(env, |permit| {
             let is_yes = match &permit.stage {
                 Stage::Open { .. } => false,
@@ -155,6 +161,11 @@ pub async fn until_answered(action: &Action, asking: &AskContext) -> bool {
 pub fn has_left_open(id: &str, env: &Env) -> bool {
     let is_it = |permit: &Permit| matches!(&permit.stage, Stage::Open { posting } if posting == id);
     all(env).any(|(_, permit)| is_it(&permit))
+}
+
+fn is_refusal(outcome: &Outcome) -> bool {
+    let decision = outcome.answers.first().and_then(decision);
+    matches!(decision, Some(Decision::Refuse(_)))
 }
 
 fn remove_where(env: &Env, is_unwanted: impl Fn(&Permit) -> bool) {

@@ -7,6 +7,10 @@ sentences! {
     use_tool_on(tool, file) =>
         "Let the agent use {tool} on {file}?",
         "允许智能体对 {file} 使用 {tool} 吗？";
+    whole_command[count]() =>
+        "The whole command, as the agent wrote it:",
+        "The whole command, in {count} lines that the agent wrote:",
+        "智能体写的完整命令，共 {count} 行：";
     folder() => "Folder", "所在目录";
     sees_no_loss() =>
         "No loss of work was found. What a script or another program does cannot be seen.",

@@ -132,7 +132,9 @@ fn a_command_is_shown_whole_and_cannot_hide_a_part_of_itself() {
     let expected = command.replace('\x1b', "␛").replace('\r', "␍\n");
     let shown = details(&home);
     assert!(
-        shown.contains(&format!("````\n{expected}\n````")),
+        shown.contains(&format!(
+            "in 4 lines that the agent wrote:\n````\n{expected}\n````"
+        )),
         "{shown}"
     );
 }

@@ -136,3 +136,19 @@ fn it_outlives_the_turn_but_not_esc() {
     end_turn(&home, "turn_aborted", TURN);
     wait_until_closed(&home);
 }
+
+#[test]
+fn a_no_that_the_model_never_fetched_does_not_outlast_the_next_prompt() {
+    let (home, _inbox, _) = left_open();
+    answer(&home, &["no"]);
+    let has_ended = || {
+        let files = fs_extra::dir::get_dir_content(home.path(".justaskme/permits")).ok()?;
+        let mut stored = files.files.iter().flat_map(std::fs::read_to_string);
+        stored.find(|permit| permit.contains("\"ended\""))
+    };
+    wait_for("the answer to be kept", has_ended);
+    start_turn(&home, "user", json!({}));
+    let hook = in_code_mode(&home);
+    answer(&home, &["yes"]);
+    hook.lets_through();
+}
