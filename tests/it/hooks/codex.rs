@@ -213,6 +213,7 @@ fn a_yes_on_the_models_own_card_does_not_open_the_guard() {
 fn from_the_sandbox_the_agent_sees_the_question_but_cannot_answer_it() {
     let codex = with_hooks("guard", "sandbox_workspace_write.network_access = true");
     let (home, program) = (&codex.home, codex.home.path(".justaskme/bin/justaskme"));
+    std::fs::write(home.project().join("构建"), "work").unwrap();
     let _inbox = live::inbox(home);
     let _hook = Hook::start(home, "guard", "codex", {
         start_turn(home, "user", json!({}));

@@ -6,6 +6,17 @@ use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
 use super::*;
 
+fn with_a_changed_file() -> Home {
+    let home = in_a_turn(Home::new());
+    home.write(".gitconfig", "[user]\nname = Li\nemail = li@example.com\n");
+    for arguments in [&["add", "."][..], &["commit", "--message", "Start"]] {
+        let mut git = home.program(which::which("git").unwrap());
+        crate::support::Run::of(git.args(arguments)).succeeds();
+    }
+    std::fs::write(home.project().join("构建/草稿.md"), "newer work").unwrap();
+    home
+}
+
 #[track_caller]
 fn is_held_after_yes(home: &Home, client: &mut Client, card: Value, command: &str) {
     let call = call_from(client, THREAD, card);
@@ -17,7 +28,7 @@ fn is_held_after_yes(home: &Home, client: &mut Client, card: Value, command: &st
 
 #[test]
 fn a_yes_to_a_card_that_warns_against_a_command_does_not_run_it() {
-    let home = in_a_turn(Home::new());
+    let home = with_a_changed_file();
     let mut client = codex_client(&home);
     for (question, command) in [
         (
@@ -35,7 +46,7 @@ fn a_yes_to_a_card_that_warns_against_a_command_does_not_run_it() {
 
 #[test]
 fn no_text_of_a_card_makes_the_guard_pass_anything() {
-    let home = in_a_turn(Home::new());
+    let home = with_a_changed_file();
     let client = std::cell::RefCell::new(codex_client(&home));
     let prose = prop_oneof![
         select(vec!["Run", "I approve", "运行", "Never run", "Clean up?"]).prop_map(String::from),
