@@ -248,7 +248,7 @@ impl Search<'_> {
             || value.is_quoted
             || is_among(previous, "set setx")
             || previous == "ENV"
-            || lower == "bearer"
+            || is_among(name, "bearer requirepass _authToken")
             || !self.line.has_flag && (is_api_key || lower == "password");
         let is_header = name.contains('-') && before.ends_with(['"', '\'']);
         // As in `"jsonwebtoken": "^9.0.2"` and `max_token=4096`.

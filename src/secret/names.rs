@@ -109,7 +109,12 @@ pub fn names_secrets_file(text: &str) -> bool {
         .split(|c| !is_in_path(c))
         .filter(|path| !path.is_empty())
     {
-        let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+        // Windows ignores case.
+        let name = path
+            .rsplit(['/', '\\'])
+            .next()
+            .unwrap_or(path)
+            .to_ascii_lowercase();
         let is_loaded = is_among(previous, "source . --env-file");
         if !is_loaded && is_secrets_file(name.trim_end_matches('.'), path.contains(['/', '\\'])) {
             return true;

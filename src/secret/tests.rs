@@ -54,6 +54,7 @@ fn a_secret_in_a_command_is_masked() {
         "curl -ume:«pw» x.test; twine upload -p «pw»; ssh-keygen -N «pw»",
         "gh secret set A --body «abc»; gh secret set B -b '«abc»'; gh pr create --body text",
         "ENV API_TOKEN «hunter2»",
+        "npm config set //registry.test/:_authToken «abc123»\nrequirepass «hunter2»",
         "SET PASSWORD FOR 'a'@'%' = '«hunter2»';",
         "Server=db;User Id=sa;Password=«letmein»;Encrypt=true",
     ]);
@@ -116,6 +117,7 @@ fn every_value_of_a_secrets_file_is_masked() {
         "Write `app/.env`?\n```\n# mail\nHOST=«db»\nexport NAME=\"«My» «App»\" # shown\nURL=«https://x.test»\nEMPTY=\n```",
         "`file_path`: `C:\\app\\.env.local`\n\n`old_string`: `A=«b»`\n\n`new_string`: `«hunter2»`",
         "`file_path`: `.env`\n```\nA=«{»\"«b»\"«:»\"«hunter2»\"«}»\n```",
+        "*** Update File: C:\\APP\\.ENV\n-A=«b»\n+A=«c»",
         "*** Update File: prod.env\n-A=«b»\n+A=«c»",
         "echo A=«b» >> .env; printf 'B=«c»\\nC=«d»\\n' >> .env",
         "Folder: `C:\\app2`\n\n`file_path`: `v2/.env`\n\n`content`: \n```\n# Don't share\nMAIL=«abcd» «efgh» # mine\nURL = «x?a=1»&«b»\nLIST=«a,b»\nC=${URL}\nD=$(reboot)\n```",
