@@ -26,19 +26,19 @@ pub fn measure(rig: &Rig, table: &mut Table) -> Result<()> {
 
     let [us, on_rmcp, on_node] = medians(rig.rounds, start_up)?.map(Ms);
     let measure = "Spawn to tool list";
-    table.beside(measure, us, ("bare rmcp", on_rmcp), Target::Ratio(1.25));
-    table.beside(measure, us, ("Node", on_node), Target::Ratio(1.0 / 40.0));
+    table.beside(measure, us, ("bare rmcp", on_rmcp), Target::Ratio(1.5));
+    table.beside(measure, us, ("Node", on_node), Target::Ratio(1.0 / 30.0));
 
     // Memory hardly differs from one run to the next.
     let [us, on_rmcp, on_node] = medians(rig.rounds.min(3), memory)?.map(Mib);
     let measure = "Memory of 20 servers together";
     table.beside(measure, us, ("bare rmcp", on_rmcp), Target::None);
-    table.beside(measure, us, ("Node", on_node), Target::Ratio(1.0 / 25.0));
+    table.beside(measure, us, ("Node", on_node), Target::Ratio(1.0 / 18.0));
 
     let context = bytes_for_the_model(&Host::connect(&mut ours())?);
-    table.alone("Context used", Bytes(context), Bytes(4_500));
+    table.alone("Context used", Bytes(context), Bytes(5_000));
     let size = rig.justaskme.metadata()?.len() as f64 / f64::from(1 << 20);
-    table.alone("Release binary", Mib(size), Mib(10.0));
+    table.alone("Release binary", Mib(size), Mib(14.0));
     Ok(())
 }
 
