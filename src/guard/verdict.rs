@@ -85,11 +85,11 @@ pub struct StagedFile {
     pub blob: String,
 }
 
-/// A branch or a stash that is deleted or moved, with the commits that nothing else holds.
+/// A branch, a tag or a stash that is deleted or moved, with the commits that nothing else holds.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LostRef {
     pub repository: PathBuf,
-    /// `refs/heads/topic`, `stash@{0}`, or `HEAD` where no branch is checked out.
+    /// `refs/heads/topic`, `refs/tags/v1`, `stash@{0}`, or `HEAD` where no branch is checked out.
     pub name: String,
     /// Newest first, so the ref points to the first. Never empty.
     pub commits: Vec<Commit>,

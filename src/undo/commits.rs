@@ -54,7 +54,11 @@ impl Commits {
             let now = repository.commit(&lost.name)?;
             match lost.commits.first() {
                 Some(tip) if now.as_ref() == Some(&tip.id) => refs.push(KeptRef {
-                    name: lost.name.clone(),
+                    // A tag's commits come back as a branch, where they can be worked on.
+                    name: match lost.name.strip_prefix("refs/tags/") {
+                        Some(tag) => format!("refs/heads/{tag}"),
+                        None => lost.name.clone(),
+                    },
                     tip: tip.id.clone(),
                     subject: tip.subject.clone(),
                 }),

@@ -1,6 +1,6 @@
 //! A deletion: its targets, the traps and doubts about them, and the loss that goes in the verdict.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::paths::Wildcards;
@@ -23,8 +23,8 @@ pub struct Traces {
     pub has_changed_ignores: bool,
     pub rests_on_host_folder: bool,
     pub fresh_names: usize,
-    /// The branches that the line deletes or moves, each with its repository.
-    pub gone_branches: Vec<(PathBuf, String)>,
+    /// The branches and tags that the line deletes or moves, in each repository.
+    pub gone_refs: BTreeMap<PathBuf, Vec<String>>,
 
     pub has_assigned_home: bool,
     /// PowerShell has cut the current code off at a `\"`.

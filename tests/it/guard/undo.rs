@@ -158,6 +158,73 @@ fn a_discarded_change_takes_the_place_of_the_committed_version() {
 }
 
 #[test]
+fn what_a_line_stashes_or_stages_only_to_discard_it_is_named_and_comes_back() {
+    for (line, named) in [
+        ("git stash && git stash drop", "src/app.js"),
+        ("git stash -u; git stash drop", "plan.md"),
+        ("git stash -a && git stash drop", ".env"),
+        ("git add -A && git stash && git stash drop", "notes.txt"),
+        ("git add -A && git reset --hard", "notes.txt"),
+        ("cd drafts && git add plan.md && git checkout -f", "plan.md"),
+    ] {
+        let fixture = Fixture::new();
+        let names = ["src/app.js", "notes.txt", "drafts/plan.md", ".env"];
+        let before = names.map(|name| fixture.read(name));
+        let card = fixture.card(line);
+        assert!(card.contains(named), "{card}");
+        assert!(!card.contains("Drops the stash"), "{card}");
+        let id = fixture.lose(line);
+        fixture.restore(&id);
+        assert_eq!(names.map(|name| fixture.read(name)), before, "{line}");
+    }
+
+    let fixture = Fixture::new();
+    let older = fixture.card("git stash && git stash drop stash@{1}");
+    assert!(older.contains("Drops the stash") && !older.contains("app.js"));
+    fixture.git("checkout src/app.js");
+    let with_nothing_to_stash = fixture.card("git stash && git stash drop");
+    assert!(with_nothing_to_stash.contains("Drops the stash"));
+}
+
+#[test]
+fn the_commits_that_only_a_tag_has_are_named_and_come_back() {
+    let fixture = Fixture::new();
+    let tip = fixture.git("rev-parse topic");
+    fixture.git("tag -m Spare spare topic");
+    fixture.assert_decides("pass", "sh", &["git tag -d spare", "git branch -D topic"]);
+    let both = "git tag -d spare && git branch -D topic";
+    assert!(fixture.card(both).contains("Add topic"));
+
+    fixture.git("branch -D topic");
+    let id = fixture.lose("git tag -d spare");
+    fixture.prune();
+    fixture.restore(&id).says("branch spare");
+    assert_eq!(fixture.git("rev-parse spare"), tip);
+}
+
+#[test]
+fn an_abort_is_held_only_for_what_was_resolved_by_hand() {
+    for verb in ["merge", "rebase", "cherry-pick"] {
+        for then in ["true", "git add README.md"] {
+            let fixture = Fixture::new();
+            let abort = format!("git {verb} --abort");
+            fixture.assert_decides("pass", "sh", &[&abort]);
+            fixture.sh("git checkout -q topic; echo Mine > README.md; git commit -qam Mine");
+            fixture.sh(&format!("git checkout -q main; ! git {verb} topic"));
+            fixture.assert_decides("pass", "sh", &[&abort]);
+
+            fixture.write("README.md", "Resolved.\n");
+            fixture.sh(then);
+            let card = fixture.card(&abort);
+            assert!(card.contains("1 file") && card.contains("README"), "{card}");
+            let id = fixture.lose(&abort);
+            fixture.restore(&id);
+            assert_eq!(fixture.read("README.md"), "Resolved.\n", "{verb}");
+        }
+    }
+}
+
+#[test]
 fn a_staged_version_and_the_edit_over_it_both_come_back() {
     for line in ["git reset --hard", "git checkout src/app.js"] {
         let fixture = Fixture::new();

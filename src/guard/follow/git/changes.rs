@@ -1,6 +1,7 @@
 //! What earlier parts of a line have done to a repository.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use crate::guard::Doubt;
 use crate::guard::look::repository::Repository;
@@ -15,6 +16,8 @@ pub struct Changes {
     pub is_unsettled: bool,
     /// Files that are untracked now may be tracked by then.
     pub has_added: bool,
+    /// The absolute pathspecs that bring those in, while no commit or stash has them.
+    pub added: BTreeSet<String>,
     /// All of them, and every change, will be staged.
     pub has_added_all: bool,
     /// What is staged now may be only in the files by then.
@@ -23,6 +26,8 @@ pub struct Changes {
     pub has_unskipped: bool,
     /// A stash's number may mean another stash by then.
     pub has_restacked: bool,
+    /// What the line has put in the newest stash.
+    pub stashed: Option<Stashed>,
     /// The branches that get commits that they lack now. A name may be unknown.
     pub grown: BTreeSet<String>,
     /// The commits that the line has given one more holder.
@@ -40,6 +45,14 @@ pub enum Saved {
     Untracked,
 }
 
+/// The changes to tracked files, and with them perhaps the untracked files, or the ignored ones too.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stashed {
+    Tracked,
+    Untracked,
+    Ignored,
+}
+
 /// `stash@{2}` is `2`.
 pub fn stash_number(name: &str) -> &str {
     name.trim_start_matches("stash@").trim_matches(['{', '}'])
@@ -53,6 +66,8 @@ impl Changes {
         self.saved = self.saved.min(other.saved);
         self.is_unsettled |= other.is_unsettled;
         self.has_added |= other.has_added;
+        self.added.extend(other.added.iter().cloned());
+        self.stashed = self.stashed.max(other.stashed);
         self.has_added_all &= other.has_added_all;
         self.has_unstaged |= other.has_unstaged;
         self.has_unskipped |= other.has_unskipped;
@@ -104,9 +119,12 @@ impl Changes {
         verb: &str,
         options: &Options,
         repository: &Repository,
-        is_at_top: bool,
+        folder: &Path,
     ) -> Result<(), Doubt> {
         let operands = &options.operands[..];
+        if is_one_of(verb, "commit|stash|reset") {
+            self.added.clear();
+        }
         match (verb, operands) {
             ("stash", ["pop" | "apply" | "branch", rest @ ..]) => {
                 (self.is_unsettled, self.saved) = (true, Saved::Nothing);
@@ -129,12 +147,26 @@ impl Changes {
                     } else {
                         Saved::Tracked
                     };
+                    self.stashed = Some(if options.has("-a|--all") {
+                        Stashed::Ignored
+                    } else if has_untracked || self.has_added_all {
+                        Stashed::Untracked
+                    } else {
+                        Stashed::Tracked
+                    });
                     self.has_added = false;
                 }
             }
             ("add", _) => {
                 let is_all = operands.is_empty() && options.has("-A|--all")
-                    || operands == ["."] && is_at_top;
+                    || operands == ["."] && folder == repository.top;
+                if !options.has("-u|--update|-n|--dry-run|-p") && self.saved != Saved::Untracked {
+                    let known = operands.iter().filter(|spec| is_known(spec));
+                    let paths = known.map(|spec| folder.join(spec));
+                    for path in paths.chain(is_all.then(|| repository.top.clone())) {
+                        self.added.insert(path.to_string_lossy().into_owned());
+                    }
+                }
                 self.has_added = true;
                 self.has_added_all =
                     is_all && !options.has("-u|--update|-n|--dry-run|-N|-p|-f|--force");
@@ -201,6 +233,7 @@ impl Changes {
 
     fn restack(&mut self) {
         self.has_restacked = true;
+        self.stashed = None;
         self.applied.clear();
     }
 }

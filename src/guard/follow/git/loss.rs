@@ -50,22 +50,10 @@ impl Follower<'_> {
                 }
             }
             Harm::Move(branch, to) => self.move_branch(site, *branch, *to),
-            Harm::Drop(name) => {
-                let number = name.map(stash_number);
-                if number.is_some_and(|number| site.changes.applied.contains(number)) {
-                    return Ok(());
-                }
-                let mut stashes = site.repository.stashes()?;
-                if number.is_some_and(|number| number.parse::<usize>().is_ok()) {
-                    stashes.retain(|stash| Some(stash_number(&stash.name)) == number);
-                }
-                self.lose_refs(site, stashes);
-                if site.changes.has_restacked {
-                    Err(Doubt::EarlierPart)
-                } else {
-                    Ok(())
-                }
-            }
+            Harm::Untag(PERHAPS) => Ok(()),
+            Harm::Untag(tag) => self.lose_commits(site, format!("refs/tags/{tag}"), None),
+            Harm::Abort(marker) => self.abort(site, marker),
+            Harm::Drop(name) => self.drop_stash(site, name.map(stash_number)),
             Harm::Clean => self.clean(site, options),
             Harm::Lease => {
                 let refspecs = options.operands.get(1..).unwrap_or_default();
@@ -117,7 +105,7 @@ impl Follower<'_> {
             .collect()
     }
 
-    fn revert(
+    pub(super) fn revert(
         &mut self,
         site: &Site,
         source: Option<&str>,
@@ -203,6 +191,13 @@ impl Follower<'_> {
                 );
             }
         }
+        if source.is_some() && pathspecs.is_empty() && !changes.added.is_empty() {
+            let mut arguments = vec!["-d", "--"];
+            arguments.extend(changes.added.iter().map(String::as_str));
+            for path in repository.would_clean(&repository.top, &arguments)? {
+                self.delete_path(&path, Tool::Recursive, false);
+            }
+        }
         if changes.is_unsettled && changes.saved == Saved::Nothing
             || changes.has_added && source.is_some()
         {
@@ -239,21 +234,8 @@ impl Follower<'_> {
             None => changes.branch(repository)?,
         };
         let name = branch.as_deref().unwrap_or("HEAD");
-        let mut kept: Vec<String> = changes.kept.iter().cloned().collect();
-        if let Some(to) = to {
-            kept.extend(changes.commit(to, repository)?);
-        }
-        let gone = self
-            .traces
-            .gone_branches
-            .iter()
-            .filter(|(top, _)| *top == repository.top);
-        let gone: Vec<String> = gone.map(|(_, branch)| branch.clone()).collect();
-        let lost = repository.only_on(branch.as_deref(), &gone, &kept)?;
-        self.traces
-            .gone_branches
-            .push((repository.top.clone(), name.to_owned()));
-        self.lose_refs(site, lost.into_iter().collect());
+        let full_name = branch.as_ref().map(|name| format!("refs/heads/{name}"));
+        self.lose_commits(site, full_name.unwrap_or_else(|| name.into()), to)?;
         let has_grown = changes
             .grown
             .iter()
@@ -264,7 +246,25 @@ impl Follower<'_> {
         Ok(())
     }
 
-    fn lose_refs(&mut self, site: &Site, refs: Vec<LostRef>) {
+    /// The ref with this full name goes, or moves `to` a revision.
+    fn lose_commits(&mut self, site: &Site, name: String, to: Option<&str>) -> Result<(), Doubt> {
+        let repository = &site.repository;
+        let mut kept: Vec<String> = site.changes.kept.iter().cloned().collect();
+        if let Some(to) = to {
+            kept.extend(site.changes.commit(to, repository)?);
+        }
+        let gone = self
+            .traces
+            .gone_refs
+            .entry(repository.top.clone())
+            .or_default();
+        let lost = repository.only_on(&name, gone, &kept)?;
+        gone.push(name);
+        self.lose_refs(site, lost.into_iter().collect());
+        Ok(())
+    }
+
+    pub(super) fn lose_refs(&mut self, site: &Site, refs: Vec<LostRef>) {
         let found = Found {
             refs,
             ..Found::default()

@@ -2,6 +2,7 @@
 
 mod changes;
 mod loss;
+mod unfinished;
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -17,9 +18,11 @@ pub use changes::Changes;
 
 /// The verbs that discard something, or that change what a later one would discard.
 const VERBS: &str = "reset|checkout|switch|restore|rm|clean|stash|branch|tag|push|add|commit|merge|\
-    cherry-pick|revert|am|rev-parse|update-index|sparse-checkout";
+    cherry-pick|revert|rebase|am|rev-parse|update-index|sparse-checkout";
 /// With one of these set, Git works on other files than those of the current folder.
 const REDIRECTIONS: [&str; 3] = ["env:GIT_DIR", "env:GIT_WORK_TREE", "env:GIT_INDEX_FILE"];
+
+const REBASE_HEAD: &str = "REBASE_HEAD";
 
 const PATTERN_SIGNS: [char; 5] = ['*', '?', '[', ':', '\\'];
 
@@ -33,6 +36,9 @@ enum Harm<'a> {
     Checkout(Vec<&'a str>),
     /// A branch, or else the current one, moves to a revision or is deleted.
     Move(Option<&'a str>, Option<&'a str>),
+    Untag(&'a str),
+    /// An unfinished merge or the like is given up. While there is one, this ref names its commit.
+    Abort(&'static str),
     /// One stash, or all of them.
     Drop(Option<&'a str>),
     Clean,
@@ -197,9 +203,8 @@ impl Follower<'_> {
         }
         let mut failed = self.state.clone();
         let before = site.changes.clone();
-        let is_at_top = site.folder == top;
         site.changes
-            .note(verb, options, &site.repository, is_at_top)?;
+            .note(verb, options, &site.repository, &site.folder)?;
         let if_failed = site.changes.if_failed(verb, before);
         Rc::make_mut(&mut failed.repositories).insert(top.clone(), if_failed);
         Rc::make_mut(&mut self.state.repositories).insert(top, site.changes);
@@ -282,6 +287,17 @@ fn harms<'a>(verb: &str, options: &Options<'a>) -> Vec<Harm<'a>> {
         }
         "branch" if is_forced && first.is_some() => {
             harms.push(Harm::Move(first, Some(operands.get(1).unwrap_or(&"HEAD"))));
+        }
+        "tag" if options.has("-d|--delete") => {
+            harms.extend(operands.iter().map(|tag| Harm::Untag(tag)));
+        }
+        "merge" | "cherry-pick" | "revert" | "rebase" if options.has("--abort|--skip") => {
+            harms.push(Harm::Abort(match verb {
+                "merge" => "MERGE_HEAD",
+                "cherry-pick" => "CHERRY_PICK_HEAD",
+                "revert" => "REVERT_HEAD",
+                _ => REBASE_HEAD,
+            }));
         }
         "push" if options.has("--force-with-lease") && !options.has("-n|--dry-run") => {
             harms.push(Harm::Lease)

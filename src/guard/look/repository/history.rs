@@ -56,31 +56,35 @@ impl Repository {
         })
     }
 
-    /// The commits of a branch, or of a detached HEAD, that nothing else would hold. The branches
-    /// in `gone` hold nothing, and the commits in `kept` hold theirs.
+    /// The commits of a branch, a tag or a detached HEAD that nothing else would hold. The refs in
+    /// `gone` hold nothing, and the commits in `kept` hold theirs. Refs go by their full names.
     pub fn only_on(
         &self,
-        branch: Option<&str>,
+        name: &str,
         gone: &[String],
         kept: &[String],
     ) -> Result<Option<LostRef>, Doubt> {
-        let name = branch.map_or("HEAD".to_owned(), |branch| format!("{BRANCHES}{branch}"));
-        let Some(tip) = self.commit(&name)? else {
+        let Some(tip) = self.commit(name)? else {
             return Ok(None);
         };
-        let left_out = gone.iter().map(String::as_str).chain(branch);
-        let left_out: Vec<String> = left_out.map(|name| format!("--exclude={name}")).collect();
-        let mut range = vec!["--topo-order", &tip, "--not"];
-        range.extend(left_out.iter().map(String::as_str));
-        range.extend(["--branches", "--tags", "--remotes"]);
+        let mut holders = Vec::new();
+        for (prefix, all) in [(BRANCHES, "--branches"), ("refs/tags/", "--tags")] {
+            for left_out in gone.iter().map(String::as_str).chain([name]) {
+                let short = left_out.strip_prefix(prefix);
+                holders.extend(short.map(|short| format!("--exclude={short}")));
+            }
+            holders.push(all.to_owned());
+        }
+        let mut range = vec!["--topo-order", &tip, "--not", "--remotes"];
+        range.extend(holders.iter().map(String::as_str));
         range.extend(kept.iter().map(String::as_str));
-        Ok(self.lost(&name, self.commits(&range)?))
+        Ok(self.lost(name, self.commits(&range)?))
     }
 
     pub fn detached_commits(&self) -> Result<Option<LostRef>, Doubt> {
         match self.branch()? {
             Some(_) => Ok(None),
-            None => self.only_on(None, &[], &[]),
+            None => self.only_on("HEAD", &[], &[]),
         }
     }
 

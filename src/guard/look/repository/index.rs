@@ -1,6 +1,6 @@
 //! Which files a repository tracks, and which of them have changed.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -205,6 +205,14 @@ impl Repository {
             }
         }
         Ok(untouched)
+    }
+
+    /// The files whose staged version is not the one that the last merge made.
+    pub fn staged_since_merge(&self) -> Result<BTreeSet<String>, Doubt> {
+        let merged = self.object("AUTO_MERGE")?;
+        let merged = merged.as_deref().unwrap_or("HEAD");
+        let names = self.text(&["diff-index", "--cached", "--name-only", "-z", merged, "--"])?;
+        Ok(names.split_terminator('\0').map(str::to_owned).collect())
     }
 
     fn hashes(&self, names: &[&str]) -> Result<Vec<String>, Doubt> {
