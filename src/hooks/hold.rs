@@ -105,6 +105,7 @@ impl Hold<'_> {
     fn is_for_this_call(&self, permit: &Permit) -> bool {
         match &permit.stage {
             Stage::Granted { call: Some(id) } => (self.call.host.has_call)(self.call, id),
+            Stage::Tried { turn } => self.call.turn_id.as_ref() == Some(turn),
             Stage::Offered { .. } => {
                 offer::is_accepted(permit, &self.review, &self.turn, &self.asking.env)
             }
@@ -122,7 +123,7 @@ impl Hold<'_> {
                 Some(decision) => Some(self.obey(decision, &permit.shown)),
                 None => has_waited.then(|| self.refuse(Some(outcome))),
             },
-            Stage::Granted { .. } | Stage::Offered { .. } => {
+            Stage::Granted { .. } | Stage::Offered { .. } | Stage::Tried { .. } => {
                 Some(self.obey(Decision::Allow { always: false }, &permit.shown))
             }
             Stage::Open { .. } => None,
@@ -205,8 +206,22 @@ impl Hold<'_> {
         };
         match self.review.look_again(env).grant(shown, always, env) {
             Ok(grant) if always => self.pass(&grant, Verdict::Always),
-            Ok(grant) => self.pass(&grant, Verdict::Yes),
+            Ok(grant) => {
+                self.keep_for_retry(shown);
+                self.pass(&grant, Verdict::Yes)
+            }
             Err(why) => deny(&why),
+        }
+    }
+
+    /// Codex's sandbox lets nothing write to `.git`, so the first try of a Git command often fails.
+    fn keep_for_retry(&self, shown: &Shown) {
+        if let Some(turn) = self.call.turn_id.clone()
+            && self.turn.is_sandboxed
+            && self.review.is_only_local()
+        {
+            let stage = Stage::Tried { turn };
+            once::put(&self.review.action, shown.clone(), stage, &self.asking.env);
         }
     }
 

@@ -38,7 +38,8 @@ pub fn is_accepted(permit: &Permit, review: &Review, turn: &Turn, env: &Env) -> 
         return false;
     };
     let (reply, plain) = (reply(review, code), |text: &str| {
-        fold(text).replace(' ', "")
+        let text = fold(text).replace(char::is_whitespace, "");
+        text.trim_end_matches(['.', '。', '!']).to_owned()
     });
     let is_reply = |language| plain(&reply.to(language)) == plain(typed);
     (is_reply(Language::English) || is_reply(Language::Chinese))

@@ -39,6 +39,8 @@ pub struct Turn {
     pub typed: Option<String>,
     /// For the model: why the host would not run the call's command after a Yes, and what it would.
     pub objection: Option<&'static str>,
+    /// A command may fail in a sandbox first, and then be tried again outside it.
+    pub is_sandboxed: bool,
 }
 
 /// A host's record of a conversation: JSON lines, to which it is still appending.

@@ -179,7 +179,8 @@ impl Proposal {
             report.message += &format!("\n{}", note.english());
         }
         report.next_step = format!(
-            "Run exactly this command now, once, in {}. The yes covers nothing else.",
+            "Run exactly this command now, once, in {}. The yes covers nothing else. If it needs \
+             to leave your sandbox, ask for that in the same call.",
             review.action.folder.display()
         );
         if grant.copy.is_some() {

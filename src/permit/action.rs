@@ -43,7 +43,7 @@ impl Action {
                 let mut others = self.input.as_object().cloned().unwrap_or_default();
                 others
                     .retain(|name, value| !INCIDENTAL.contains(&name.as_str()) && *value != false);
-                json!({"command": command, "others": others})
+                json!({"command": command.trim_ascii(), "others": others})
             }
             None => json!({"tool": self.tool, "input": self.input}),
         };

@@ -62,13 +62,15 @@ pub enum Stage {
         /// That call, where only it can tell one thread from another.
         call: Option<String>,
     },
+    /// The command was let into a sandbox in this turn. If its work is still there, it was stopped.
+    Tried { turn: String },
 }
 
 impl Permit {
     fn has_expired(&self, env: &Env) -> bool {
         let lifetime = match self.stage {
             Stage::Offered { .. } | Stage::Open { .. } => LONGEST_WAIT,
-            Stage::Ended(_) | Stage::Granted { .. } => LIFETIME,
+            Stage::Ended(_) | Stage::Granted { .. } | Stage::Tried { .. } => LIFETIME,
         };
         !is_recent(self.since, env.long_wait(lifetime))
     }
@@ -134,7 +136,7 @@ pub fn heed(outcome: &Outcome, thread: Option<&str>, env: &Env) {
                     .answers
                     .iter()
                     .any(|answer| answer.confirmed == Some(true)),
-                Stage::Offered { .. } | Stage::Granted { .. } => true,
+                Stage::Offered { .. } | Stage::Granted { .. } | Stage::Tried { .. } => true,
             };
             is_yes && Some(permit.thread.as_str()) == thread
         });

@@ -77,6 +77,11 @@ impl Review {
         self.verdict.decision() != guard::Decision::Pass || self.caution.is_some()
     }
 
+    /// Whether all its harm is to local work, so that a later look can tell if it has run.
+    pub fn is_only_local(&self) -> bool {
+        !self.verdict.loss.is_empty() && self.verdict.dangers.is_empty() && self.caution.is_none()
+    }
+
     /// What the model is told, if the line has a trap. Then nobody may be asked.
     pub fn trap(&self) -> Option<String> {
         self.verdict.refusal()

@@ -34,6 +34,7 @@ pub fn read(call: &HookCall, env: &Env) -> Turn {
         is_interrupted: Box::new(|| false),
         typed: None,
         objection: None,
+        is_sandboxed: false,
         is_over: Box::new(move || {
             replies.as_mut().is_some_and(Replies::are_used_up)
                 || prompt.as_mut().is_some_and(Prompt::is_answered)

@@ -57,6 +57,10 @@ pub fn read(call: &HookCall) -> Turn {
         }),
         typed: (is_typed(source, trigger) && call.agent_id.is_none()).then_some(message),
         objection: command.and_then(|line| force::objection(line, policy == "never")),
+        is_sandboxed: matches!(
+            context["sandbox_policy"]["type"].as_str(),
+            Some("workspace-write" | "read-only")
+        ),
         started_by: started_by(source, trigger),
         prompted_at: prompted_at.filter(|_| is_typed(source, trigger)),
         // Its mode has this name under `approval_policy = "never"` too.

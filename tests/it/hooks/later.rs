@@ -77,6 +77,44 @@ fn a_code_covers_only_what_its_card_showed_and_a_home_needs_its_word() {
 }
 
 #[test]
+fn a_code_may_end_as_a_sentence_does() {
+    let home = in_a_turn(Home::new());
+    for end in [".", "。", "！"] {
+        send(&home, "UserMessage", &(offered(held(&home)) + end));
+        copy_id(&held(&home).reply()["systemMessage"].to_string());
+    }
+}
+
+#[test]
+fn a_yes_outlasts_a_try_that_the_sandbox_stopped_but_only_for_the_same_work_and_turn() {
+    let home = in_a_turn(Home::new());
+    let sandbox = json!({"sandbox_policy": {"type": "workspace-write"}});
+    start_turn(&home, "user", sandbox);
+    let start = |line: &str| Hook::start(&home, "guard", "codex", shell(line));
+    let passes = |line: &str| copy_id(&start(line).reply()["systemMessage"].to_string());
+    let allow = |line: &str| {
+        send(&home, "UserMessage", &offered(start(line)));
+        passes(line)
+    };
+
+    let id = allow(DESTRUCTIVE);
+    assert_eq!(passes(&format!("{DESTRUCTIVE}\n")), id);
+    let mut in_next_turn = shell(DESTRUCTIVE);
+    in_next_turn["turn_id"] = "turn-2".into();
+    Hook::start(&home, "guard", "codex", in_next_turn).refusal();
+
+    std::fs::write(home.project().join("构建/new.md"), "new").unwrap();
+    allow(DESTRUCTIVE);
+    std::fs::write(home.project().join("构建/newer.md"), "newer").unwrap();
+    offered(held(&home));
+
+    // No look can tell whether this was published.
+    let publishing = format!("npm publish && {DESTRUCTIVE}");
+    allow(&publishing);
+    offered(start(&publishing));
+}
+
+#[test]
 fn a_script_is_offered_no_code() {
     let home = in_a_turn(Home::new());
     start_turn(&home, "exec", json!({}));
