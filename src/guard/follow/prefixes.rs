@@ -63,8 +63,9 @@ impl<'a> Follower<'a> {
                 self.allowed.prefixes.push(cmd::words(entry));
             } else if reader.allowed.paths.is_empty() {
                 self.allowed.commands.push(cmd::words(entry));
+            } else {
+                self.allowed.paths.append(&mut reader.allowed.paths);
             }
-            self.allowed.paths.append(&mut reader.allowed.paths);
         }
     }
 

@@ -49,6 +49,8 @@ fn an_allow_entry_with_no_path_covers_the_commands_that_start_with_it() {
     let others = [
         "git clean -fdx",
         "git clean -fdX; rm notes.txt",
+        "rm .env",
+        "rm -r data",
         "git -C . branch -D topic",
         "ssh prod.example npm publish",
         "ssh prod.example rm -rf dist src",
