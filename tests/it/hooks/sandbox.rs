@@ -143,3 +143,11 @@ fn the_standing_pages_address_from_a_browsers_history_answers_no_hook() {
         "deny"
     );
 }
+
+#[test]
+fn the_page_names_no_digit_for_always() {
+    let (home, _hook) = held_on_a_page("");
+    let tab = Tab::at(&arguments_of(&home, "browser")[0]);
+    let page = tab.get().is(200).shows("always in this project");
+    page.shows("<kbd>1</kbd>–<kbd>2</kbd>");
+}

@@ -12,7 +12,9 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::answers::{AnswerLine, Answers};
 use super::form::Submit;
 use crate::ask::board::Posting;
-use crate::question::{Answer, Kind, Outcome, Question, Request, SEPARATORS, Status, Via};
+use crate::question::{
+    Answer, Choice, Kind, Outcome, Question, Request, SEPARATORS, Status, Verdict, Via,
+};
 use crate::text::{one_line, printable, shorten};
 use crate::wording::{Language, Part, Text, page as words, picture};
 use fields::QuestionView;
@@ -142,7 +144,10 @@ impl PageView<'_> {
     }
 
     fn shortcuts(&self, answers: &Answers) -> Markup {
-        let most = self.questions().iter().map(|q| q.options.len()).max();
+        // No digit leads to "always".
+        let has_digit = |option: &&Choice| option.verdict != Some(Verdict::Always);
+        let digits = |question: &Question| question.options.iter().filter(has_digit).count();
+        let most = self.questions().iter().map(digits).max();
         let most = most.unwrap_or(0).min(9);
         let has_notes = (self.questions().iter()).any(|q| q.takes_note && !q.options.is_empty());
         html! {
