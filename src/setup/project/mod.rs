@@ -21,7 +21,7 @@ use crate::wording::{Language, Text, project as words};
 use files::{MAIN, Repository};
 
 /// Raise it in each release that changes the rule, so that teammates never undo each other's upgrade.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// How much of a project's instructions Codex reads, unless it is told otherwise.
 const READ_KIB: usize = 32;
 const VERSION_OPENING: &str = "<!-- Version ";
@@ -249,6 +249,6 @@ mod tests {
     fn no_change_to_the_rule_passes_without_a_look_at_its_version() {
         let both = [Language::English, Language::Chinese].map(assets::project_rule);
         let digest = crate::hash::sha256_hex(both.concat());
-        assert_eq!((VERSION, &digest[..8]), (1, "e0efd0ef"));
+        assert_eq!((VERSION, &digest[..8]), (2, "6f4815af"));
     }
 }
