@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::output::{Output, say};
 use crate::env::Env;
 use crate::error::{Exit, Failure};
-use crate::guard::{self, Decision, Scene, Shell, Verdict};
+use crate::guard::{self, Decision, Judgement, Scene, Shell};
 use crate::settings::Loaded;
 use crate::wording::guard as words;
 
@@ -41,7 +41,7 @@ struct Report<'a> {
     confirm_word: Option<&'a str>,
     every_target_known: bool,
     #[serde(flatten)]
-    verdict: &'a Verdict,
+    judgement: &'a Judgement,
 }
 
 pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
@@ -87,18 +87,18 @@ fn check(
         ask: &rules.ask,
         allow: &rules.allow,
     };
-    let verdict = guard::judge(command, &scene);
+    let judgement = guard::judge(command, &scene);
     let report = Report {
-        decision: verdict.decision(),
-        confirm_word: verdict.confirm_word(),
-        every_target_known: verdict.is_every_target_known(),
-        verdict: &verdict,
+        decision: judgement.decision(),
+        confirm_word: judgement.confirm_word(),
+        every_target_known: judgement.is_every_target_known(),
+        judgement: &judgement,
     };
     output.report(&report, || {
         let (heading, why) = match report.decision {
-            Decision::Pass => (words::passes(), verdict.why_safe()),
-            Decision::Hold => (words::is_held(), verdict.card()),
-            Decision::Refuse => (words::is_refused(), verdict.card()),
+            Decision::Pass => (words::passes(), judgement.why_safe()),
+            Decision::Hold => (words::is_held(), judgement.card()),
+            Decision::Refuse => (words::is_refused(), judgement.card()),
         };
         say(heading);
         for line in why.shown().lines() {

@@ -12,7 +12,7 @@ use super::restore::Args;
 use crate::env::Env;
 use crate::error::Exit;
 use crate::text;
-use crate::undo::restore::{self, Kind, Outcome, Step};
+use crate::undo::restore::{self, Placement, Recovery, WorkKind};
 use crate::undo::{self, KeptCopy};
 use crate::wording::{Text, install, undo as words};
 
@@ -22,21 +22,27 @@ const LINES: usize = 30;
 pub fn run(copy: &KeptCopy, args: &Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
     let dry_run = args.dry_run;
     let notes: Vec<Text> = args.force.then(words::no_force).into_iter().collect();
-    let steps = restore::run(copy, env, dry_run)?;
-    let is_changed =
-        |step: &Step| !matches!(step.outcome, Outcome::Unchanged | Outcome::Failed { .. });
-    let changed = steps.iter().any(is_changed);
-    let error = steps.iter().find_map(|step| match &step.outcome {
-        Outcome::Failed { error } => Some(error),
-        _ => None,
-    });
+    let recoveries = restore::run(copy, env, dry_run)?;
+    let is_changed = |recovery: &Recovery| {
+        !matches!(
+            recovery.outcome,
+            Placement::Unchanged | Placement::Failed { .. }
+        )
+    };
+    let changed = recoveries.iter().any(is_changed);
+    let error = recoveries
+        .iter()
+        .find_map(|recovery| match &recovery.outcome {
+            Placement::Failed { error } => Some(error),
+            _ => None,
+        });
     let mut report = json!({
         "dry_run": dry_run,
         "changed": changed,
         "hosts": [],
         "failed": [],
         "notes": notes,
-        "work": steps,
+        "work": recoveries,
     });
     if let Some(error) = error {
         report["error"] = json!(error);
@@ -45,7 +51,7 @@ pub fn run(copy: &KeptCopy, args: &Args, env: &Env, output: Output) -> anyhow::R
     output.report(&report, || {
         let command = text::printable(&text::shorten(&copy.manifest.command, 80));
         say(words::before(command, local_time(copy.manifest.time)));
-        print(&steps, dry_run, &home, &aside);
+        print(&recoveries, dry_run, &home, &aside);
         notes.iter().for_each(say);
         match error {
             Some(error) => output.failure(error),
@@ -57,28 +63,28 @@ pub fn run(copy: &KeptCopy, args: &Args, env: &Env, output: Output) -> anyhow::R
     Ok(error.map_or(Exit::Done, |error| error.exit))
 }
 
-fn print(steps: &[Step], dry_run: bool, home: &Path, aside: &Path) {
+fn print(recoveries: &[Recovery], dry_run: bool, home: &Path, aside: &Path) {
     let (mut back, mut from_git) = (Vec::new(), Vec::new());
     let (mut elsewhere, mut failed) = (Vec::new(), Vec::new());
     let (mut has_bundle, mut has_files_aside) = (false, false);
-    for step in steps {
-        let what = describe(step, home);
+    for recovery in recoveries {
+        let what = describe(recovery, home);
         let remarked = |remark: Text| format!("{what}  {}", style(remark.shown()).dim());
-        match &step.outcome {
-            Outcome::Unchanged => {}
-            Outcome::Restored => back.push(what),
-            Outcome::Replaced => back.push(remarked(words::replaced())),
-            Outcome::FromGit => from_git.push(remarked(words::from_git())),
-            Outcome::Aside { to } => {
+        match &recovery.outcome {
+            Placement::Unchanged => {}
+            Placement::Restored => back.push(what),
+            Placement::Replaced => back.push(remarked(words::replaced())),
+            Placement::FromGit => from_git.push(remarked(words::from_git())),
+            Placement::Aside { to } => {
                 has_files_aside = true;
-                has_bundle |= matches!(step.kind, Kind::Branch | Kind::Stash);
+                has_bundle |= matches!(recovery.kind, WorkKind::Branch | WorkKind::Stash);
                 elsewhere.push(format!("{what} → {}", short(undo::as_shown(to), home)));
             }
-            Outcome::NewBranch { to } => {
+            Placement::NewBranch { to } => {
                 let branch = words::new_branch(text::printable(to)).shown();
                 elsewhere.insert(0, format!("{what} → {branch}"));
             }
-            Outcome::Failed { .. } => failed.push(what),
+            Placement::Failed { .. } => failed.push(what),
         }
     }
     back.append(&mut from_git);
@@ -97,14 +103,14 @@ fn print(steps: &[Step], dry_run: bool, home: &Path, aside: &Path) {
     print_list(words::not_back(), failed);
 }
 
-fn describe(step: &Step, home: &Path) -> String {
-    let path = short(undo::as_shown(&step.path), home);
-    let name = text::printable(step.name.as_deref().unwrap_or_default());
-    match step.kind {
-        Kind::File | Kind::Folder => path,
-        Kind::Staged => words::staged(path).shown(),
-        Kind::Branch => words::inside(words::branch(name), path).shown(),
-        Kind::Stash => words::inside(words::stash(name), path).shown(),
+fn describe(recovery: &Recovery, home: &Path) -> String {
+    let path = short(undo::as_shown(&recovery.path), home);
+    let name = text::printable(recovery.name.as_deref().unwrap_or_default());
+    match recovery.kind {
+        WorkKind::File | WorkKind::Folder => path,
+        WorkKind::Staged => words::staged(path).shown(),
+        WorkKind::Branch => words::inside(words::branch(name), path).shown(),
+        WorkKind::Stash => words::inside(words::stash(name), path).shown(),
     }
 }
 

@@ -1,9 +1,9 @@
-//! A verdict in words: the card for the person, and the refusal for the model.
+//! A judgement in words: the card for the person, and the refusal for the model.
 
 use std::path::Path;
 
 use super::table::rules::RULES;
-use super::{Cause, Danger, Doubt, Fate, LostRef, Place, Safe, Spared, Target, Trap, Verdict};
+use super::{Cause, Danger, Doubt, Fate, Judgement, LostRef, Place, Safe, Spared, Target, Trap};
 use crate::text;
 use crate::wording::{Part, Text, guard as words};
 
@@ -13,7 +13,7 @@ const TARGETS: usize = 6;
 const NAMES: usize = 4;
 const NAME_COLUMNS: usize = 60;
 
-impl Verdict {
+impl Judgement {
     /// A Markdown list of every danger. All that comes from the line or the disk stands in code.
     pub fn card(&self) -> Text {
         let mut targets: Vec<&Target> = self.loss.targets.iter().collect();

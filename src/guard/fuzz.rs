@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use super::{Cause, Decision, Doubt, Scene, Shell, Verdict, judge};
+use super::{Cause, Decision, Doubt, Judgement, Scene, Shell, judge};
 use crate::env::Env;
 use crate::fuzz::Target;
 
 pub const TARGET: Target = Target { check, seeds };
 
-/// The verdict in a folder that does not exist, with no home and no Git.
-pub fn judged(line: &str, shell: Shell) -> Verdict {
+/// The judgement in a folder that does not exist, with no home and no Git.
+pub fn judged(line: &str, shell: Shell) -> Judgement {
     let folder = &Path::new(env!("CARGO_MANIFEST_DIR")).join("target/no/such/folder");
     let scene = Scene {
         env: &Env::new([("A", "a")], folder.clone()),

@@ -8,18 +8,18 @@ mod card;
 mod follow;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
+mod judgement;
 pub mod look;
 mod read;
 mod table;
 #[cfg(test)]
 mod tests;
-mod verdict;
 
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use crate::env::Env;
-pub use verdict::*;
+pub use judgement::*;
 
 /// A look stops after this long, and the command is held.
 pub const BUDGET: Duration = Duration::from_secs(5);
@@ -57,18 +57,18 @@ pub struct Scene<'a> {
 }
 
 /// It blocks for at most `BUDGET`. If the guard itself fails, the line is held.
-pub fn judge(line: &str, scene: &Scene) -> Verdict {
+pub fn judge(line: &str, scene: &Scene) -> Judgement {
     let deadline = Instant::now() + BUDGET;
     let judged = std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(STACK);
         let thread = thread.spawn_scoped(scope, || follow::judge(line, scene, deadline));
         thread.ok()?.join().ok()
     });
-    judged.unwrap_or_else(|| Verdict {
+    judged.unwrap_or_else(|| Judgement {
         dangers: vec![Danger {
             command: String::new(),
             cause: Cause::Doubt(Doubt::Syntax),
         }],
-        ..Verdict::default()
+        ..Judgement::default()
     })
 }

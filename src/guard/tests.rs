@@ -121,8 +121,8 @@ fn no_nesting_overflows_the_stack_or_hides_a_command() {
 #[test]
 fn a_look_that_runs_out_of_time_holds() {
     in_project(|scene| {
-        let verdict = follow::judge("rm -rf not-there", &scene, Instant::now());
-        assert_eq!(verdict.dangers[0].cause, Cause::Doubt(Doubt::TooMuch));
+        let judgement = follow::judge("rm -rf not-there", &scene, Instant::now());
+        assert_eq!(judgement.dangers[0].cause, Cause::Doubt(Doubt::TooMuch));
     });
 }
 
@@ -140,9 +140,9 @@ fn a_relative_path_cannot_be_told_where_the_host_may_hide_the_folder() {
             (format!("rm -rf '{absolute}/not-there'"), true),
             (format!("cd '{absolute}' && rm -rf not-there"), true),
         ] {
-            let verdict = judge(&line, &scene);
-            assert_eq!(verdict.decision() == Decision::Pass, is_told, "{line}");
-            assert_eq!(verdict.is_every_target_known(), is_told, "{line}");
+            let judgement = judge(&line, &scene);
+            assert_eq!(judgement.decision() == Decision::Pass, is_told, "{line}");
+            assert_eq!(judgement.is_every_target_known(), is_told, "{line}");
         }
     });
 }
@@ -152,7 +152,7 @@ fn a_stored_verdict_tells_whether_a_later_look_loses_more() {
     in_project(|scene| {
         let look = || judge("rm -r drafts; npm publish; rm $x", &scene);
         let stored = serde_json::to_string(&look()).unwrap();
-        let earlier: Verdict = serde_json::from_str(&stored).unwrap();
+        let earlier: Judgement = serde_json::from_str(&stored).unwrap();
         assert_eq!(earlier, look());
         assert!(!look().loses_more_than(&earlier));
         assert!(!judge("rm -r drafts", &scene).loses_more_than(&earlier));

@@ -11,7 +11,7 @@ use crate::SERVER_KEY;
 use crate::ask::AskContext;
 use crate::hosts::hook_call::event_reply;
 use crate::hosts::turn::{StartedBy, Turn};
-use crate::permit::{self, Decision, Gate, Review, once};
+use crate::permit::{self, Consent, Gate, Review, once};
 use crate::question::{Answer, Outcome, Request, Status, Tool, Verdict};
 use crate::wording::Language;
 
@@ -47,9 +47,9 @@ async fn permission(call: &HookCall, asking: &Arc<AskContext>, mut turn: Turn) -
     let request = review.request(Language::of_person(), None)?;
     let outcome = ask(call, asking, &request, &mut turn).await?;
     once::heed(&outcome, review.action.thread.as_deref(), env);
-    let always = match permit::decision(outcome.answers.first()?)? {
-        Decision::Allow { always } => always,
-        Decision::Refuse(why) => return Some(record::beside(deny(call, &why), &request, &outcome)),
+    let always = match permit::consent(outcome.answers.first()?)? {
+        Consent::Allow { always } => always,
+        Consent::Refuse(why) => return Some(record::beside(deny(call, &why), &request, &outcome)),
     };
     Some(
         match review.look_again(env).grant(&review.shown(), always, env) {
@@ -86,13 +86,13 @@ async fn ask(
 }
 
 fn allow(call: &HookCall, answers: Option<Map<String, Value>>) -> Value {
-    let decision = (call.host.allow)(call, answers);
-    event_reply(&call.event, json!({"decision": decision}))
+    let consent = (call.host.allow)(call, answers);
+    event_reply(&call.event, json!({"consent": consent}))
 }
 
 fn deny(call: &HookCall, why: &str) -> Value {
-    let decision = json!({"behavior": "deny", "message": why});
-    event_reply(&call.event, json!({"decision": decision}))
+    let consent = json!({"behavior": "deny", "message": why});
+    event_reply(&call.event, json!({"consent": consent}))
 }
 
 /// Whether it is one of our tools that ask. To ask whether it may would be one question too many.

@@ -17,7 +17,7 @@ use crate::env::Env;
 use crate::hosts::hook_call::event_reply;
 use crate::hosts::turn::{StartedBy, Turn};
 use crate::permit::once::{self, Permit, Stage};
-use crate::permit::{self, Decision, Gate, Grant, Review, Shown};
+use crate::permit::{self, Consent, Gate, Grant, Review, Shown};
 use crate::question::{Outcome, Status, Verdict, limits};
 use crate::settings::Settings;
 use crate::undo;
@@ -119,12 +119,12 @@ impl Hold<'_> {
             return None;
         }
         match &permit.stage {
-            Stage::Ended(outcome) => match permit::decision(outcome.answers.first()?) {
-                Some(decision) => Some(self.obey(decision, &permit.shown)),
+            Stage::Ended(outcome) => match permit::consent(outcome.answers.first()?) {
+                Some(consent) => Some(self.obey(consent, &permit.shown)),
                 None => has_waited.then(|| self.refuse(Some(outcome))),
             },
             Stage::Granted { .. } | Stage::Offered { .. } | Stage::Tried { .. } => {
-                Some(self.obey(Decision::Allow { always: false }, &permit.shown))
+                Some(self.obey(Consent::Allow { always: false }, &permit.shown))
             }
             Stage::Open { .. } => None,
         }
@@ -158,10 +158,10 @@ impl Hold<'_> {
             Waited::StillOpen(race) => return self.leave_open(race),
         };
         let answer = outcome.as_ref().and_then(|outcome| outcome.answers.first());
-        let reply = match (answer.and_then(permit::decision), &outcome) {
-            (Some(decision), Some(outcome)) => {
+        let reply = match (answer.and_then(permit::consent), &outcome) {
+            (Some(consent), Some(outcome)) => {
                 once::heed(outcome, self.review.action.thread.as_deref(), &asking.env);
-                self.obey(decision, &self.review.shown())
+                self.obey(consent, &self.review.shown())
             }
             _ => self
                 .prompt()
@@ -198,11 +198,11 @@ impl Hold<'_> {
         }
     }
 
-    fn obey(&self, decision: Decision, shown: &Shown) -> Value {
+    fn obey(&self, consent: Consent, shown: &Shown) -> Value {
         let env = &self.asking.env;
-        let always = match decision {
-            Decision::Allow { always } => always,
-            Decision::Refuse(why) => return deny(&why),
+        let always = match consent {
+            Consent::Allow { always } => always,
+            Consent::Refuse(why) => return deny(&why),
         };
         match self.review.look_again(env).grant(shown, always, env) {
             Ok(grant) if always => self.pass(&grant, Verdict::Always),
@@ -343,7 +343,7 @@ fn deny(reason: &str) -> Value {
     verdict("deny", reason)
 }
 
-fn verdict(decision: &str, reason: &str) -> Value {
-    let fields = json!({"permissionDecision": decision, "permissionDecisionReason": reason});
+fn verdict(consent: &str, reason: &str) -> Value {
+    let fields = json!({"permissionDecision": consent, "permissionDecisionReason": reason});
     event_reply(EVENT, fields)
 }

@@ -10,7 +10,7 @@ use crate::env::Env;
 use crate::guard::Shell;
 use crate::hosts::forms::AgentTurn;
 use crate::permit::once::{self, Permit, Stage};
-use crate::permit::{self, Action, Decision, Gate, Grant, Review, Shown};
+use crate::permit::{self, Action, Consent, Gate, Grant, Review, Shown};
 use crate::question::{Answer, CommandLine, Outcome, Question, Request, Status, Via, limits};
 use crate::settings::Loaded;
 use crate::wording::Language;
@@ -132,15 +132,15 @@ impl Proposal {
     }
 
     fn act_on(&self, outcome: &Outcome, shown: &Shown, mut report: Report, env: &Env) -> Report {
-        match outcome.answers.first().and_then(permit::decision) {
-            Some(Decision::Allow { always }) => {
+        match outcome.answers.first().and_then(permit::consent) {
+            Some(Consent::Allow { always }) => {
                 let now = self.review.look_again(env);
                 match now.grant(shown, always, env) {
                     Ok(grant) => self.allow(&now, &grant, report, env),
                     Err(why) => without_yes(report, Status::Error, why),
                 }
             }
-            Some(Decision::Refuse(why)) if report.confirmed == Some(true) => {
+            Some(Consent::Refuse(why)) if report.confirmed == Some(true) => {
                 let answer = report.free_text.clone();
                 Report {
                     answer,

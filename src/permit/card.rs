@@ -100,7 +100,7 @@ impl Review {
     }
 
     fn reasons(&self) -> Vec<Text> {
-        let loss = (self.verdict.decision() != Decision::Pass).then(|| self.verdict.card());
+        let loss = (self.judgement.decision() != Decision::Pass).then(|| self.judgement.card());
         loss.into_iter().chain(self.caution.clone()).collect()
     }
 }

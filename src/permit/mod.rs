@@ -12,7 +12,7 @@ mod reply;
 mod review;
 
 pub use action::{Action, Gate};
-pub use reply::{Decision, decision, own_words};
+pub use reply::{Consent, consent, own_words};
 pub use review::{Grant, Review, Shown};
 
 use crate::disk::Item;

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::review::Shown;
-use super::{Action, Decision, Review, decision};
+use super::{Action, Consent, Review, consent};
 use crate::ask::AskContext;
 use crate::ask::board::OnBoard;
 use crate::disk::record::{self, Record};
@@ -166,8 +166,8 @@ pub fn has_left_open(id: &str, env: &Env) -> bool {
 }
 
 fn is_refusal(outcome: &Outcome) -> bool {
-    let decision = outcome.answers.first().and_then(decision);
-    matches!(decision, Some(Decision::Refuse(_)))
+    let consent = outcome.answers.first().and_then(consent);
+    matches!(consent, Some(Consent::Refuse(_)))
 }
 
 fn remove_where(env: &Env, is_unwanted: impl Fn(&Permit) -> bool) {

@@ -2,7 +2,7 @@
 
 use crate::question::{Answer, Status};
 
-pub enum Decision {
+pub enum Consent {
     Allow {
         always: bool,
     },
@@ -11,11 +11,11 @@ pub enum Decision {
 }
 
 /// `None` if nobody replied. Words beside a Yes may be a condition, which we cannot honour.
-pub fn decision(answer: &Answer) -> Option<Decision> {
+pub fn consent(answer: &Answer) -> Option<Consent> {
     let said = match (answer.confirmed, own_words(answer)) {
         (Some(true), None) => {
             let always = answer.always;
-            return Some(Decision::Allow { always });
+            return Some(Consent::Allow { always });
         }
         (Some(true), Some(words)) => format!(
             "Not done yet: the user said yes, but added words that may be a condition. Act on \
@@ -32,7 +32,7 @@ pub fn decision(answer: &Answer) -> Option<Decision> {
         }
         (None, None) => return None,
     };
-    Some(Decision::Refuse(said + answer.caveat()))
+    Some(Consent::Refuse(said + answer.caveat()))
 }
 
 /// All that the person typed or attached.

@@ -5,18 +5,18 @@ use serde::{Deserialize, Serialize};
 use super::{Action, always};
 use crate::env::Env;
 use crate::error::Failure;
-use crate::guard::{self, Cause, Doubt, Scene, Verdict};
+use crate::guard::{self, Cause, Doubt, Judgement, Scene};
 use crate::secret;
 use crate::settings::Guard;
-use crate::undo::{self, Plan, Writing};
+use crate::undo::{self, CopyPlan, Writing};
 use crate::wording::{Text, permit as words};
 
 #[derive(Clone)]
 pub struct Review {
     pub action: Action,
     rules: Guard,
-    pub(super) verdict: Verdict,
-    pub(super) plan: Plan,
+    pub(super) judgement: Judgement,
+    pub(super) plan: CopyPlan,
     /// Why it is held though no look says so.
     pub(super) caution: Option<Text>,
     /// The model asked for a confirmation word.
@@ -26,7 +26,7 @@ pub struct Review {
 /// What a card said, which is all that a Yes to it covers.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Shown {
-    verdict: Verdict,
+    judgement: Judgement,
     promises_copy: bool,
 }
 
@@ -51,9 +51,9 @@ impl Review {
             allow: &rules.allow,
         };
         let command = action.command.as_deref();
-        let verdict = command.map(|line| guard::judge(line, &scene));
-        let verdict = verdict.unwrap_or_default();
-        let is_held = verdict.decision() != guard::Decision::Pass;
+        let judgement = command.map(|line| guard::judge(line, &scene));
+        let judgement = judgement.unwrap_or_default();
+        let is_held = judgement.decision() != guard::Decision::Pass;
         let caution = match (&rules.unread, command) {
             (Some(unread), Some(line)) if is_held || (unread.may_hold)(line) => {
                 let problem = &unread.problem;
@@ -63,10 +63,10 @@ impl Review {
             _ => None,
         };
         Self {
-            plan: Plan::of(&verdict, env),
+            plan: CopyPlan::of(&judgement, env),
             action,
             rules: rules.clone(),
-            verdict,
+            judgement,
             caution,
             wants_word: false,
         }
@@ -74,23 +74,25 @@ impl Review {
 
     /// Whether the guard lets it run only after a Yes.
     pub fn is_held(&self) -> bool {
-        self.verdict.decision() != guard::Decision::Pass || self.caution.is_some()
+        self.judgement.decision() != guard::Decision::Pass || self.caution.is_some()
     }
 
     /// Whether all its harm is to local work, so that a later look can tell if it has run.
     pub fn is_only_local(&self) -> bool {
-        !self.verdict.loss.is_empty() && self.verdict.dangers.is_empty() && self.caution.is_none()
+        !self.judgement.loss.is_empty()
+            && self.judgement.dangers.is_empty()
+            && self.caution.is_none()
     }
 
     /// What the model is told, if the line has a trap. Then nobody may be asked.
     pub fn trap(&self) -> Option<String> {
-        self.verdict.refusal()
+        self.judgement.refusal()
     }
 
     /// What the person must type beside a Yes. A word of the model's own could say anything.
     pub fn word(&self) -> Option<&'static str> {
         let asked_for = self.wants_word.then_some("run");
-        self.verdict.confirm_word().or(asked_for)
+        self.judgement.confirm_word().or(asked_for)
     }
 
     /// Whether a Yes can stand for later times: each would have to be as well known as this one.
@@ -100,32 +102,32 @@ impl Review {
         self.word().is_none()
             && self.caution.is_none()
             && self.plan.covers_all()
-            && !self.verdict.dangers.iter().any(is_open)
+            && !self.judgement.dangers.iter().any(is_open)
     }
 
     pub fn shown(&self) -> Shown {
-        let mut verdict = self.verdict.clone();
-        verdict.spared.clear();
-        for danger in &mut verdict.dangers {
+        let mut judgement = self.judgement.clone();
+        judgement.spared.clear();
+        for danger in &mut judgement.dangers {
             danger.command = secret::mask(&danger.command);
         }
         let promises_copy = self.plan.will_keep();
         Shown {
-            verdict,
+            judgement,
             promises_copy,
         }
     }
 
     pub(super) fn is_within(&self, shown: &Shown) -> bool {
-        let mut now = self.shown().verdict;
+        let mut now = self.shown().judgement;
         // That card said "or more", and no two looks stop at the same file.
         let is_cut = |danger: &guard::Danger| danger.cause == Cause::Doubt(Doubt::TooMuch);
-        if shown.verdict.dangers.iter().any(is_cut) {
+        if shown.judgement.dangers.iter().any(is_cut) {
             for target in &mut now.loss.targets {
                 target.files.clear();
             }
         }
-        !now.loses_more_than(&shown.verdict)
+        !now.loses_more_than(&shown.judgement)
     }
 
     /// The same action, as things are now.
@@ -143,10 +145,10 @@ impl Review {
                 "Not run: the user said yes, but more would now be lost than they were shown. If \
                  a program keeps writing there, stop it. If you still want this, try again, and \
                  they will be asked about what is there now:\n{}",
-                self.verdict.card().english()
+                self.judgement.card().english()
             ));
         }
-        let is_owed = shown.promises_copy && !self.verdict.loss.is_empty();
+        let is_owed = shown.promises_copy && !self.judgement.loss.is_empty();
         let copy = match self.keep_copy(env) {
             Ok(None) if is_owed => {
                 return Err(no_copy(self.plan.sentence().unwrap_or_default().english()));
@@ -176,7 +178,7 @@ impl Review {
         read_writings: impl FnOnce() -> Vec<Writing>,
         env: &Env,
     ) -> Option<String> {
-        let is_scratch = self.caution.is_none() && undo::is_scratch(&self.verdict, read_writings);
+        let is_scratch = self.caution.is_none() && undo::is_scratch(&self.judgement, read_writings);
         is_scratch.then(|| self.keep_copy(env).ok()?)?
     }
 

@@ -16,7 +16,7 @@ use crate::env::Env;
 use crate::guard::Doubt;
 use crate::guard::look::repository::Repository;
 pub use crate::wording::undo::kept_note;
-pub use plan::Plan;
+pub use plan::CopyPlan;
 pub use scratch::{Writing, is_scratch};
 pub use store::{KeptCopy, STORED, Store};
 

@@ -1,4 +1,4 @@
-//! Whether a copy of a verdict's loss can be kept, and what the card says about it.
+//! Whether a copy of a judgement's loss can be kept, and what the card says about it.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -11,14 +11,14 @@ use crate::env::Env;
 use crate::error::Failure;
 use crate::guard::look::real;
 use crate::guard::look::repository::Repository;
-use crate::guard::{self, Cause, Doubt, Fate, Loss, LostRef, Verdict};
+use crate::guard::{self, Cause, Doubt, Fate, Judgement, Loss, LostRef};
 use crate::wording::{Text, undo as words};
 use crate::{secret, text};
 
 const COMMAND_COLUMNS: usize = 1000;
 
 #[derive(Clone)]
-pub struct Plan {
+pub struct CopyPlan {
     course: Course,
     is_every_target_known: bool,
     /// The line may destroy something that is not in its loss.
@@ -50,20 +50,20 @@ impl From<Doubt> for Obstacle {
     }
 }
 
-impl Plan {
+impl CopyPlan {
     /// It writes nothing, and gives Git at most `guard::BUDGET`.
-    pub fn of(verdict: &Verdict, env: &Env) -> Self {
-        let causes = || verdict.dangers.iter().map(|danger| &danger.cause);
-        let course = if verdict.loss.is_empty() {
+    pub fn of(judgement: &Judgement, env: &Env) -> Self {
+        let causes = || judgement.dangers.iter().map(|danger| &danger.cause);
+        let course = if judgement.loss.is_empty() {
             Course::NoLoss
         } else if causes().any(|cause| *cause == Cause::Doubt(Doubt::TooMuch)) {
             Course::Cannot(Obstacle::TooMuchToList)
         } else {
-            prepare(&verdict.loss, env).unwrap_or_else(Course::Cannot)
+            prepare(&judgement.loss, env).unwrap_or_else(Course::Cannot)
         };
         Self {
             course,
-            is_every_target_known: verdict.is_every_target_known(),
+            is_every_target_known: judgement.is_every_target_known(),
             has_other_harm: causes().any(|cause| !matches!(cause, Cause::Listed(_))),
         }
     }
@@ -177,14 +177,14 @@ mod tests {
         let (path, data_dir) = (folder.path().join("plan.md"), folder.path().join("data"));
         let env = Env::capture().with_data_dir(&data_dir);
         fs::write(&path, "Seen.").unwrap();
-        let mut verdict = Verdict::default();
-        verdict.loss.targets.push(Target {
+        let mut judgement = Judgement::default();
+        judgement.loss.targets.push(Target {
             files: vec![lost_file(&path).unwrap()],
             path: path.clone(),
             fate: Fate::Deleted,
             place: Place::InProject,
         });
-        let plan = Plan::of(&verdict, &env);
+        let plan = CopyPlan::of(&judgement, &env);
         assert!(plan.will_keep());
 
         fs::write(&path, "Not seen.").unwrap();
@@ -193,6 +193,6 @@ mod tests {
         fs::remove_file(&path).unwrap();
         assert!(plan.keep("rm plan.md", &env).is_err());
         assert!(!data_dir.exists());
-        assert!(!Plan::of(&verdict, &env).covers_all());
+        assert!(!CopyPlan::of(&judgement, &env).covers_all());
     }
 }

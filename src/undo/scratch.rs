@@ -11,7 +11,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use crate::disk;
 use crate::guard::look::real_entry;
-use crate::guard::{Fate, LostFile, Place, Target, Verdict};
+use crate::guard::{Fate, Judgement, LostFile, Place, Target};
 
 /// More files than this are the result of the agent's work, and not its litter.
 const MOST_FILES: usize = 10;
@@ -31,12 +31,12 @@ pub struct Writing {
 }
 
 /// Whether the line is held only because it deletes a few of the agent's own files.
-pub fn is_scratch(verdict: &Verdict, read_writings: impl FnOnce() -> Vec<Writing>) -> bool {
-    let loss = &verdict.loss;
+pub fn is_scratch(judgement: &Judgement, read_writings: impl FnOnce() -> Vec<Writing>) -> bool {
+    let loss = &judgement.loss;
     let is_plain_delete = |target: &Target| {
         target.fate == Fate::Deleted && matches!(target.place, Place::InProject | Place::Outside)
     };
-    let is_small = verdict.dangers.is_empty()
+    let is_small = judgement.dangers.is_empty()
         && loss.staged.is_empty()
         && loss.refs.is_empty()
         && loss.targets.iter().all(is_plain_delete)

@@ -13,7 +13,7 @@ use crate::guard::look::Tool;
 use crate::guard::read::{Command, Syntax, Word};
 use crate::guard::table::code::{Call, calls};
 use crate::guard::table::rules::RULES;
-use crate::guard::table::wrappers::{self, Inner, Site};
+use crate::guard::table::wrappers::{self, Inner, Venue};
 use crate::guard::table::{
     Options, UNKNOWN, has, is_one_of, may_take_value, program_name, unknown,
 };
@@ -81,9 +81,9 @@ impl Follower<'_> {
             Some(Listed::Ask(prefix)) => self.danger(Cause::Listed(prefix.into())),
             Some(Listed::Allow) => {
                 // What it does to the folder and the files still counts for what follows.
-                let before = (self.verdict.clone(), self.lost_files.clone());
+                let before = (self.judgement.clone(), self.lost_files.clone());
                 let ran = run(self);
-                (self.verdict, self.lost_files) = before;
+                (self.judgement, self.lost_files) = before;
                 return ran;
             }
             None => {}
@@ -148,8 +148,8 @@ impl Follower<'_> {
             _ => {}
         }
         let mut ran = Ran::unknown();
-        for (inner, site) in wrappers::inside(&program, arguments) {
-            ran = self.wrapped(&inner, site, arguments, input);
+        for (inner, venue) in wrappers::inside(&program, arguments) {
+            ran = self.wrapped(&inner, venue, arguments, input);
         }
         // A filter such as `sed` may pass its input on to a shell or a database.
         if ran.output == [unknown()] {
@@ -172,14 +172,14 @@ impl Follower<'_> {
     }
 
     /// Follows `run` in another process, whose folder and variables are its own.
-    pub(super) fn apart<T>(&mut self, site: Site, run: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn apart<T>(&mut self, venue: Venue, run: impl FnOnce(&mut Self) -> T) -> T {
         let (before, was_remote) = (self.state.clone(), self.is_remote);
         let variables = Rc::make_mut(&mut self.state.shell.variables);
-        variables.retain(|name, _| name.starts_with("env:") && site != Site::OtherMachine);
-        if site != Site::SameFolder {
+        variables.retain(|name, _| name.starts_with("env:") && venue != Venue::OtherMachine);
+        if venue != Venue::SameFolder {
             self.state.shell.folder = Folder::default();
         }
-        self.is_remote |= site == Site::OtherMachine;
+        self.is_remote |= venue == Venue::OtherMachine;
         let result = run(self);
         self.is_remote = was_remote;
         (self.state.shell, self.state.is_reached) = (before.shell, before.is_reached);
@@ -189,11 +189,11 @@ impl Follower<'_> {
     fn wrapped(
         &mut self,
         inner: &Inner,
-        site: Site,
+        venue: Venue,
         arguments: &[String],
         input: &[String],
     ) -> Ran {
-        if site == Site::SameShell {
+        if venue == Venue::SameShell {
             return match inner {
                 Inner::Command(words) => self.program(words, input),
                 Inner::Code(syntax, code, _) => self.code(*syntax, code, input),
@@ -203,12 +203,12 @@ impl Follower<'_> {
         // PowerShell ends a string at `\"`, so the code stops at the backslash.
         let is_cut = |word: &String| word.ends_with(" \\") || word == "\\";
         let is_cut = self.syntax == Syntax::PowerShell
-            && site != Site::OtherMachine
+            && venue != Venue::OtherMachine
             && arguments
                 .split_last()
                 .is_some_and(|(_, earlier)| earlier.iter().any(is_cut));
         self.traces.is_cut_at_quote |= is_cut;
-        let output = self.apart(site, |follower| match inner {
+        let output = self.apart(venue, |follower| match inner {
             Inner::Command(words) => {
                 for word in &arguments[..arguments.len() - words.len()] {
                     if let Some((name, value)) = word.split_once('=') {
@@ -249,15 +249,15 @@ impl Follower<'_> {
     fn inline_code(&mut self, code: &str) {
         let calls = calls(code);
         let has_moved = calls.iter().any(|call| matches!(call, Call::ChangeFolder));
-        let site = if has_moved {
-            Site::OtherFolder
+        let venue = if has_moved {
+            Venue::OtherFolder
         } else {
-            Site::SameFolder
+            Venue::SameFolder
         };
         let command = self.command.clone();
         for call in calls {
             self.command.clone_from(&command);
-            self.apart(site, |follower| match call {
+            self.apart(venue, |follower| match call {
                 Call::Delete(path) => follower.delete(&[path], Tool::Recursive),
                 Call::Shell(line) => {
                     let syntax = if cfg!(windows) {
@@ -319,7 +319,7 @@ impl Follower<'_> {
                 _ if command.contains("{}") => command.replace("{}", &quoted),
                 _ => format!("{command} {quoted}"),
             };
-            self.apart(Site::SameFolder, |follower| {
+            self.apart(Venue::SameFolder, |follower| {
                 follower.new_shell(Syntax::Posix, &code, &[], &[])
             });
         }
@@ -354,7 +354,7 @@ impl Follower<'_> {
                 }
                 None => words.extend_from_slice(batch),
             }
-            self.apart(Site::SameFolder, |follower| follower.program(&words, &[]));
+            self.apart(Venue::SameFolder, |follower| follower.program(&words, &[]));
         }
     }
 }

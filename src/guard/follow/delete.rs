@@ -1,4 +1,4 @@
-//! A deletion: its targets, the traps and doubts about them, and the loss that goes in the verdict.
+//! A deletion: its targets, the traps and doubts about them, and the loss that goes in the judgement.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -8,7 +8,7 @@ use super::{DATE, Follower, PERHAPS};
 use crate::guard::look::{Entry, Found, MAX_FILES, Tool, exists, real, real_entry, tidy};
 use crate::guard::read::Syntax;
 use crate::guard::table::EMPTY;
-use crate::guard::{Cause, Decision, Doubt, Fate, Place, Safe, Spared, Target, Trap, Verdict};
+use crate::guard::{Cause, Decision, Doubt, Fate, Judgement, Place, Safe, Spared, Target, Trap};
 
 const MAX_SPARED: usize = 20;
 
@@ -115,12 +115,12 @@ impl Follower<'_> {
     /// Whether all of a folder could go with no loss and no doubt.
     pub(super) fn is_disposable(&mut self, folder: &str) -> bool {
         let before = (
-            std::mem::take(&mut self.verdict),
+            std::mem::take(&mut self.judgement),
             std::mem::take(&mut self.lost_files),
         );
         self.delete(&[format!("{folder}/")], Tool::ThroughLinks);
-        let is_disposable = self.verdict.decision() == Decision::Pass;
-        (self.verdict, self.lost_files) = before;
+        let is_disposable = self.judgement.decision() == Decision::Pass;
+        (self.judgement, self.lost_files) = before;
         is_disposable
     }
 
@@ -219,8 +219,8 @@ impl Follower<'_> {
 
     fn spare(&mut self, path: PathBuf, why: Safe) {
         let spared = Spared { path, why };
-        if self.verdict.spared.len() < MAX_SPARED && !self.verdict.spared.contains(&spared) {
-            self.verdict.spared.push(spared);
+        if self.judgement.spared.len() < MAX_SPARED && !self.judgement.spared.contains(&spared) {
+            self.judgement.spared.push(spared);
         }
     }
 
@@ -240,7 +240,7 @@ impl Follower<'_> {
         self.lost_files
             .extend(found.files.iter().map(|file| file.path.clone()));
 
-        let loss = &mut self.verdict.loss;
+        let loss = &mut self.judgement.loss;
         found.staged.retain(|file| !loss.staged.contains(file));
         loss.staged.extend(found.staged);
         found.refs.retain(|lost| !loss.refs.contains(lost));
@@ -264,9 +264,9 @@ impl Follower<'_> {
     }
 
     /// Deleting all that is in a folder such as the home is deleting that folder.
-    pub(super) fn finish(mut self) -> Verdict {
+    pub(super) fn finish(mut self) -> Judgement {
         let Some(look) = &self.look else {
-            return self.verdict;
+            return self.judgement;
         };
         for folder in &self.traces.listed {
             let place = look.place(folder);
@@ -280,7 +280,7 @@ impl Follower<'_> {
             if entries.is_empty() || !entries.iter().all(is_removed) {
                 continue;
             }
-            let targets = &mut self.verdict.loss.targets;
+            let targets = &mut self.judgement.loss.targets;
             let inside = targets.extract_if(.., |target| target.path.starts_with(folder));
             let files = inside.flat_map(|target| target.files).collect();
             targets.push(Target {
@@ -290,6 +290,6 @@ impl Follower<'_> {
                 files,
             });
         }
-        self.verdict
+        self.judgement
     }
 }

@@ -6,7 +6,7 @@ use super::Follower;
 use super::paths::{is_like, last_name};
 use super::statements::{Ran, perhaps};
 use crate::guard::look::{Entry, Tool};
-use crate::guard::table::wrappers::Site;
+use crate::guard::table::wrappers::Venue;
 use crate::guard::table::{is_known, is_one_of, unknown};
 
 const MAX_DEPTH: usize = 16;
@@ -118,12 +118,12 @@ impl Follower<'_> {
                     } else {
                         paths
                     };
-                    let site = if is_beside {
-                        Site::OtherFolder
+                    let venue = if is_beside {
+                        Venue::OtherFolder
                     } else {
-                        Site::SameFolder
+                        Venue::SameFolder
                     };
-                    self.apart(site, |follower| {
+                    self.apart(venue, |follower| {
                         follower.for_items(&words, Some("{}"), None, &paths)
                     });
                     output.push(unknown());

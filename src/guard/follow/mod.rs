@@ -26,7 +26,7 @@ use std::time::Instant;
 use super::look::Look;
 use super::read::{self, Statement, Syntax};
 use super::table::{EMPTY, UNKNOWN, unparsed};
-use super::{Cause, Danger, Doubt, Scene, Shell, Verdict};
+use super::{Cause, Danger, Doubt, Judgement, Scene, Shell};
 use crate::text;
 use state::State;
 use statements::Ran;
@@ -46,12 +46,12 @@ const PERHAPS: &str = "\u{fffd}perhaps";
 /// The date or the time, as a part of a name. It is unknown, but has no separator in it.
 const DATE: &str = "\u{fffd}(date)";
 
-pub fn judge(line: &str, scene: &Scene, deadline: Instant) -> Verdict {
+pub fn judge(line: &str, scene: &Scene, deadline: Instant) -> Judgement {
     // Most lines destroy nothing, and their text alone shows it.
     let mut by_text = Follower::new(scene, deadline, None);
     by_text.line(line);
-    if by_text.verdict.dangers.is_empty() && !by_text.needs_a_look {
-        return Verdict::default();
+    if by_text.judgement.dangers.is_empty() && !by_text.needs_a_look {
+        return Judgement::default();
     }
     let mut follower = Follower::new(scene, deadline, Some(Look::new(scene, deadline)));
     follower.read_allow_entries();
@@ -65,7 +65,7 @@ struct Follower<'a> {
     /// Without it, all that depends on the disk is unknown.
     look: Option<Look<'a>>,
     needs_a_look: bool,
-    verdict: Verdict,
+    judgement: Judgement,
 
     syntax: Syntax,
     state: State,
@@ -97,7 +97,7 @@ impl<'a> Follower<'a> {
             deadline,
             look,
             needs_a_look: false,
-            verdict: Verdict::default(),
+            judgement: Judgement::default(),
             syntax: Syntax::Posix,
             state: State::new(scene),
             is_remote: false,
@@ -193,7 +193,7 @@ impl<'a> Follower<'a> {
         self.bytes_left = 0;
         let too_much = Cause::Doubt(Doubt::TooMuch);
         if !self
-            .verdict
+            .judgement
             .dangers
             .iter()
             .any(|danger| danger.cause == too_much)
@@ -219,7 +219,7 @@ impl<'a> Follower<'a> {
     fn danger(&mut self, cause: Cause) {
         let command = text::one_line(&self.command.replace([UNKNOWN, EMPTY], "$"));
         let command = text::shorten(&command, COMMAND_COLUMNS);
-        let dangers = &mut self.verdict.dangers;
+        let dangers = &mut self.judgement.dangers;
         let is_new_kind = dangers.iter().all(|earlier| earlier.cause != cause);
         let danger = Danger { command, cause };
         if is_new_kind || dangers.len() < MAX_DANGERS && !dangers.contains(&danger) {

@@ -10,7 +10,7 @@ use super::{Look, exists, has_git, real, repository_of};
 use crate::guard::table::is_known;
 use crate::guard::{Doubt, LostFile, LostRef, Place, StagedFile};
 
-/// A verdict lists no more files than this.
+/// A judgement lists no more files than this.
 pub const MAX_FILES: usize = 10_000;
 /// How many entries of a generated folder are searched for a repository. With no limit, the time
 /// to judge `rm -rf node_modules` would grow with that folder.

@@ -16,7 +16,7 @@ pub enum Inner<'a> {
 
 /// Where the inner command runs.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Site {
+pub enum Venue {
     /// In the same shell, whose folder and variables it may change.
     SameShell,
     SameFolder,
@@ -38,48 +38,48 @@ const MAX_STARTS: usize = 32;
 const DOCKER: &str = "docker|podman|nerdctl";
 
 #[rustfmt::skip]
-static WRAPPERS: &[(Form, Runs, Site)] = &[
-    (form("sudo|doas|gsudo|env|cross-env|dotenv|nohup|time|nice|ionice|stdbuf|setsid|caffeinate|strace", ""), Runs::Command(0), Site::SameFolder),
-    (form("exec|noglob|busybox|winpty|sshpass|npx|bunx|pnpx|uvx|shx", ""), Runs::Command(0), Site::SameFolder),
-    (form("builtin|call", ""), Runs::Command(0), Site::SameShell),
-    (form("command", "").unless("-v|-V"), Runs::Command(0), Site::SameShell),
-    (form("pkexec", ""), Runs::Command(0), Site::OtherFolder),
+static WRAPPERS: &[(Form, Runs, Venue)] = &[
+    (form("sudo|doas|gsudo|env|cross-env|dotenv|nohup|time|nice|ionice|stdbuf|setsid|caffeinate|strace", ""), Runs::Command(0), Venue::SameFolder),
+    (form("exec|noglob|busybox|winpty|sshpass|npx|bunx|pnpx|uvx|shx", ""), Runs::Command(0), Venue::SameFolder),
+    (form("builtin|call", ""), Runs::Command(0), Venue::SameShell),
+    (form("command", "").unless("-v|-V"), Runs::Command(0), Venue::SameShell),
+    (form("pkexec", ""), Runs::Command(0), Venue::OtherFolder),
     // `rm` is their own word for removing a package.
-    (form("yarn|pnpm", "").unless("rm|unlink"), Runs::Command(0), Site::SameFolder),
-    (form("npm|pnpm|yarn|bun|bundle", "exec|dlx|x"), Runs::Command(0), Site::SameFolder),
-    (form("uv|poetry|pipenv|pdm|conda|pipx", "run"), Runs::Command(0), Site::SameFolder),
-    (form("python*|py", "").with("-m"), Runs::Command(0), Site::SameFolder),
-    (form("timeout|gtimeout|flock|taskset", ""), Runs::Command(1), Site::SameFolder),
-    (form("chroot", ""), Runs::Command(1), Site::OtherMachine),
-    (form(DOCKER, "exec|run"), Runs::Command(1), Site::OtherMachine),
-    (form(DOCKER, "compose|container exec|run"), Runs::Command(1), Site::OtherMachine),
-    (form("docker-compose|kubectl|oc", "exec|run"), Runs::Command(1), Site::OtherMachine),
-    (form("wsl", ""), Runs::Command(0), Site::OtherMachine),
-    (form("wsl", ""), Runs::Joined(0), Site::OtherMachine),
-    (form("eval", ""), Runs::Joined(0), Site::SameShell),
-    (form("watch", ""), Runs::Joined(0), Site::SameFolder),
-    (form("sudo", "").with("-i|-s"), Runs::Joined(0), Site::OtherFolder),
-    (form("env", "").with("-S"), Runs::Joined(0), Site::SameFolder),
-    (form("su", "").unless("-c|--command"), Runs::Other(|_| vec![Inner::Input(Syntax::Posix)]), Site::OtherFolder),
-    (form("ssh|plink", ""), Runs::Joined(1), Site::OtherMachine),
-    (form("adb", "shell"), Runs::Joined(0), Site::OtherMachine),
-    (form("git", "submodule foreach"), Runs::Joined(0), Site::OtherFolder),
-    (form("sh|bash|zsh|dash|ksh|ash|fish", "").unless("-n"), Runs::Other(shell), Site::SameFolder),
-    (form("source|.", ""), Runs::Other(shell), Site::SameShell),
-    (form("su|runuser|flock|script", ""), Runs::Other(dash_c), Site::OtherFolder),
-    (form("powershell|pwsh", ""), Runs::Other(powershell), Site::SameFolder),
-    (form("invoke-expression|iex", ""), Runs::Other(invoke_expression), Site::SameShell),
-    (form("start-process|saps|start", "").unless("-whatif"), Runs::Other(start_process), Site::SameFolder),
-    (form("cmd", ""), Runs::Other(cmd), Site::SameFolder),
+    (form("yarn|pnpm", "").unless("rm|unlink"), Runs::Command(0), Venue::SameFolder),
+    (form("npm|pnpm|yarn|bun|bundle", "exec|dlx|x"), Runs::Command(0), Venue::SameFolder),
+    (form("uv|poetry|pipenv|pdm|conda|pipx", "run"), Runs::Command(0), Venue::SameFolder),
+    (form("python*|py", "").with("-m"), Runs::Command(0), Venue::SameFolder),
+    (form("timeout|gtimeout|flock|taskset", ""), Runs::Command(1), Venue::SameFolder),
+    (form("chroot", ""), Runs::Command(1), Venue::OtherMachine),
+    (form(DOCKER, "exec|run"), Runs::Command(1), Venue::OtherMachine),
+    (form(DOCKER, "compose|container exec|run"), Runs::Command(1), Venue::OtherMachine),
+    (form("docker-compose|kubectl|oc", "exec|run"), Runs::Command(1), Venue::OtherMachine),
+    (form("wsl", ""), Runs::Command(0), Venue::OtherMachine),
+    (form("wsl", ""), Runs::Joined(0), Venue::OtherMachine),
+    (form("eval", ""), Runs::Joined(0), Venue::SameShell),
+    (form("watch", ""), Runs::Joined(0), Venue::SameFolder),
+    (form("sudo", "").with("-i|-s"), Runs::Joined(0), Venue::OtherFolder),
+    (form("env", "").with("-S"), Runs::Joined(0), Venue::SameFolder),
+    (form("su", "").unless("-c|--command"), Runs::Other(|_| vec![Inner::Input(Syntax::Posix)]), Venue::OtherFolder),
+    (form("ssh|plink", ""), Runs::Joined(1), Venue::OtherMachine),
+    (form("adb", "shell"), Runs::Joined(0), Venue::OtherMachine),
+    (form("git", "submodule foreach"), Runs::Joined(0), Venue::OtherFolder),
+    (form("sh|bash|zsh|dash|ksh|ash|fish", "").unless("-n"), Runs::Other(shell), Venue::SameFolder),
+    (form("source|.", ""), Runs::Other(shell), Venue::SameShell),
+    (form("su|runuser|flock|script", ""), Runs::Other(dash_c), Venue::OtherFolder),
+    (form("powershell|pwsh", ""), Runs::Other(powershell), Venue::SameFolder),
+    (form("invoke-expression|iex", ""), Runs::Other(invoke_expression), Venue::SameShell),
+    (form("start-process|saps|start", "").unless("-whatif"), Runs::Other(start_process), Venue::SameFolder),
+    (form("cmd", ""), Runs::Other(cmd), Venue::SameFolder),
 ];
 
 /// The options with which a wrapper runs its command in another folder.
 const MOVES: &str = "-C|-D|-F|-w|-r|-wd|--chdir|--cwd|--dir|--directory|--prefix|--filter|--workspace|--workspaces|--recursive|--login";
 
 /// All that the command may run.
-pub fn inside<'a>(program: &str, arguments: &'a [String]) -> Vec<(Inner<'a>, Site)> {
+pub fn inside<'a>(program: &str, arguments: &'a [String]) -> Vec<(Inner<'a>, Venue)> {
     let mut found = Vec::new();
-    for (form, runs, site) in WRAPPERS {
+    for (form, runs, venue) in WRAPPERS {
         let Some(rest) = form.rest(program, arguments) else {
             continue;
         };
@@ -96,8 +96,8 @@ pub fn inside<'a>(program: &str, arguments: &'a [String]) -> Vec<(Inner<'a>, Sit
                 }
                 _ => arguments.iter().any(|word| is_one_of(word, "-wd|-wo*")),
             };
-            let is_moved = moves && *site == Site::SameFolder;
-            found.push((inner, if is_moved { Site::OtherFolder } else { *site }));
+            let is_moved = moves && *venue == Venue::SameFolder;
+            found.push((inner, if is_moved { Venue::OtherFolder } else { *venue }));
         }
     }
     found

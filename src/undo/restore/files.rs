@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
-use super::{Kind, Outcome, Restorer};
+use super::{Placement, Restorer, WorkKind};
 use crate::disk::{self, Action, Ready};
 use crate::error::Failure;
 use crate::guard::look::repository_of;
@@ -88,7 +88,11 @@ impl Restorer<'_> {
             }
             let created = self.create_folder(&place, folder.mode, is_aside);
             if folder.is_empty && !is_aside {
-                self.note(Kind::Folder, &place, created.map(|()| Outcome::Restored));
+                self.note(
+                    WorkKind::Folder,
+                    &place,
+                    created.map(|()| Placement::Restored),
+                );
             }
         }
     }
@@ -132,17 +136,17 @@ impl Restorer<'_> {
                 self.put_aside(path, is_there, |place| self.write(place, body, false))
             };
             let outcome = match found {
-                Found::Same => Ok(Outcome::Unchanged),
-                Found::Nothing => self.write(path, body, false).map(|()| Outcome::Restored),
+                Found::Same => Ok(Placement::Unchanged),
+                Found::Nothing => self.write(path, body, false).map(|()| Placement::Restored),
                 _ if replaceable.contains(path) => {
-                    self.write(path, body, true).map(|()| Outcome::Replaced)
+                    self.write(path, body, true).map(|()| Placement::Replaced)
                 }
-                Found::OtherMode => Ok(Outcome::Unchanged),
+                Found::OtherMode => Ok(Placement::Unchanged),
                 Found::Other | Found::Blocked => aside(),
             };
             // Its folder may be read-only now, or on a drive that is gone.
             let outcome = outcome.or_else(|failure| aside().map_err(|_| failure));
-            self.note(Kind::File, path, outcome);
+            self.note(WorkKind::File, path, outcome);
         }
     }
 
@@ -175,7 +179,11 @@ impl Restorer<'_> {
     }
 
     /// Puts aside what is not a file's own version: a staged one, or a bundle.
-    pub(super) fn content_aside(&self, path: &Path, content: &Content) -> Result<Outcome, Failure> {
+    pub(super) fn content_aside(
+        &self,
+        path: &Path,
+        content: &Content,
+    ) -> Result<Placement, Failure> {
         let bytes = self.copy.read(content)?;
         self.put_aside(
             path,

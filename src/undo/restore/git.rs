@@ -6,7 +6,7 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::{Kind, Outcome, Restorer, Step};
+use super::{Placement, Recovery, Restorer, WorkKind};
 use crate::disk;
 use crate::guard::Doubt;
 use crate::guard::look::repository::Repository;
@@ -111,12 +111,12 @@ impl Restorer<'_> {
                         changes.any(|change| change.name == file.name && change.defeats_stash);
                     match index.staged_file(&file.name) {
                         _ if is_in_conflict => None,
-                        Some(version) if version.blob == file.blob => Some(Outcome::Unchanged),
+                        Some(version) if version.blob == file.blob => Some(Placement::Unchanged),
                         Some(version) => {
                             let is_old = old.contains(&(version.name, version.blob));
-                            (is_old && self.stage(file).is_some()).then_some(Outcome::Replaced)
+                            (is_old && self.stage(file).is_some()).then_some(Placement::Replaced)
                         }
-                        None => self.stage(file).map(|()| Outcome::Restored),
+                        None => self.stage(file).map(|()| Placement::Restored),
                     }
                 });
                 let path = file.path();
@@ -125,7 +125,7 @@ impl Restorer<'_> {
                     self.content_aside(&path.with_file_name(name), &file.content)
                 };
                 let outcome = put.map_or_else(aside, Ok);
-                self.note(Kind::Staged, &path, outcome);
+                self.note(WorkKind::Staged, &path, outcome);
             }
         }
     }
@@ -161,11 +161,15 @@ impl Restorer<'_> {
             let aside = || {
                 let bundle = history.repository.join("commits.bundle");
                 let outcome = self.content_aside(&bundle, &history.bundle);
-                outcome.unwrap_or_else(|error| Outcome::Failed { error })
+                outcome.unwrap_or_else(|error| Placement::Failed { error })
             };
             let outcome = put.unwrap_or_else(aside);
-            self.steps.push(Step {
-                kind: if is_stash { Kind::Stash } else { Kind::Branch },
+            self.recoveries.push(Recovery {
+                kind: if is_stash {
+                    WorkKind::Stash
+                } else {
+                    WorkKind::Branch
+                },
                 path: top.clone(),
                 name: Some(
                     if is_stash {
@@ -180,18 +184,18 @@ impl Restorer<'_> {
         }
     }
 
-    fn stash(&self, repository: &Repository, kept: &KeptRef) -> Option<Outcome> {
+    fn stash(&self, repository: &Repository, kept: &KeptRef) -> Option<Placement> {
         let stashes = repository.stashes().ok()?;
         let mut commits = stashes.iter().flat_map(|stash| &stash.commits);
         if commits.any(|commit| commit.id == kept.tip) {
-            return Some(Outcome::Unchanged);
+            return Some(Placement::Unchanged);
         }
         let message = format!("--message={}", kept.subject);
         self.change(&repository.top, &["stash", "store", &message, &kept.tip])?;
-        Some(Outcome::Restored)
+        Some(Placement::Restored)
     }
 
-    fn branch(&self, repository: &Repository, kept: &KeptRef) -> Option<Outcome> {
+    fn branch(&self, repository: &Repository, kept: &KeptRef) -> Option<Placement> {
         let (top, name, tip) = (&repository.top, kept.short_name(), kept.tip.as_str());
         let is_ancestor = |old: &str, new: &str| {
             let command = ["merge-base", "--is-ancestor", old, new];
@@ -199,7 +203,7 @@ impl Restorer<'_> {
         };
         let is_detached = kept.name == "HEAD";
         let is_back = match repository.commit(&kept.name).ok()? {
-            Some(now) if is_ancestor(tip, &now) => return Some(Outcome::Unchanged),
+            Some(now) if is_ancestor(tip, &now) => return Some(Placement::Unchanged),
             Some(now) if is_detached || !is_ancestor(&now, tip) => None,
             // Git refuses a fast-forward that would overwrite a file's changes.
             Some(_) if repository.branch().ok()?.as_deref() == Some(name) => {
@@ -211,7 +215,7 @@ impl Restorer<'_> {
             None => self.change(top, &["branch", "--", name, tip]),
         };
         if is_back.is_some() {
-            return Some(Outcome::Restored);
+            return Some(Placement::Restored);
         }
         let to = format!(
             "{}-restored-{tip:.7}",
@@ -220,7 +224,7 @@ impl Restorer<'_> {
         if !is_ancestor(tip, &format!("refs/heads/{to}")) {
             self.change(top, &["branch", "--", &to, tip])?;
         }
-        Some(Outcome::NewBranch { to })
+        Some(Placement::NewBranch { to })
     }
 
     /// A copy leaves out what is committed, but the person wants all of a deleted folder back.
@@ -249,7 +253,7 @@ impl Restorer<'_> {
             for name in batch {
                 let path: PathBuf = top.join(name).components().collect();
                 if self.dry_run || disk::exists(&path) {
-                    self.note(Kind::File, &path, Ok(Outcome::FromGit));
+                    self.note(WorkKind::File, &path, Ok(Placement::FromGit));
                 }
             }
         }

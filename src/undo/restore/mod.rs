@@ -17,19 +17,19 @@ const ASIDE: &str = "justaskme-restored";
 
 /// What became of one thing in the copy, or in a dry run would.
 #[derive(Serialize)]
-pub struct Step {
-    pub kind: Kind,
+pub struct Recovery {
+    pub kind: WorkKind,
     /// For a branch or a stash, its repository.
     pub path: PathBuf,
     /// Of a branch or a stash.
     pub name: Option<String>,
     #[serde(flatten)]
-    pub outcome: Outcome,
+    pub outcome: Placement,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Kind {
+pub enum WorkKind {
     File,
     Folder,
     Staged,
@@ -39,7 +39,7 @@ pub enum Kind {
 
 #[derive(Clone, Serialize)]
 #[serde(tag = "outcome", rename_all = "snake_case")]
-pub enum Outcome {
+pub enum Placement {
     /// It is there already.
     Unchanged,
     /// It was missing.
@@ -68,11 +68,11 @@ struct Restorer<'a> {
     aside: PathBuf,
     /// The folder that holds all of the copy. Paths in `aside` start from there.
     common: PathBuf,
-    steps: Vec<Step>,
+    recoveries: Vec<Recovery>,
 }
 
 /// One thing that fails does not stop the others.
-pub fn run(copy: &KeptCopy, env: &Env, dry_run: bool) -> Result<Vec<Step>, Failure> {
+pub fn run(copy: &KeptCopy, env: &Env, dry_run: bool) -> Result<Vec<Recovery>, Failure> {
     let work = &copy.manifest.work;
     let mut restorer = Restorer {
         copy,
@@ -80,7 +80,7 @@ pub fn run(copy: &KeptCopy, env: &Env, dry_run: bool) -> Result<Vec<Step>, Failu
         dry_run,
         aside: aside_folder(copy, env)?,
         common: common_folder(copy),
-        steps: Vec::new(),
+        recoveries: Vec::new(),
     };
     // Repositories come first, and then their branches, which decide what their files should be.
     let is_in_git = |path: &Path| super::as_shown(path).ends_with(".git");
@@ -97,7 +97,7 @@ pub fn run(copy: &KeptCopy, env: &Env, dry_run: bool) -> Result<Vec<Step>, Failu
     for path in &work.deleted {
         restorer.committed_files(path);
     }
-    Ok(restorer.steps)
+    Ok(restorer.recoveries)
 }
 
 pub fn aside_folder(copy: &KeptCopy, env: &Env) -> Result<PathBuf, Failure> {
@@ -119,12 +119,12 @@ fn common_folder(copy: &KeptCopy) -> PathBuf {
 }
 
 impl Restorer<'_> {
-    fn note(&mut self, kind: Kind, path: &Path, outcome: Result<Outcome, Failure>) {
-        self.steps.push(Step {
+    fn note(&mut self, kind: WorkKind, path: &Path, outcome: Result<Placement, Failure>) {
+        self.recoveries.push(Recovery {
             kind,
             path: path.into(),
             name: None,
-            outcome: outcome.unwrap_or_else(|error| Outcome::Failed { error }),
+            outcome: outcome.unwrap_or_else(|error| Placement::Failed { error }),
         });
     }
 
@@ -149,12 +149,12 @@ impl Restorer<'_> {
         path: &Path,
         is_there: impl Fn(&Path) -> bool,
         create: impl FnOnce(&Path) -> Result<(), Failure>,
-    ) -> Result<Outcome, Failure> {
+    ) -> Result<Placement, Failure> {
         let first = self.place_aside(path);
         let (mut to, mut number) = (first.clone(), 1);
         while disk::exists(&to) {
             if is_there(&to) {
-                return Ok(Outcome::Aside { to });
+                return Ok(Placement::Aside { to });
             }
             number += 1;
             to = first.with_file_name(format!("{number}-{}", disk::file_name(&first)));
@@ -163,7 +163,7 @@ impl Restorer<'_> {
             self.create_aside_folder()?;
             create(&to)?;
         }
-        Ok(Outcome::Aside { to })
+        Ok(Placement::Aside { to })
     }
 
     fn create_aside_folder(&self) -> Result<(), Failure> {

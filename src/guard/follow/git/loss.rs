@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::changes::{Saved, stash_number};
-use super::{Harm, PATTERN_SIGNS, Site};
+use super::{GitContext, Harm, PATTERN_SIGNS};
 use crate::guard::follow::{Follower, PERHAPS};
 use crate::guard::look::{Found, Tool, exists, lost_file, real_entry};
 use crate::guard::read::Syntax;
@@ -14,7 +14,7 @@ impl Follower<'_> {
     pub(super) fn suffer(
         &mut self,
         harm: &Harm,
-        site: &Site,
+        context: &GitContext,
         options: &Options,
     ) -> Result<(), Doubt> {
         let is_plain = |word: &&str| is_known(word) || *word == PERHAPS;
@@ -22,39 +22,44 @@ impl Follower<'_> {
         if !is_switch && !options.operands.iter().all(is_plain) {
             return Err(Doubt::Value);
         }
-        if options.has("--recurse-submodules") && exists(&site.repository.top.join(".gitmodules")) {
+        if options.has("--recurse-submodules")
+            && exists(&context.repository.top.join(".gitmodules"))
+        {
             self.danger(Cause::Rule("git-discard".into()));
         }
         match harm {
             Harm::Revert(source, pathspecs) => {
-                self.revert(site, *source, pathspecs, Fate::Reverted)
+                self.revert(context, *source, pathspecs, Fate::Reverted)
             }
-            Harm::Remove(pathspecs) => self.revert(site, Some("HEAD"), pathspecs, Fate::Deleted),
+            Harm::Remove(pathspecs) => self.revert(context, Some("HEAD"), pathspecs, Fate::Deleted),
             Harm::Checkout(names) => {
-                let is_revision = site.changes.commit(names[0], &site.repository)?.is_some();
+                let is_revision = context
+                    .changes
+                    .commit(names[0], &context.repository)?
+                    .is_some();
                 match (is_revision, &names[1..]) {
                     (true, [_, ..]) => {
-                        self.revert(site, Some(names[0]), &names[1..], Fate::Reverted)
+                        self.revert(context, Some(names[0]), &names[1..], Fate::Reverted)
                     }
                     // An unknown name may be a branch, or any path.
                     (false, []) if !is_known(names[0]) => {
-                        self.revert(site, None, &[], Fate::Reverted)
+                        self.revert(context, None, &[], Fate::Reverted)
                     }
-                    (false, _) if names.len() > 1 || may_be_path(site, names[0]) => {
-                        self.revert(site, None, names, Fate::Reverted)
+                    (false, _) if names.len() > 1 || may_be_path(context, names[0]) => {
+                        self.revert(context, None, names, Fate::Reverted)
                     }
                     _ if options.has("-f|--force") => {
-                        self.revert(site, Some(names[0]), &[], Fate::Reverted)
+                        self.revert(context, Some(names[0]), &[], Fate::Reverted)
                     }
                     _ => Ok(()),
                 }
             }
-            Harm::Move(branch, to) => self.move_branch(site, *branch, *to),
+            Harm::Move(branch, to) => self.move_branch(context, *branch, *to),
             Harm::Untag(PERHAPS) => Ok(()),
-            Harm::Untag(tag) => self.lose_commits(site, format!("refs/tags/{tag}"), None),
-            Harm::Abort(marker) => self.abort(site, marker),
-            Harm::Drop(name) => self.drop_stash(site, name.map(stash_number)),
-            Harm::Clean => self.clean(site, options),
+            Harm::Untag(tag) => self.lose_commits(context, format!("refs/tags/{tag}"), None),
+            Harm::Abort(marker) => self.abort(context, marker),
+            Harm::Drop(name) => self.drop_stash(context, name.map(stash_number)),
+            Harm::Clean => self.clean(context, options),
             Harm::Lease => {
                 let refspecs = options.operands.get(1..).unwrap_or_default();
                 let mut is_default = options.has("--all|--branches|--tags");
@@ -65,9 +70,10 @@ impl Follower<'_> {
                 } {
                     let name = refspec.rsplit(':').next().unwrap_or(refspec);
                     let branch = match name {
-                        "HEAD" | "@" => {
-                            site.changes.branch(&site.repository)?.ok_or(Doubt::Value)?
-                        }
+                        "HEAD" | "@" => context
+                            .changes
+                            .branch(&context.repository)?
+                            .ok_or(Doubt::Value)?,
                         _ => name
                             .trim_start_matches("refs/")
                             .trim_start_matches("heads/")
@@ -75,11 +81,11 @@ impl Follower<'_> {
                     };
                     is_default |= !is_known(&branch)
                         || branch.contains('*')
-                        || site
+                        || context
                             .repository
                             .commit(&format!("refs/tags/{}", branch.trim_start_matches("tags/")))?
                             .is_some()
-                        || site
+                        || context
                             .repository
                             .may_push_to_default(&branch, refspec.contains(':'))?;
                 }
@@ -93,36 +99,36 @@ impl Follower<'_> {
     }
 
     /// The places that the pathspecs cover, or all of the repository where a pattern hides them.
-    fn scopes(&mut self, site: &Site, pathspecs: &[&str]) -> Vec<PathBuf> {
-        let top = &site.repository.top;
+    fn scopes(&mut self, context: &GitContext, pathspecs: &[&str]) -> Vec<PathBuf> {
+        let top = &context.repository.top;
         self.allowed.has_seen_paths |= !pathspecs.is_empty();
         if pathspecs.is_empty() || pathspecs.iter().any(|spec| spec.contains(PATTERN_SIGNS)) {
             return vec![top.clone()];
         }
         pathspecs
             .iter()
-            .map(|spec| real_entry(&site.folder.join(spec)))
+            .map(|spec| real_entry(&context.folder.join(spec)))
             .collect()
     }
 
     pub(super) fn revert(
         &mut self,
-        site: &Site,
+        context: &GitContext,
         source: Option<&str>,
         pathspecs: &[&str],
         fate: Fate,
     ) -> Result<(), Doubt> {
-        let Site {
+        let GitContext {
             repository,
             folder,
             changes,
-        } = site;
+        } = context;
         let pathspecs: Vec<String> = pathspecs
             .iter()
             .map(|spec| self.with_slashes(spec))
             .collect();
         let pathspecs: Vec<&str> = pathspecs.iter().map(String::as_str).collect();
-        let scopes = self.scopes(site, &pathspecs);
+        let scopes = self.scopes(context, &pathspecs);
         for scope in &scopes {
             self.check_arrivals(&[scope], false);
         }
@@ -216,15 +222,15 @@ impl Follower<'_> {
 
     fn move_branch(
         &mut self,
-        site: &Site,
+        context: &GitContext,
         branch: Option<&str>,
         to: Option<&str>,
     ) -> Result<(), Doubt> {
-        let Site {
+        let GitContext {
             repository,
             changes,
             ..
-        } = site;
+        } = context;
         let branch = match branch {
             Some(PERHAPS) => return Ok(()),
             Some(branch) if !is_known(branch) || branch.contains("@{") || branch == "-" => {
@@ -235,7 +241,7 @@ impl Follower<'_> {
         };
         let name = branch.as_deref().unwrap_or("HEAD");
         let full_name = branch.as_ref().map(|name| format!("refs/heads/{name}"));
-        self.lose_commits(site, full_name.unwrap_or_else(|| name.into()), to)?;
+        self.lose_commits(context, full_name.unwrap_or_else(|| name.into()), to)?;
         let has_grown = changes
             .grown
             .iter()
@@ -247,11 +253,16 @@ impl Follower<'_> {
     }
 
     /// The ref with this full name goes, or moves `to` a revision.
-    fn lose_commits(&mut self, site: &Site, name: String, to: Option<&str>) -> Result<(), Doubt> {
-        let repository = &site.repository;
-        let mut kept: Vec<String> = site.changes.kept.iter().cloned().collect();
+    fn lose_commits(
+        &mut self,
+        context: &GitContext,
+        name: String,
+        to: Option<&str>,
+    ) -> Result<(), Doubt> {
+        let repository = &context.repository;
+        let mut kept: Vec<String> = context.changes.kept.iter().cloned().collect();
         if let Some(to) = to {
-            kept.extend(site.changes.commit(to, repository)?);
+            kept.extend(context.changes.commit(to, repository)?);
         }
         let gone = self
             .traces
@@ -260,25 +271,25 @@ impl Follower<'_> {
             .or_default();
         let lost = repository.only_on(&name, gone, &kept)?;
         gone.push(name);
-        self.lose_refs(site, lost.into_iter().collect());
+        self.lose_refs(context, lost.into_iter().collect());
         Ok(())
     }
 
-    pub(super) fn lose_refs(&mut self, site: &Site, refs: Vec<LostRef>) {
+    pub(super) fn lose_refs(&mut self, context: &GitContext, refs: Vec<LostRef>) {
         let found = Found {
             refs,
             ..Found::default()
         };
-        self.record(site.repository.top.clone(), Fate::Reverted, found);
+        self.record(context.repository.top.clone(), Fate::Reverted, found);
     }
 
-    fn clean(&mut self, site: &Site, options: &Options) -> Result<(), Doubt> {
-        let Site {
+    fn clean(&mut self, context: &GitContext, options: &Options) -> Result<(), Doubt> {
+        let GitContext {
             repository,
             folder,
             changes,
-        } = site;
-        let scopes = self.scopes(site, &options.operands);
+        } = context;
+        let scopes = self.scopes(context, &options.operands);
         let is_changed = changes.saved > Saved::Nothing || changes.has_unstaged;
         let mut changed = Vec::new();
         if is_changed {
@@ -354,6 +365,6 @@ impl Follower<'_> {
     }
 }
 
-fn may_be_path(site: &Site, name: &str) -> bool {
-    name.contains(PATTERN_SIGNS) || exists(&site.folder.join(name))
+fn may_be_path(context: &GitContext, name: &str) -> bool {
+    name.contains(PATTERN_SIGNS) || exists(&context.folder.join(name))
 }

@@ -46,7 +46,7 @@ enum Harm<'a> {
 }
 
 /// A repository as one command sees it.
-struct Site {
+struct GitContext {
     repository: Rc<Repository>,
     folder: PathBuf,
     changes: Changes,
@@ -183,7 +183,7 @@ impl Follower<'_> {
         harms: &[Harm],
         ran: &mut Ran,
     ) -> Result<(), Doubt> {
-        let mut site = Site {
+        let mut context = GitContext {
             repository: self.look.as_mut().ok_or(Doubt::Folder)?.repository(&top)?,
             folder,
             changes: self
@@ -197,17 +197,18 @@ impl Follower<'_> {
             if self.traces.rests_on_host_folder {
                 self.out_of_sight(harm, Doubt::HostFolder);
             }
-            if let Err(doubt) = self.suffer(harm, &site, options) {
+            if let Err(doubt) = self.suffer(harm, &context, options) {
                 self.out_of_sight(harm, doubt);
             }
         }
         let mut failed = self.state.clone();
-        let before = site.changes.clone();
-        site.changes
-            .note(verb, options, &site.repository, &site.folder)?;
-        let if_failed = site.changes.if_failed(verb, before);
+        let before = context.changes.clone();
+        context
+            .changes
+            .note(verb, options, &context.repository, &context.folder)?;
+        let if_failed = context.changes.if_failed(verb, before);
         Rc::make_mut(&mut failed.repositories).insert(top.clone(), if_failed);
-        Rc::make_mut(&mut self.state.repositories).insert(top, site.changes);
+        Rc::make_mut(&mut self.state.repositories).insert(top, context.changes);
         ran.if_failed = Some(failed);
         Ok(())
     }

@@ -1,15 +1,19 @@
 //! Giving up work that is under way: a stash, or a merge whose conflicts are being resolved.
 
 use super::changes::{Changes, Stashed, stash_number};
-use super::{REBASE_HEAD, Site};
+use super::{GitContext, REBASE_HEAD};
 use crate::guard::follow::Follower;
 use crate::guard::look::{Found, Tool, exists, lost_file};
 use crate::guard::{Doubt, Fate};
 
 impl Follower<'_> {
     /// With no `number`, all stashes go.
-    pub(super) fn drop_stash(&mut self, site: &Site, number: Option<&str>) -> Result<(), Doubt> {
-        let (repository, changes) = (&site.repository, &site.changes);
+    pub(super) fn drop_stash(
+        &mut self,
+        context: &GitContext,
+        number: Option<&str>,
+    ) -> Result<(), Doubt> {
+        let (repository, changes) = (&context.repository, &context.changes);
         if number.is_some_and(|number| changes.applied.contains(number)) {
             return Ok(());
         }
@@ -27,9 +31,9 @@ impl Follower<'_> {
             let has_changes = index.changes.iter().any(|change| !change.is_overlooked);
             if has_changes || !untracked.is_empty() {
                 if matches!(number, None | Some(0)) {
-                    let as_it_is = Site {
+                    let as_it_is = GitContext {
                         repository: repository.clone(),
-                        folder: site.folder.clone(),
+                        folder: context.folder.clone(),
                         changes: Changes::default(),
                     };
                     self.revert(&as_it_is, Some("HEAD"), &[], Fate::Reverted)?;
@@ -50,7 +54,7 @@ impl Follower<'_> {
         if let Some(number) = number {
             stashes.retain(|stash| stash_number(&stash.name) == number.to_string());
         }
-        self.lose_refs(site, stashes);
+        self.lose_refs(context, stashes);
         if changes.has_restacked {
             return Err(Doubt::EarlierPart);
         }
@@ -58,8 +62,8 @@ impl Follower<'_> {
     }
 
     /// What Git merged by itself it can merge again. What was done by hand since is lost.
-    pub(super) fn abort(&mut self, site: &Site, marker: &str) -> Result<(), Doubt> {
-        let repository = &site.repository;
+    pub(super) fn abort(&mut self, context: &GitContext, marker: &str) -> Result<(), Doubt> {
+        let repository = &context.repository;
         let is_rebase = marker == REBASE_HEAD;
         if repository.commit(marker)?.is_none() {
             return Ok(());

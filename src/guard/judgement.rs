@@ -17,7 +17,7 @@ pub enum Decision {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Verdict {
+pub struct Judgement {
     /// The local work that was seen to go.
     pub loss: Loss,
     /// Every other reason not to run the line, in the line's order.
@@ -170,7 +170,7 @@ pub enum Safe {
     Allowed,
 }
 
-impl Verdict {
+impl Judgement {
     pub fn decision(&self) -> Decision {
         let is_trap = |danger: &Danger| matches!(danger.cause, Cause::Trap(_));
         if self.dangers.iter().any(is_trap) {
