@@ -86,13 +86,13 @@ async fn ask(
 }
 
 fn allow(call: &HookCall, answers: Option<Map<String, Value>>) -> Value {
-    let consent = (call.host.allow)(call, answers);
-    event_reply(&call.event, json!({"consent": consent}))
+    let decision = (call.host.allow)(call, answers);
+    event_reply(&call.event, json!({"decision": decision}))
 }
 
 fn deny(call: &HookCall, why: &str) -> Value {
-    let consent = json!({"behavior": "deny", "message": why});
-    event_reply(&call.event, json!({"consent": consent}))
+    let decision = json!({"behavior": "deny", "message": why});
+    event_reply(&call.event, json!({"decision": decision}))
 }
 
 /// Whether it is one of our tools that ask. To ask whether it may would be one question too many.

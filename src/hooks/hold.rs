@@ -343,7 +343,7 @@ fn deny(reason: &str) -> Value {
     verdict("deny", reason)
 }
 
-fn verdict(consent: &str, reason: &str) -> Value {
-    let fields = json!({"permissionDecision": consent, "permissionDecisionReason": reason});
+fn verdict(decision: &str, reason: &str) -> Value {
+    let fields = json!({"permissionDecision": decision, "permissionDecisionReason": reason});
     event_reply(EVENT, fields)
 }
