@@ -10,11 +10,13 @@ pub struct Target {
 const TARGETS: &[(&str, Target)] = &[
     ("repair", crate::question::fuzz::TARGET),
     ("diffs", crate::question::presentation::fuzz::TARGET),
+    ("changes", crate::permit::fuzz::TARGET),
     ("masking", crate::secret::fuzz::TARGET),
     ("splicers", crate::edit::fuzz::TARGET),
     #[cfg(feature = "chats")]
     ("chats", crate::channels::chat::fuzz::TARGET),
     ("guard", crate::guard::fuzz::TARGET),
+    ("paths", crate::guard::fuzz::paths::TARGET),
 ];
 
 /// The last argument is the folder of the corpus, and its name is the target's.

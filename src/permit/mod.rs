@@ -13,6 +13,8 @@ mod reply;
 mod review;
 
 pub use action::{Action, Gate};
+#[cfg(any(test, fuzzing))]
+pub use change::fuzz;
 pub use reply::{Consent, consent, own_words};
 pub use review::{Grant, Review, Shown};
 

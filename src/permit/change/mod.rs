@@ -2,6 +2,8 @@
 //!
 //! Each file is headed as in Codex's patches, which takes one line and suits any path.
 
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod patch;
 #[cfg(test)]
 mod tests;

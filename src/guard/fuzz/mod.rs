@@ -1,5 +1,7 @@
 //! No text hides the command before it, and no quoted text is taken for a command.
 
+pub mod paths;
+
 use std::path::Path;
 
 use super::{Cause, Decision, Doubt, Judgement, Scene, Shell, judge};
@@ -55,10 +57,10 @@ fn check(input: &[u8]) {
 
 fn seeds() -> Vec<Vec<u8>> {
     let tables = [
-        include_str!("../../tests/it/guard/tables/feared.txt"),
-        include_str!("../../tests/it/guard/tables/hidden.txt"),
-        include_str!("../../tests/it/guard/tables/look-alikes.txt"),
-        include_str!("../../tests/it/guard/tables/routine.txt"),
+        include_str!("../../../tests/it/guard/tables/feared.txt"),
+        include_str!("../../../tests/it/guard/tables/hidden.txt"),
+        include_str!("../../../tests/it/guard/tables/look-alikes.txt"),
+        include_str!("../../../tests/it/guard/tables/routine.txt"),
     ];
     let rows = tables.into_iter().flat_map(str::lines);
     let lines = rows.filter_map(|row| Some(row.split_once(' ')?.1));
