@@ -3,6 +3,8 @@
 //! Every byte here is paid for in every request, and a test holds the total to 5,000. Codex strips
 //! numeric bounds from schemas, so the limits that matter are in the words.
 
+use std::sync::Arc;
+
 use rmcp::model::{self, JsonObject, MetaObject, ToolAnnotations};
 use serde_json::{Value, json};
 
@@ -39,25 +41,39 @@ pub fn offered(settings: &Settings) -> Vec<Tool> {
 }
 
 pub fn list(settings: &Settings) -> Vec<model::Tool> {
-    let asking = offered(settings).into_iter().map(|tool| {
+    // Every server keeps the memory that this list once took, so nothing in it is built twice.
+    let shared = |schema| Arc::new(model::object(schema));
+    let one_answer = shared(all_required(result_fields()));
+    let mut tools = Vec::new();
+    for tool in offered(settings) {
+        let output = match tool {
+            Tool::AskQuestions => shared(batch_result()),
+            Tool::HumanInteraction => shared(check_in_result()),
+            _ => one_answer.clone(),
+        };
         let (description, input) = describe(tool);
-        define(tool.to_string(), description, input, output_schema(tool))
-    });
-    let status = define(
+        tools.push(define(tool.to_string(), description, input, output));
+    }
+    tools.push(define(
         STATUS_TOOL.into(),
         "How questions reach the user. Never asks or blocks. verbose adds this project's recent \
          decisions: look there before asking about a preference.",
-        object(&[("verbose", switch())], &[]),
-        all_required(&[("server", text())]),
-    );
-    asking.chain([status]).collect()
+        object(vec![("verbose", switch())], &[]),
+        shared(all_required(vec![("server", text())])),
+    ));
+    tools
 }
 
-fn define(name: String, description: &'static str, input: Value, output: Value) -> model::Tool {
+fn define(
+    name: String,
+    description: &'static str,
+    input: Value,
+    output: Arc<JsonObject>,
+) -> model::Tool {
     // Claude Code otherwise hides the tool behind a search.
     let meta = JsonObject::from_iter([("anthropic/alwaysLoad".into(), true.into())]);
     model::Tool::new(name, description, model::object(input))
-        .with_raw_output_schema(model::object(output).into())
+        .with_raw_output_schema(output)
         .with_annotations(ToolAnnotations::new().read_only(true))
         .with_meta(MetaObject(meta))
 }
@@ -82,41 +98,43 @@ fn nullable(kind: &str) -> Value {
 }
 
 fn array_of(item: Value) -> Value {
-    json!({"type": "array", "items": item})
+    Value::from_iter([("type", "array".into()), ("items", item)])
 }
 
 fn one_of(texts: &[&str]) -> Value {
     json!({"type": "string", "enum": texts})
 }
 
-fn object(properties: &[Property], required: &[&str]) -> Value {
-    let properties: Value = properties.iter().cloned().collect();
-    let mut schema = json!({"type": "object", "properties": properties});
+fn object(properties: Vec<Property>, required: &[&str]) -> Value {
+    let mut schema = json!({"type": "object"});
+    schema["properties"] = properties.into_iter().collect();
     if !required.is_empty() {
         schema["required"] = required.into();
     }
     schema
 }
 
-fn all_required(properties: &[Property]) -> Value {
+fn all_required(properties: Vec<Property>) -> Value {
     let names: Vec<_> = properties.iter().map(|(name, _)| *name).collect();
     object(properties, &names)
 }
 
 fn describe(tool: Tool) -> (&'static str, Value) {
-    let option = [
-        ("label", text()),
-        ("description", text()),
-        ("preview", text()),
-    ];
-    let options = || array_of(object(&option, &["label"]));
-    let asking = |own: &[Property], required| {
-        let shared = [
+    let options = || {
+        let option = vec![
+            ("label", text()),
+            ("description", text()),
+            ("preview", text()),
+        ];
+        array_of(object(option, &["label"]))
+    };
+    let asking = |mut properties: Vec<Property>, required| {
+        properties.extend([
             ("details", text()),
             ("images", array_of(text())),
             ("timeout_ms", integer()),
-        ];
-        object(&[own, &shared].concat(), required)
+        ]);
+        object(properties, required)
     };
     match tool {
         Tool::AskChoice => (
@@ -125,7 +143,7 @@ fn describe(tool: Tool) -> (&'static str, Value) {
              description, and code or a mock-up in preview (Markdown). default is the label you \
              recommend. They can type their own reply unless allow_free_text is false.",
             asking(
-                &[
+                vec![
                     ("question", text()),
                     ("options", options()),
                     ("default", text()),
@@ -142,7 +160,7 @@ fn describe(tool: Tool) -> (&'static str, Value) {
              project or a temp folder) in details_file. If it is irreversible set confirm_word, \
              which they must type. Go on only if confirmed is true. default is your advice.",
             asking(
-                &[
+                vec![
                     ("question", text()),
                     ("command", text()),
                     ("cwd", text()),
@@ -157,7 +175,7 @@ fn describe(tool: Tool) -> (&'static str, Value) {
             "Ask the user to type an answer, and wait. Use for a name, path or value that you \
              cannot look up or list as options. default is a suggestion; placeholder is a hint.",
             asking(
-                &[
+                vec![
                     ("question", text()),
                     ("placeholder", text()),
                     ("default", text()),
@@ -170,7 +188,7 @@ fn describe(tool: Tool) -> (&'static str, Value) {
             "Ask the user to pick several of 2 to 25 options, and wait. Use when they can be \
              combined. min defaults to 1 (0 allows none), max to all.",
             asking(
-                &[
+                vec![
                     ("question", text()),
                     ("options", options()),
                     ("min", integer()),
@@ -181,7 +199,7 @@ fn describe(tool: Tool) -> (&'static str, Value) {
             ),
         ),
         Tool::AskQuestions => {
-            let question = [
+            let question = vec![
                 ("question", text()),
                 ("header", text()),
                 ("options", options()),
@@ -191,12 +209,12 @@ fn describe(tool: Tool) -> (&'static str, Value) {
                 ("details", text()),
                 ("images", array_of(text())),
             ];
-            let questions = array_of(object(&question, &["question"]));
+            let questions = array_of(object(question, &["question"]));
             (
                 "Ask 1 to 8 questions in one interruption, and wait. Use only when none depends on \
                  another's answer. Each has 2 to 25 options, or none for a typed answer; header is \
                  a short topic. Check each status in answers.",
-                asking(&[("questions", questions)], &["questions"]),
+                asking(vec![("questions", questions)], &["questions"]),
             )
         }
         Tool::HumanInteraction => (
@@ -204,7 +222,7 @@ fn describe(tool: Tool) -> (&'static str, Value) {
              nextOptions: a JSON array of up to 25 short next steps, as a string. The user picks \
              one, types an instruction or ends. Keep one conversationId across rounds. Stop when \
              continue is false.",
-            all_required(&[
+            all_required(vec![
                 ("summary", text()),
                 ("difficulties", text()),
                 ("conversationId", text()),
@@ -214,8 +232,8 @@ fn describe(tool: Tool) -> (&'static str, Value) {
     }
 }
 
-fn output_schema(tool: Tool) -> Value {
-    let status = one_of(&[
+fn status() -> Value {
+    one_of(&[
         "answered",
         "discussion",
         "needs_user_input",
@@ -226,31 +244,26 @@ fn output_schema(tool: Tool) -> Value {
         "pending",
         "unsupported",
         "error",
-    ]);
-    if tool == Tool::HumanInteraction {
-        return all_required(&[
-            ("conversationId", text()),
-            ("selectedIndex", integer()),
-            ("customInput", nullable("string")),
-            ("continue", switch()),
-            ("status", status),
-            ("message", text()),
-            ("next_step", text()),
-        ]);
-    }
-    let mut vias = vec![Via::HOST_FORM];
-    vias.extend(CHANNELS.all.iter().map(|channel| channel.via()));
-    vias.push(Via::NONE);
-    let vias: Vec<_> = vias.iter().map(Via::name).collect();
-    let comments = array_of(all_required(&[
+    ])
+}
+
+fn comments() -> Value {
+    array_of(all_required(vec![
         ("file", nullable("string")),
         ("line", nullable("integer")),
         ("quote", text()),
         ("text", text()),
-    ]));
-    let properties = [
+    ]))
+}
+
+fn result_fields() -> Vec<Property> {
+    let mut vias = vec![Via::HOST_FORM];
+    vias.extend(CHANNELS.all.iter().map(|channel| channel.via()));
+    vias.push(Via::NONE);
+    let vias: Vec<_> = vias.iter().map(Via::name).collect();
+    vec![
         ("tool", text()),
-        ("status", status.clone()),
+        ("status", status()),
         ("via", one_of(&vias)),
         ("question", text()),
         ("message", text()),
@@ -260,26 +273,40 @@ fn output_schema(tool: Tool) -> Value {
         ("selected", array_of(text())),
         ("confirmed", nullable("boolean")),
         ("saw_all", switch()),
-        ("comments", comments.clone()),
+        ("comments", comments()),
         ("client_elicitation", switch()),
         ("fallback", text()),
         ("auto_reject_suspected", switch()),
         ("elapsed_ms", integer()),
         ("form_url", nullable("string")),
         ("attachments", array_of(text())),
-    ];
-    if tool != Tool::AskQuestions {
-        return all_required(&properties);
-    }
-    let answers = array_of(all_required(&[
+    ]
+}
+
+fn batch_result() -> Value {
+    let answer = all_required(vec![
         ("question", text()),
-        ("status", status),
+        ("status", status()),
         ("answer", nullable("string")),
         ("selected", array_of(text())),
         ("free_text", nullable("string")),
         ("saw_all", switch()),
-        ("comments", comments),
+        ("comments", comments()),
         ("attachments", array_of(text())),
-    ]));
-    all_required(&[&properties[..], &[("answers", answers)]].concat())
+    ]);
+    let mut fields = result_fields();
+    fields.push(("answers", array_of(answer)));
+    all_required(fields)
+}
+
+fn check_in_result() -> Value {
+    all_required(vec![
+        ("conversationId", text()),
+        ("selectedIndex", integer()),
+        ("customInput", nullable("string")),
+        ("continue", switch()),
+        ("status", status()),
+        ("message", text()),
+        ("next_step", text()),
+    ])
 }
