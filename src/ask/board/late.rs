@@ -108,6 +108,9 @@ impl Board {
     /// For the asker. The file stays, empty, so that no other correction gets its number.
     pub(in crate::ask) fn take_correction(&self, id: &str, number: usize) -> Stored<Correction> {
         let path = self.correction_file(id, number);
+        if !path.exists() {
+            return Stored::Missing;
+        }
         let stored = record::read(&path);
         if matches!(stored, Stored::Found(_)) {
             let _ = disk::now_or_soon(move || disk::write_private(&path, b""));

@@ -41,6 +41,8 @@ pub struct Kept {
     /// The answers as they now stand, and when the person last replied.
     answered: Option<(Outcome, Timestamp)>,
     is_corrected: bool,
+    /// Whether the system reports its corrections.
+    is_watched: bool,
 }
 
 impl Kept {
@@ -64,6 +66,7 @@ impl Conversation {
             proposal,
             answered: None,
             is_corrected: false,
+            is_watched: false,
         });
         if !std::mem::replace(&mut state.is_running, true) {
             self.asking.spawn(self.clone().run());
@@ -218,13 +221,14 @@ impl Conversation {
     fn adjust_watch(&self, state: &mut State) {
         let mut watcher = None;
         state.is_blind = false;
-        for kept in &state.questions {
+        for kept in &mut state.questions {
             if kept.answered.is_some()
                 && kept.race.ticket.is_posted()
                 && let Some(board) = self.asking.board()
             {
                 let watcher = watcher.get_or_insert_with(|| self.asking.watcher(&board));
-                state.is_blind |= !watcher.watch(&kept.race.ticket.posting.id);
+                kept.is_watched = kept.is_watched || watcher.watch(&kept.race.ticket.posting.id);
+                state.is_blind |= !kept.is_watched;
             }
         }
         state.watcher = watcher;
