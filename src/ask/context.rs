@@ -1,22 +1,23 @@
 //! What all the questions of one process share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use super::Channels;
 use super::board::{AskerWatcher, Board};
+use super::source::Neighbours;
+use super::{Channels, Source, Thread, history};
 use crate::env::Env;
 use crate::process::lock;
 use crate::settings::Settings;
 
 /// Hosts give a server about a second to exit.
 const CLOSING_TIME: Duration = Duration::from_millis(700);
-/// A sweep looks at every file on the board, where each question leaves one for ten minutes.
-const BETWEEN_SWEEPS: Duration = Duration::from_secs(10);
+/// Each question leaves files on the board for ten minutes, so a burst of them shares one listing.
+const BETWEEN_LISTINGS: Duration = Duration::from_secs(10);
 
 pub struct AskContext {
     pub env: Env,
@@ -26,6 +27,7 @@ pub struct AskContext {
     tasks: TaskTracker,
     watcher: Mutex<Weak<AskerWatcher>>,
     swept_at: Mutex<Option<Instant>>,
+    neighbours: Mutex<Option<(Instant, Neighbours)>>,
 }
 
 impl AskContext {
@@ -39,6 +41,7 @@ impl AskContext {
             tasks: TaskTracker::new(),
             watcher: Mutex::default(),
             swept_at: Mutex::default(),
+            neighbours: Mutex::default(),
         })
     }
 
@@ -93,10 +96,28 @@ impl AskContext {
         }
     }
 
+    /// Told apart from the askers on the board and in the history. One that is too new to be known
+    /// here has seen this one, so their labels differ all the same.
+    pub(super) fn source_of(&self, folder: &Path, thread: Thread) -> Source {
+        let mut known = lock(&self.neighbours);
+        known.take_if(|(read_at, _)| read_at.elapsed() > BETWEEN_LISTINGS);
+        let (_, neighbours) = known.get_or_insert_with(|| {
+            let mut neighbours = self.board().map(|board| board.askers()).unwrap_or_default();
+            if let Some(history) = history::if_turned_on(self) {
+                neighbours.folders.extend(history.folders());
+            }
+            (Instant::now(), neighbours)
+        });
+        let mut source = Source::read(folder, thread, &self.env);
+        source.tell_from(folder, neighbours);
+        neighbours.add(folder, &source);
+        source
+    }
+
     /// Clears what killed processes left, unless this process has only just done so.
     pub(super) fn sweep_if_due(&self, board: &Board) {
         let mut swept_at = lock(&self.swept_at);
-        if swept_at.is_none_or(|time| time.elapsed() > BETWEEN_SWEEPS) {
+        if swept_at.is_none_or(|time| time.elapsed() > BETWEEN_LISTINGS) {
             board.sweep();
             if let Some(data_dir) = self.data_dir() {
                 crate::disk::sweep_half_written(&data_dir);

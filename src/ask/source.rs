@@ -1,7 +1,8 @@
 //! Whose question it is, and the one label by which every channel says so.
 
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt;
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -41,6 +42,24 @@ pub struct Source {
     shares_title: bool,
 }
 
+/// The askers that the person has met, from which a label must differ.
+#[derive(Default)]
+pub struct Neighbours {
+    pub folders: HashSet<PathBuf>,
+    /// The ids of the threads that have this folder and title.
+    threads: HashMap<(PathBuf, String), BTreeSet<Option<String>>>,
+}
+
+impl Neighbours {
+    pub fn add(&mut self, folder: &Path, source: &Source) {
+        self.folders.insert(folder.to_owned());
+        if let Some(title) = &source.thread {
+            let ids = self.threads.entry((folder.to_owned(), title.clone()));
+            ids.or_default().insert(source.thread_id.clone());
+        }
+    }
+}
+
 impl Source {
     pub fn read(folder: &Path, thread: Thread, env: &Env) -> Self {
         Self {
@@ -51,22 +70,20 @@ impl Source {
         }
     }
 
-    /// Makes the label of a question from `folder` differ from that of one from `other`.
-    pub fn tell_from_folder(&mut self, folder: &Path, other: &Path) {
-        let pairs = folder.iter().rev().zip(other.iter().rev());
-        let shared = pairs.take_while(|(ours, theirs)| ours == theirs).count();
-        if shared > 0 && folder != other {
-            self.parents = self.parents.max(Some(shared));
+    /// Makes the label of a question from `folder` differ from those of its neighbours.
+    pub fn tell_from(&mut self, folder: &Path, neighbours: &Neighbours) {
+        for other in neighbours.folders.iter().filter(|other| *other != folder) {
+            let pairs = folder.iter().rev().zip(other.iter().rev());
+            let shared = pairs.take_while(|(ours, theirs)| ours == theirs).count();
+            if shared > 0 {
+                self.parents = self.parents.max(Some(shared));
+            }
         }
-    }
-
-    /// As `tell_from_folder`, for a question that is open at the same time.
-    pub fn tell_from(&mut self, folder: &Path, other_folder: &Path, other: &Self) {
-        self.tell_from_folder(folder, other_folder);
-        self.shares_title |= self.thread.is_some()
-            && self.thread == other.thread
-            && self.thread_id != other.thread_id
-            && folder == other_folder;
+        if let Some(title) = &self.thread
+            && let Some(ids) = neighbours.threads.get(&(folder.to_owned(), title.clone()))
+        {
+            self.shares_title |= ids.iter().any(|id| *id != self.thread_id);
+        }
     }
 
     pub fn label(&self, agent: &str, folder: &Path) -> Label {
@@ -150,11 +167,11 @@ mod tests {
     #[test]
     fn folders_of_one_name_never_share_a_place() {
         let folders = ["/a/web", "/b/web", "/a/app/web", "/b/app/web", "/a/shop"].map(Path::new);
+        let mut neighbours = Neighbours::default();
+        neighbours.folders.extend(folders.map(PathBuf::from));
         let places = folders.map(|folder| {
             let mut source = Source::default();
-            for other in folders {
-                source.tell_from_folder(folder, other);
-            }
+            source.tell_from(folder, &neighbours);
             source.label("Codex", folder).place
         });
         assert_eq!(places, ["a/web", "b/web", "a/app/web", "b/app/web", "shop"]);

@@ -32,6 +32,7 @@ pub use records::{Listing, OldPosting, Posting, Progress};
 pub use sweep::{STORED, is_id};
 pub use watch::AskerWatcher;
 
+use super::source::Neighbours;
 use crate::disk::record::{self, Stored};
 use crate::disk::{self, Lock};
 use crate::question::{Outcome, Via};
@@ -78,27 +79,27 @@ impl Board {
         let mut listings: Vec<_> = self.sweep().into_iter().filter_map(open).collect();
         listings.sort_by_key(|listing| std::cmp::Reverse(listing.posting.asked_at));
         // The earlier of two questions could not know of the later.
-        let askers: Vec<_> = listings
-            .iter()
-            .map(|Listing { posting, .. }| (posting.folder.clone(), posting.source.clone()))
-            .collect();
+        let mut neighbours = Neighbours::default();
+        for Listing { posting, .. } in &listings {
+            neighbours.add(&posting.folder, &posting.source);
+        }
         for Listing { posting, .. } in &mut listings {
-            for (folder, source) in &askers {
-                posting.source.tell_from(&posting.folder, folder, source);
-            }
+            posting.source.tell_from(&posting.folder, &neighbours);
         }
         listings
     }
 
-    /// All that is posted, with no sweep and no look at who still waits.
-    pub(super) fn postings(&self) -> Vec<Posting> {
-        let mut postings = Vec::new();
+    /// Those of all that is posted, with no sweep and no look at who still waits.
+    pub(super) fn askers(&self) -> Neighbours {
+        let mut askers = Neighbours::default();
         for (id, kind) in self.files() {
-            if kind == "question" {
-                postings.extend(record::read(&self.file(&id, &kind)).found());
+            if kind == "question"
+                && let Some(posting) = record::read::<Posting>(&self.file(&id, &kind)).found()
+            {
+                askers.add(&posting.folder, &posting.source);
             }
         }
-        postings
+        askers
     }
 
     /// The open questions of servers that have outlived an upgrade.

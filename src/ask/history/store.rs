@@ -111,9 +111,12 @@ impl History {
             Finder::new(&quoted).into_owned()
         };
         let needles: Vec<_> = texts.iter().map(as_stored).collect();
-        let mentions = |line: &Vec<u8>| needles.iter().all(|needle| needle.find(line).is_some());
-        let lines = self.files().into_iter().flat_map(|path| read_lines(&path));
-        let found: Vec<_> = lines.filter(mentions).collect();
+        let mut found = Vec::new();
+        self.each_line(|line| {
+            if needles.iter().all(|needle| needle.find(line).is_some()) {
+                found.push(line.to_vec());
+            }
+        });
         let decode =
             |line: Vec<u8>| record::decode(String::from_utf8_lossy(&line).as_bytes()).found();
         let mut latest = Latest::on(&Board::in_data_dir(&self.data_dir));
@@ -133,12 +136,12 @@ impl History {
     pub fn folders(&self) -> HashSet<PathBuf> {
         let key = Finder::new(br#","folder":"#);
         let mut folders = HashSet::new();
-        for line in self.files().iter().flat_map(|path| read_lines(path)) {
-            if let Some(at) = key.find(&line) {
+        self.each_line(|line| {
+            if let Some(at) = key.find(line) {
                 let rest = serde_json::Deserializer::from_slice(&line[at + key.needle().len()..]);
                 folders.extend(rest.into_iter::<PathBuf>().next().and_then(Result::ok));
             }
-        }
+        });
         folders
     }
 
@@ -207,6 +210,15 @@ impl History {
         match self.read()?.lines().any(|found| found.as_bytes() == line) {
             true => Ok(()),
             false => self.write(line, lock),
+        }
+    }
+
+    fn each_line(&self, mut visit: impl FnMut(&[u8])) {
+        for path in self.files() {
+            any_line(&path, |line| {
+                visit(line);
+                false
+            });
         }
     }
 
@@ -279,12 +291,20 @@ fn read(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes.transpose()?.flatten().unwrap_or_default())
 }
 
-/// One at a time and without line breaks, since another program's file may be large.
-fn read_lines(path: &Path) -> impl Iterator<Item = Vec<u8>> + use<> {
+/// Reads one at a time, since another program's file may be large. Each has its line break.
+fn any_line(path: &Path, mut is_wanted: impl FnMut(&[u8]) -> bool) -> bool {
     // Opening a named pipe would wait for a writer.
-    let file = path.is_file().then(|| File::open(path).ok()).flatten();
-    let split = |file| BufReader::new(file).split(b'\n').map_while(Result::ok);
-    file.into_iter().flat_map(split)
+    let Some(Ok(file)) = path.is_file().then(|| File::open(path)) else {
+        return false;
+    };
+    let (mut reader, mut line) = (BufReader::with_capacity(1 << 16, file), Vec::new());
+    while let Ok(1..) = reader.read_until(b'\n', &mut line) {
+        if is_wanted(&line) {
+            return true;
+        }
+        line.clear();
+    }
+    false
 }
 
 /// Each with its line break.
@@ -329,7 +349,7 @@ fn is_foreign(path: &Path) -> bool {
     if !path.is_file() {
         return disk::exists(path);
     }
-    read_lines(path).any(|line| !line.is_empty() && !is_entry(&line))
+    any_line(path, |line| line != b"\n" && !is_entry(line))
 }
 
 fn ends_mid_line(file: &mut File) -> io::Result<bool> {

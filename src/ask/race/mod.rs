@@ -8,7 +8,7 @@ mod record;
 #[cfg(test)]
 mod tests;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, Once};
 use std::time::Duration;
 
@@ -16,7 +16,7 @@ use jiff::Timestamp;
 use tokio_util::sync::CancellationToken;
 
 use super::board::Posting;
-use super::{AskContext, Fate, Occasion, Report, Source, Thread, Ticket, history};
+use super::{AskContext, Fate, Occasion, Report, Thread, Ticket, history};
 use crate::picture::{self, Attachments, LeftOut};
 use crate::process::lock;
 use crate::question::{Answer, Outcome, Request, Status, Via};
@@ -96,7 +96,7 @@ impl Race {
             id: super::random_hex(5)?,
             request,
             agent: asker.agent,
-            source: source_of(asking, &folder, asker.thread),
+            source: asking.source_of(&folder, asker.thread),
             folder,
             asked_at,
             expires_at: asked_at.checked_add(asker.timeout).unwrap_or(asked_at),
@@ -395,18 +395,4 @@ impl Race {
             }
         });
     }
-}
-
-/// Told apart from the askers that the person has met: those on the board and in the history.
-fn source_of(asking: &AskContext, folder: &Path, thread: Thread) -> Source {
-    let mut source = Source::read(folder, thread, &asking.env);
-    for other in asking.board().iter().flat_map(|board| board.postings()) {
-        source.tell_from(folder, &other.folder, &other.source);
-    }
-    if let Some(history) = history::if_turned_on(asking) {
-        for other in history.folders() {
-            source.tell_from_folder(folder, &other);
-        }
-    }
-    source
 }
