@@ -8,7 +8,7 @@ use super::context::ChatContext;
 use super::draw::{self, Sequel};
 use super::error::{Reason, retry};
 use super::platform::Outgoing;
-use super::record::CardRecord;
+use super::record::{CardRecord, OpenCard};
 use crate::ask::Fate;
 use crate::ask::board::Posting;
 use crate::disk::record::Stored;
@@ -64,8 +64,11 @@ async fn close_if_orphaned(chat: &ChatContext, id: &str) -> Option<()> {
     let content = card.content.as_ref()?;
     let outcome = fit_to_show(&content.ending(&chat.board)?, chat);
     let sequel = Sequel {
-        delivery: content.is_late.then(|| chat.board.delivery(id, 0)),
-        ..Sequel::default()
+        corrections: content.corrections,
+        delivery: content
+            .is_late
+            .then(|| chat.board.delivery(id, content.corrections)),
+        is_listening: false,
     };
     let is_ours = card.app_id == chat.platform.app_id();
     let message_id = match card.sent.last() {
@@ -104,11 +107,18 @@ pub async fn write_ending(
     sequel: Sequel,
 ) -> bool {
     let outcome = &fit_to_show(outcome, chat);
+    // What its asker still holds is lost if that dies, and the card must then say so.
+    let fate = sequel.delivery.map(|delivery| delivery.fate);
+    let is_held = matches!(fate, Some(Fate::Sending | Fate::Waiting));
     // If this process exits too soon, the next one finishes the job from the record.
     let end = |card: &mut CardRecord| {
+        if is_held {
+            card.content.get_or_insert_with(|| OpenCard::new(posting));
+        }
         card.end(outcome);
         if let Some(content) = &mut card.content {
             content.is_late |= sequel.delivery.is_some();
+            content.corrections = sequel.corrections;
         }
     };
     let _ = chat.store.update(&posting.id, end).await;
@@ -125,9 +135,6 @@ pub async fn write_ending(
         log::warn!("The chat card does not show how its question ended: {error}");
     }
     let is_written = !written.is_err_and(|error| error.is_transient());
-    // An answer that its asker still holds is lost if that dies, and the card must then say so.
-    let fate = sequel.delivery.map(|delivery| delivery.fate);
-    let is_held = matches!(fate, Some(Fate::Sending | Fate::Waiting)) && !sequel.is_corrected;
     if is_written && !is_held {
         let close = |card: &mut CardRecord| card.close(outcome);
         let _ = chat.store.update(&posting.id, close).await;

@@ -83,6 +83,8 @@ pub struct OpenCard {
     pub touched_at: Option<Timestamp>,
     /// Its answer did not go as its call's result.
     pub is_late: bool,
+    /// How many corrections its ending tells of.
+    pub corrections: usize,
 }
 
 impl Record for CardRecord {
@@ -220,6 +222,7 @@ impl CardRecord {
             *content = OpenCard {
                 edition: content.edition,
                 is_late: content.is_late,
+                corrections: content.corrections,
                 outcome: Some(content.posting.request.mask_outcome(outcome)),
                 ..OpenCard::new(&content.posting)
             };
@@ -255,6 +258,7 @@ impl OpenCard {
             passages: Vec::new(),
             touched_at: None,
             is_late: false,
+            corrections: 0,
         }
     }
 

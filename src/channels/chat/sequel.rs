@@ -55,7 +55,7 @@ pub async fn follow(
         let is_recent = Instant::now() < until;
         link.take_if(|_| is_over || !is_recent);
         let sequel = Sequel {
-            is_corrected: corrections > 0,
+            corrections,
             delivery: is_news.then_some(delivery),
             is_listening: link.is_some(),
         };

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::fake::{Platform, Telegram};
 use super::{Scene, assert_holds, choice, colour, name};
+use crate::support::Client;
 
 on_every_platform![
     an_edit_of_the_answer_is_a_correction_once,
@@ -11,6 +12,7 @@ on_every_platform![
     a_plain_message_or_a_picture_corrects_nothing_and_is_told_how,
     one_answer_of_a_batch_is_corrected_by_its_number,
     a_correction_at_the_desk_shows_on_the_card,
+    a_correction_that_is_lost_with_a_killed_agent_says_so,
 ];
 
 fn an_edit_of_the_answer_is_a_correction_once(platform: Platform) {
@@ -36,6 +38,7 @@ fn an_edit_of_the_answer_is_a_correction_once(platform: Platform) {
     scene
         .fake
         .expect(&card, "sent a correction. It was delivered.");
+    scene.wait_until_tidy();
     assert!(!scene.records()[0].contains("shop\""));
 }
 
@@ -122,4 +125,22 @@ fn an_edit_of_a_note_is_a_correction_that_keeps_the_pick() {
         &scene.fetch_late(),
         "my note or message. It now reads: not in CI",
     );
+}
+
+fn a_correction_that_is_lost_with_a_killed_agent_says_so(platform: Platform) {
+    let mut scene = Scene::new(platform);
+    let (call, card) = scene.ask("ask_choice", choice());
+    scene.fake.deliver(&card.tap("pnpm"));
+    scene.client.result(call);
+    scene.fake.expect(&card, "To correct this");
+    scene.wait_until_tidy();
+    scene.fake.deliver(&scene.fake.text("1", Some(&card)));
+    scene.fake.expect(&card, "correction. It is waiting");
+    scene.client.kill();
+    scene.client = Client::without_forms(&scene.home);
+    scene.round_trip();
+    scene
+        .fake
+        .expect(&card, "correction. This was not delivered");
+    scene.wait_until_tidy();
 }

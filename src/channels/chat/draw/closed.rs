@@ -13,7 +13,7 @@ use crate::wording::{Language, Part, chat as words, common, picture};
 /// What has followed an answer.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Sequel {
-    pub is_corrected: bool,
+    pub corrections: usize,
     /// Of the last correction, or else of an answer that its call did not return.
     pub delivery: Option<Delivery>,
     pub is_listening: bool,
@@ -23,7 +23,7 @@ impl Sequel {
     fn footer(self, language: Language) -> Option<String> {
         let mut lines = Vec::new();
         lines.extend(self.delivery.map(|delivery| match delivery.fate {
-            _ if self.is_corrected => words::corrected_since(delivery.text()),
+            _ if self.corrections > 0 => words::corrected_since(delivery.text()),
             Fate::Lost => delivery.text(),
             _ => words::answered_late(delivery.text()),
         }));
@@ -34,7 +34,7 @@ impl Sequel {
     /// Whether the answer on the card is not one that the agent goes by.
     fn voids_answer(self) -> bool {
         let is_void = |delivery: Delivery| delivery.is_no_permission || delivery.fate == Fate::Lost;
-        self.is_corrected || self.delivery.is_some_and(is_void)
+        self.corrections > 0 || self.delivery.is_some_and(is_void)
     }
 }
 
