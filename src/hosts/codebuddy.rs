@@ -20,14 +20,11 @@ pub const SUPPORT: Support = Support {
         ..common::CHECKS
     },
     // It gives the server's name for its own. So might another client, with a shorter limit.
-    client: McpClient {
-        drops_instructions: true,
-        ..McpClient::new(
-            "CodeBuddy",
-            |name| name == SERVER_KEY,
-            OutsideForms(UNDER_A_MINUTE),
-        )
-    },
+    client: McpClient::new(
+        "CodeBuddy",
+        |name| name == SERVER_KEY,
+        OutsideForms(UNDER_A_MINUTE),
+    ),
     dialect: None,
 };
 

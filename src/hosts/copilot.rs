@@ -24,7 +24,6 @@ pub const SUPPORT: Support = Support {
             ..CardStyle::USUAL
         },
         falls_back_to_initialize: true,
-        drops_instructions: true,
         ..McpClient::new("Copilot CLI", |it| it.starts_with("copilot-cli"), Unlimited)
     },
     dialect: None,

@@ -20,8 +20,6 @@ pub struct McpClient {
     pub cards: CardStyle,
     /// It falls back to the older protocol when asked, where a form can be withdrawn.
     pub falls_back_to_initialize: bool,
-    /// Its model never sees a server's instructions.
-    pub drops_instructions: bool,
     /// For a host that says who started the turn, and in which of its clients.
     pub read_turn: Option<ReadTurn>,
     /// The thread that calls, given the id that came with the call. It may read the host's files.
@@ -93,7 +91,6 @@ impl McpClient {
             call_limit: limit,
             cards: CardStyle::USUAL,
             falls_back_to_initialize: false,
-            drops_instructions: false,
             read_turn: None,
             read_thread: |id, _| Thread {
                 id: id.map(Into::into),

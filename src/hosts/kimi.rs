@@ -19,10 +19,7 @@ pub const SUPPORT: Support = Support {
         },
         ..common::CHECKS
     },
-    client: McpClient {
-        drops_instructions: true,
-        ..McpClient::new("Kimi Code", |name| name == "kimi-code", Unlimited)
-    },
+    client: McpClient::new("Kimi Code", |name| name == "kimi-code", Unlimited),
     dialect: None,
 };
 

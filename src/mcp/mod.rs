@@ -1,5 +1,6 @@
 //! The MCP server: its tools, their results, and each host's way of drawing a question.
 
+mod briefing;
 mod call;
 mod caller;
 mod cards;

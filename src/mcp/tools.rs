@@ -25,12 +25,14 @@ goes in details, and paths of pictures in images. Add no \"Other\" option. Never
 Omit timeout_ms (1000 to 86400000) unless the user set a limit.
 Do what the result's next_step says. Silence, a timeout or a default is never consent.";
 
-/// `briefing` holds the project's remembered decisions.
-pub fn instructions(briefing: Option<&str>) -> String {
-    match briefing {
-        Some(briefing) => format!("{INSTRUCTIONS}\n{briefing}"),
-        None => INSTRUCTIONS.to_owned(),
+/// The decisions are pointed at in the first line, which is all that Codex shows of a server whose
+/// tools it hides behind a search.
+pub fn instructions(has_decisions: bool) -> String {
+    if !has_decisions {
+        return INSTRUCTIONS.to_owned();
     }
+    let pointer = format!(" First read the user's decisions in {STATUS_TOOL}'s description.\n");
+    INSTRUCTIONS.replacen('\n', &pointer, 1)
 }
 
 pub fn offered(settings: &Settings) -> Vec<Tool> {
@@ -56,8 +58,8 @@ pub fn list(settings: &Settings) -> Vec<model::Tool> {
     }
     tools.push(define(
         STATUS_TOOL.into(),
-        "How questions reach the user. Never asks or blocks. verbose adds this project's recent \
-         decisions: look there before asking about a preference.",
+        "How questions reach the user. Never asks. verbose adds recent answers: look there before \
+         asking a preference.",
         object(vec![("verbose", switch())], &[]),
         shared(all_required(vec![("server", text())])),
     ));

@@ -23,8 +23,8 @@ const ONCE_WORDS: [&str; 6] = [
 ];
 const YES_WORDS: &str = "yes|y|ok|okay|allow|allow once|allow always|always allow|approve|\
     go ahead|proceed|是|是的|好|好的|可以|允许|总是允许|始终允许|同意|批准";
-/// With these, a question or an answer is about what the agent may do unasked. They catch the usual
-/// wordings only, so the instructions also say that no decision is a permission.
+/// With these, a question or an answer is about what the agent may do unasked. They spare the person
+/// a promise that means nothing. No safety rests on them: no decision opens anything, in any words.
 const CONSENT_WORDS: &str = "may i |always allow|auto-approve|your permission|my permission|\
     without asking|without confirm|without approval|don't ask|do not ask|never ask|no need to ask|\
     ask me|ask you first|ask first|ask each time|ask every time|\

@@ -1,6 +1,7 @@
 //! The remembered decisions on disk: one file each, so that no writer needs a lock.
 
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use super::{Decision, MOST_DECISIONS, PROJECT_CHARACTERS};
 use crate::disk::record::{self, Stored};
@@ -23,6 +24,11 @@ impl Memory {
 
     pub fn is_unused(&self) -> bool {
         !self.folder.exists()
+    }
+
+    /// When a decision was last added, replaced or removed.
+    pub fn changed_at(&self) -> Option<SystemTime> {
+        self.folder.metadata().ok()?.modified().ok()
     }
 
     /// Those of every project, newest first.
@@ -91,7 +97,7 @@ impl Memory {
     }
 }
 
-/// How many of a project's decisions, from the first, fit in the instructions.
+/// How many of a project's decisions, from the first, fit in the briefing.
 pub fn count_within_budget(decisions: &[Decision]) -> usize {
     let mut used = 0;
     let fitting = decisions

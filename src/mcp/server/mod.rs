@@ -13,6 +13,7 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::{Map, Value};
 
+use super::briefing::Briefing;
 use super::call::{Call, Identity, Waited};
 use super::caller::Caller;
 use super::command::Proposal;
@@ -39,8 +40,7 @@ type Context = RequestContext<RoleServer>;
 
 pub struct Server {
     asking: Arc<AskContext>,
-    /// The remembered decisions. They are read once, as a host asks for them once.
-    briefing: Option<String>,
+    briefing: Arc<Briefing>,
     check_in_timeout_ms: u64,
     open: Mutex<Vec<Arc<Ticket>>>,
     queue: Arc<classic::CardQueue>,
@@ -61,13 +61,14 @@ struct Visit {
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        let mut capabilities = ServerCapabilities::builder().enable_tools().build();
-        // Codex would otherwise give a new thread the instructions that it had from an earlier one.
+        let with_tools = ServerCapabilities::builder().enable_tools();
+        let mut capabilities = with_tools.enable_tool_list_changed().build();
+        // Codex would otherwise give a new thread the decisions that it had from an earlier one.
         let uncached = Map::from_iter([("cacheable".to_owned(), false.into())]);
         capabilities.experimental = Some([("codex/tool-catalog-cache".into(), uncached)].into());
         ServerConfig::new(capabilities)
             .with_server_info(Implementation::new("justaskme", crate::VERSION))
-            .with_instructions(tools::instructions(self.briefing.as_deref()))
+            .with_instructions(tools::instructions(self.briefing.text().is_some()))
     }
 
     async fn discover(&self, context: Context) -> Result<DiscoverResult, ErrorData> {
@@ -80,7 +81,10 @@ impl ServerHandler for Server {
             return Err(ErrorData::unsupported_protocol_version(offered, older));
         }
         let versions = self.supported_protocol_versions().into_owned();
-        Ok(DiscoverResult::from_server_info(versions, self.get_info()))
+        let mut info = self.get_info();
+        // In this version, news of the list would need a subscription.
+        info.capabilities.tools = Some(Default::default());
+        Ok(DiscoverResult::from_server_info(versions, info))
     }
 
     async fn list_tools(
@@ -89,10 +93,8 @@ impl ServerHandler for Server {
         context: Context,
     ) -> Result<ListToolsResult, ErrorData> {
         let mut tools = tools::list(&self.asking.settings);
-        if let Some(briefing) = &self.briefing
-            && Caller::of(&context, &self.asking.env)
-                .client
-                .drops_instructions
+        self.briefing.follow(&context);
+        if let Some(briefing) = self.briefing.text()
             && let Some(status) = tools
                 .iter_mut()
                 .find(|tool| tool.name == tools::STATUS_TOOL)
@@ -116,7 +118,7 @@ impl ServerHandler for Server {
 impl Server {
     pub fn new(asking: Arc<AskContext>, loaded: Loaded, after_response: AfterResponse) -> Self {
         Self {
-            briefing: memory::briefing(&asking.env),
+            briefing: Briefing::read(&asking),
             asking,
             check_in_timeout_ms: loaded.check_in_timeout_ms(),
             open: Mutex::default(),
@@ -144,6 +146,7 @@ impl Server {
             context,
         };
         let mut response = self.respond(params, &visit).await?;
+        self.briefing.follow(&visit.context);
         if let CallToolResponse::Complete(result) = &mut response
             && !visit.context.ct.is_cancelled()
             && let parcel = visit.conversation.take_letters().await

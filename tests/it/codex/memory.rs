@@ -4,7 +4,10 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::memory::{PROMISE, fill_budget, forget_all, make_repository, manager, remembered};
+use crate::memory::{
+    PROMISE, fill_budget, forget_all, make_repository, manager, remember_text, remembered,
+};
+use crate::support::Client;
 use crate::support::codex::{AppServer, Codex, call, say};
 
 const DECISION: &str = r#""Which package manager?" → "pnpm""#;
@@ -16,12 +19,13 @@ fn installed(flags: &[&str]) -> Codex {
     codex
 }
 
-/// Our instructions, as the model got them in its latest request.
-fn instructions(codex: &Codex) -> String {
+/// The description of the status tool, as the model got it in its latest request.
+fn briefing(codex: &Codex) -> String {
     let request = codex.model.requests().pop().unwrap();
-    let description = &request.our_namespace().unwrap()["description"];
-    assert!(description.to_string().contains("Never guess"));
-    description.as_str().unwrap().to_owned()
+    let namespace = request.our_namespace().unwrap();
+    let mut tools = namespace["tools"].as_array().unwrap().iter();
+    let status = tools.find(|tool| tool["name"] == "human_input_status");
+    status.unwrap()["description"].as_str().unwrap().to_owned()
 }
 
 /// Its one turn makes one request.
@@ -48,7 +52,7 @@ fn a_decision_is_in_the_next_thread_and_after_a_compaction_but_not_elsewhere_or_
         server.finish_turn();
 
         let thread = new_thread(&mut server, &project);
-        assert!(instructions(&codex).contains(DECISION));
+        assert!(briefing(&codex).contains(DECISION));
 
         codex.model.script([say("What happened so far")]);
         server.request("thread/compact/start", json!({"threadId": thread}));
@@ -56,15 +60,15 @@ fn a_decision_is_in_the_next_thread_and_after_a_compaction_but_not_elsewhere_or_
         server.run_turn(&thread);
         let compacted = codex.model.requests().pop().unwrap().text();
         assert!(compacted.contains("What happened so far") && !compacted.contains("End of script"));
-        assert!(instructions(&codex).contains(DECISION));
+        assert!(briefing(&codex).contains(DECISION));
 
         new_thread(&mut server, &other);
-        assert!(!instructions(&codex).contains(DECISION));
+        assert!(!briefing(&codex).contains(DECISION));
 
         forget_all(&codex.home);
         let last_line = fill_budget(&codex.home);
         new_thread(&mut server, &project);
-        let latest = instructions(&codex);
+        let latest = briefing(&codex);
         assert!(
             !latest.contains(DECISION) && latest.contains(last_line),
             "{latest}"
@@ -91,5 +95,28 @@ fn one_key_in_the_terminal_answers_just_this_once_and_another_for_good() {
         assert_eq!(remembered(&codex.home).len(), count);
     }
     codex.exec(&[]);
-    assert!(instructions(&codex).contains(DECISION));
+    assert!(briefing(&codex).contains(DECISION));
+}
+
+/// Without `omit_tools_from`, Codex shows one line about a server, and none of its tools.
+#[test]
+#[ignore = "needs Codex; run scripts/test"]
+fn with_a_hand_written_entry_the_model_is_sent_to_the_decisions() {
+    let codex = Codex::new();
+    make_repository(&codex.home.project());
+    codex
+        .home
+        .configure("typing_guard_ms = 0\nauto_reject_ms = 0\nnotify = false");
+    remember_text(&mut Client::with_forms(&codex.home), "Indent?", "tabs");
+    let program = json!(env!("CARGO_BIN_EXE_justaskme"));
+    let entry = format!(
+        "[mcp_servers.human_input]\ncommand = {program}\nargs = ['serve']\nrequired = true\n"
+    );
+    let config = codex.home.read(".codex/config.toml");
+    codex.home.write(".codex/config.toml", config + &entry);
+    codex.exec(&[]);
+    let request = codex.model.requests().pop().unwrap();
+    assert!(request.our_namespace().is_none());
+    let pointer = "First read the user's decisions in human_input_status's description.";
+    assert!(request.text().contains(pointer), "{}", request.text());
 }

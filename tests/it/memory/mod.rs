@@ -36,13 +36,25 @@ fn thread_in(home: &Home, folder: &Path) -> Client {
     client
 }
 
+/// The description of the status tool.
+fn status_description(client: &mut Client) -> String {
+    let id = client.request("tools/list", json!({}));
+    let listed = client.response(id);
+    let status = listed["result"]["tools"].as_array().unwrap().last();
+    status.unwrap()["description"].as_str().unwrap().to_owned()
+}
+
 /// What a new thread in `folder` is told of the decisions, a line for each.
 fn briefing_in(home: &Home, folder: &Path) -> Vec<String> {
-    let thread = thread_in(home, folder);
+    let mut thread = thread_in(home, folder);
+    let description = status_description(&mut thread);
+    let lines: Vec<_> = description.lines().skip(2).map(String::from).collect();
+    // Some hosts show no more than this until the model looks for the tools.
     let instructions = thread.greeting["instructions"].as_str().unwrap();
-    let lines = instructions.lines();
-    let from_preface = lines.skip_while(|line| !line.contains("lasting decisions"));
-    from_preface.skip(1).map(String::from).collect()
+    let first_line = instructions.lines().next().unwrap();
+    assert!(first_line.len() <= 250);
+    assert_eq!(first_line.contains("human_input_status"), !lines.is_empty());
+    lines
 }
 
 fn briefing(home: &Home) -> Vec<String> {
@@ -68,7 +80,7 @@ pub fn remember_text(client: &mut Client, question: &str, text: &str) -> String 
     result["message"].as_str().unwrap().to_owned()
 }
 
-/// Fills the project's budget. Returns the first answer, which stands last in the instructions.
+/// Fills the project's budget. Returns the first answer, which stands last in the briefing.
 pub fn fill_budget(home: &Home) -> &'static str {
     let mut client = Client::with_forms(home);
     for number in 0..4 {
@@ -132,6 +144,38 @@ fn a_decision_reaches_later_threads_in_its_repository_alone_until_it_is_forgotte
 
     forget_all(&home);
     assert!(briefing(&home).is_empty());
+}
+
+#[test]
+fn a_running_host_is_told_of_each_decision_that_is_made_replaced_or_forgotten() {
+    let home = home();
+    let mut running = Client::with_forms(&home);
+    let capabilities = &running.greeting["capabilities"];
+    assert_eq!(capabilities["tools"]["listChanged"], true);
+    remember_text(&mut running, "Indent?", "tabs");
+    let mut after_notice = || {
+        running.next(|frame| frame["method"] == "notifications/tools/list_changed");
+        status_description(&mut running)
+    };
+    assert!(after_notice().ends_with(r#""Indent?" → "tabs""#));
+    remember_text(&mut Client::with_forms(&home), "Indent?", "spaces");
+    let replaced = after_notice();
+    assert!(replaced.contains("spaces") && !replaced.contains("tabs"));
+    forget_all(&home);
+    assert!(!after_notice().contains("Indent?"));
+}
+
+#[test]
+fn a_permission_in_words_that_no_list_knows_answers_no_confirmation() {
+    let home = home();
+    let mut client = Client::with_forms(&home);
+    let told = remember_text(&mut client, "Force-push?", "Be my guest");
+    assert!(told.contains("is remembered"), "{told}");
+    let mut next = Client::with_forms(&home);
+    assert!(status_description(&mut next).contains("never what is allowed"));
+    let (asked, reply) = (json!({"question": "Force-push?"}), json!({"confirm": "No"}));
+    let (_, result) = answer(&mut next, "ask_confirm", asked, &[reply]);
+    assert_eq!(result["confirmed"], false);
 }
 
 #[test]
@@ -301,10 +345,9 @@ fn past_the_budget_the_oldest_drops_out_and_is_named() {
 
     forget_all(&home);
     let oldest = fill_budget(&home);
-    let greeting = Client::with_forms(&home).greeting.clone();
-    let instructions = greeting["instructions"].as_str().unwrap();
+    let description = status_description(&mut Client::with_forms(&home));
     let unused = 1_000 - briefing(&home).concat().chars().count();
-    assert!(instructions.contains(oldest) && instructions.chars().count() + unused <= 2_048);
+    assert!(description.contains(oldest) && description.chars().count() + unused <= 2_048);
     let told = remember_text(&mut client, &"Long? ".repeat(20), "x");
     assert!(told.contains(oldest), "{told}");
 }

@@ -118,10 +118,10 @@ fn claude_codes_card_takes_an_answer_just_this_once() {
     assert!(remembered(&home).is_empty());
 }
 
-/// `/clear` keeps the server, and with it the instructions that the server gave at its start.
+/// `/clear` keeps the server.
 #[test]
 #[ignore = "needs Claude Code; run scripts/test-hosts"]
-fn a_cleared_claude_code_has_only_the_decisions_from_before_its_start() {
+fn a_cleared_claude_code_has_the_decisions_of_now() {
     let mut question = question();
     question["remember"] = true.into();
     let (home, model, host) = claude_asking("ask_choice", question);
@@ -133,12 +133,18 @@ fn a_cleared_claude_code_has_only_the_decisions_from_before_its_start() {
     host.expect(LAST_WORDS);
     assert_eq!(remembered(&home).len(), 1);
 
-    host.press("/clear");
-    host.expect("/clear");
-    host.press(ENTER);
-    host.expect_screen("a new thread", |screen| !screen.contains(LAST_WORDS));
-    send_prompt(&host);
-    host.expect(LAST_WORDS);
-    let request = model.requests().pop().unwrap().0.to_string();
-    assert!(request.contains("Never guess an answer") && !request.contains("Postgres"));
+    let new_thread_has_it = || {
+        host.press("/clear");
+        host.expect("/clear");
+        host.press(ENTER);
+        host.expect_screen("a new thread", |screen| !screen.contains(LAST_WORDS));
+        send_prompt(&host);
+        host.expect(LAST_WORDS);
+        let request = model.requests().pop().unwrap().0.to_string();
+        assert!(request.contains("Never guess an answer"));
+        request.contains("Postgres")
+    };
+    wait_for("the decision", || new_thread_has_it().then_some(()));
+    forget_all(&home);
+    wait_for("it to be gone", || (!new_thread_has_it()).then_some(()));
 }
