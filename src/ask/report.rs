@@ -37,6 +37,9 @@ pub struct Report {
     /// `ask_questions` only.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub answers: Option<Vec<BatchAnswer>>,
+    /// With it the model fetches a late answer or a correction, where a host names no thread.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub question_id: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -133,6 +136,7 @@ impl Report {
             elapsed_ms: 0,
             form_url: None,
             answers: (tool == Tool::AskQuestions).then(Vec::new),
+            question_id: None,
         }
     }
 }

@@ -7,16 +7,22 @@ use crate::env::Env;
 /// The start of the key of each message of ours, by which a host's record tells it from a prompt.
 pub const KEY_PREFIX: &str = "justaskme-";
 
-/// Each function takes the thread's id. `send` and `take_back` may block.
+/// Each function takes the thread's id. All but `follow` may block.
 #[derive(Debug)]
 pub struct Postbox {
     /// Whether the model takes a message for the person's own. If not, one only wakes it.
     pub speaks_as_user: bool,
-    pub send: fn(&str, &Message, &Env) -> anyhow::Result<()>,
+    /// True if the host says that it has the message, and false if it does not say. After an error
+    /// it surely has not.
+    pub send: fn(&str, &Message, &Env) -> anyhow::Result<bool>,
+    /// True if the message with this key is still waiting.
+    pub holds: AboutMessage,
     /// True if the message with this key was still waiting, and now will never arrive.
-    pub take_back: fn(&str, &str, &Env) -> anyhow::Result<bool>,
+    pub take_back: AboutMessage,
     pub follow: fn(&str, &Env) -> Follower,
 }
+
+pub type AboutMessage = fn(&str, &str, &Env) -> anyhow::Result<bool>;
 
 pub struct Message {
     pub key: String,
@@ -32,6 +38,8 @@ pub struct ThreadNews {
     pub prompted_at: Option<Timestamp>,
     /// The keys of our messages that the model has been given.
     pub arrived: Vec<String>,
+    /// A turn has begun whose message is not on record yet. A compaction may come in between.
+    pub is_starting_turn: bool,
     /// The host has left the thread for another.
     pub has_ended: bool,
 }

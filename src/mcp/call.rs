@@ -237,6 +237,10 @@ impl Call {
 
     fn result(&self, outcome: &Outcome, mut report: Report) -> CallToolResult {
         report.client_elicitation = self.host.declares_forms;
+        let posting = &self.race.ticket.posting;
+        if posting.is_kept && self.identity.thread.is_none() {
+            report.question_id = Some(posting.id.clone());
+        }
         if let Some(no_form) = &*lock(&self.no_form) {
             report.auto_reject_suspected = no_form.is_suspected_rejection;
             if outcome.via == Via::NONE && report.status != Status::Pending {

@@ -3,13 +3,17 @@
 use rmcp::model::{CallToolResult, ContentBlock};
 use serde_json::{Value, json};
 
+use super::tools::QUESTION_ID;
 use crate::ask::Report;
 use crate::question::{Choice, Status, Tool};
 
 /// `options` are those of the first question.
 pub fn tool_result(report: &Report, conversation: &str, options: &[Choice]) -> CallToolResult {
     let (text, structure) = if report.tool == Tool::HumanInteraction {
-        let structure = check_in(report, conversation, options);
+        let mut structure = check_in(report, conversation, options);
+        if let Some(id) = &report.question_id {
+            structure[QUESTION_ID] = json!(id);
+        }
         (structure.to_string(), structure)
     } else {
         let Report {
@@ -18,7 +22,10 @@ pub fn tool_result(report: &Report, conversation: &str, options: &[Choice]) -> C
             next_step,
             ..
         } = report;
-        let text = format!("status: {status}\n{message}\nnext_step: {next_step}");
+        let mut text = format!("status: {status}\n{message}\nnext_step: {next_step}");
+        if let Some(id) = &report.question_id {
+            text += &format!("\n{QUESTION_ID}: {id}");
+        }
         (text, json!(report))
     };
     let mut result = CallToolResult::success(vec![ContentBlock::text(text)]);

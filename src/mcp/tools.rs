@@ -13,6 +13,8 @@ use crate::question::{Tool, Via};
 use crate::settings::Settings;
 
 pub const STATUS_TOOL: &str = "human_input_status";
+/// Where a host names no thread, a result has this field, and the status tool takes it back.
+pub const QUESTION_ID: &str = "question_id";
 
 /// Some hosts show only the first 250 characters of the first line.
 const INSTRUCTIONS: &str = "\
@@ -60,7 +62,7 @@ pub fn list(settings: &Settings) -> Vec<model::Tool> {
         STATUS_TOOL.into(),
         "How questions reach the user. Never asks. verbose adds recent answers: look there before \
          asking a preference.",
-        object(vec![("verbose", switch())], &[]),
+        object(vec![("verbose", switch()), (QUESTION_ID, text())], &[]),
         shared(all_required(vec![("server", text())])),
     ));
     tools

@@ -23,6 +23,7 @@ pub struct RpcClient {
     lines: Receiver<String>,
     stderr: Receiver<String>,
     last_id: u64,
+    answered_id: u64,
 }
 
 impl RpcClient {
@@ -44,6 +45,7 @@ impl RpcClient {
             stderr: lines_of(child.stderr.take()),
             child,
             last_id: 0,
+            answered_id: 0,
         })
     }
 
@@ -95,6 +97,7 @@ impl RpcClient {
                     None => json!({"jsonrpc": "2.0", "id": id, "error": unknown}),
                 })?;
             } else if frame["id"] == id {
+                self.answered_id = id;
                 return match frame["error"]["message"].as_str() {
                     Some(reason) => {
                         Err(self.failure(words::refused(&self.program, method, reason)))
@@ -103,6 +106,11 @@ impl RpcClient {
                 };
             }
         }
+    }
+
+    /// Whether the last request got a result or a refusal. If not, it may have been carried out.
+    pub fn has_answered(&self) -> bool {
+        self.answered_id == self.last_id
     }
 
     fn send(&mut self, frame: &Value) -> Result<(), Failure> {

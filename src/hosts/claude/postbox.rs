@@ -14,11 +14,12 @@ use crate::hosts::postbox::{Follower, Message, Postbox, ThreadNews};
 pub const POSTBOX: Postbox = Postbox {
     speaks_as_user: false,
     send,
+    holds: |_, _, _| Ok(false),
     take_back: |_, _, _| Ok(false),
     follow,
 };
 
-fn send(_thread: &str, message: &Message, env: &Env) -> anyhow::Result<()> {
+fn send(_thread: &str, message: &Message, env: &Env) -> anyhow::Result<bool> {
     let socket = env.var_os("CLAUDE_CODE_MESSAGING_SOCKET");
     let socket = socket.context("this session takes no messages")?;
     #[cfg(unix)]
@@ -27,7 +28,8 @@ fn send(_thread: &str, message: &Message, env: &Env) -> anyhow::Result<()> {
     let mut inbox = std::fs::File::options().write(true).open(socket)?;
     let greeting = json!({"type": "auth", "token": env.var("CLAUDE_CODE_MESSAGING_TOKEN")});
     let message = json!({"type": "user", "message": {"role": "user", "content": message.text}});
-    Ok(inbox.write_all(format!("{greeting}\n{message}\n").as_bytes())?)
+    inbox.write_all(format!("{greeting}\n{message}\n").as_bytes())?;
+    Ok(true)
 }
 
 fn follow(thread: &str, env: &Env) -> Follower {
@@ -38,7 +40,7 @@ fn follow(thread: &str, env: &Env) -> Follower {
         ThreadNews {
             prompted_at: prompted_at.and_then(|time| Timestamp::from_millisecond(time).ok()),
             has_ended: status["sessionId"].as_str().is_some_and(|id| id != thread),
-            arrived: Vec::new(),
+            ..ThreadNews::default()
         }
     })
 }

@@ -19,6 +19,7 @@ use crate::setup::rpc::RpcClient;
 pub const POSTBOX: Postbox = Postbox {
     speaks_as_user: true,
     send,
+    holds,
     take_back,
     follow,
 };
@@ -26,28 +27,42 @@ pub const POSTBOX: Postbox = Postbox {
 const RECENT_BYTES: u64 = 1 << 20;
 const TIME_TO_EXIT: Duration = Duration::from_millis(500);
 
-fn send(thread: &str, message: &Message, env: &Env) -> anyhow::Result<()> {
+fn send(thread: &str, message: &Message, env: &Env) -> anyhow::Result<bool> {
     let (mut codex, _) = open_queue(thread, env)?;
     let params = json!({
         "threadId": thread,
         "clientUserMessageId": message.key,
         "input": [{"type": "text", "text": message.text}],
     });
-    codex.request("thread/queue/add", params, |_| None)?;
+    let added = codex.request("thread/queue/add", params, |_| None);
+    if !codex.has_answered() {
+        return Ok(false);
+    }
     codex.finish(TIME_TO_EXIT);
-    Ok(())
+    added?;
+    Ok(true)
+}
+
+fn holds(thread: &str, key: &str, env: &Env) -> anyhow::Result<bool> {
+    let (codex, queue) = open_queue(thread, env)?;
+    codex.finish(TIME_TO_EXIT);
+    Ok(message_in(&queue, key).is_some())
 }
 
 fn take_back(thread: &str, key: &str, env: &Env) -> anyhow::Result<bool> {
     let (mut codex, queue) = open_queue(thread, env)?;
     let mut is_deleted = false;
-    let mut messages = queue["data"].as_array().into_iter().flatten();
-    if let Some(ours) = messages.find(|message| message["clientUserMessageId"] == key) {
+    if let Some(ours) = message_in(&queue, key) {
         let params = json!({"threadId": thread, "queuedSubmissionId": ours["id"]});
         is_deleted = codex.request("thread/queue/delete", params, |_| None)?["deleted"] == true;
     }
     codex.finish(TIME_TO_EXIT);
     Ok(is_deleted)
+}
+
+fn message_in<'a>(queue: &'a Value, key: &str) -> Option<&'a Value> {
+    let mut messages = queue["data"].as_array()?.iter();
+    messages.find(|message| message["clientUserMessageId"] == key)
 }
 
 /// The first Codex that can read this queue, and what is in it. The one on PATH may be too old.
@@ -77,12 +92,15 @@ fn follow(thread: &str, env: &Env) -> Follower {
     let sessions = super::folder(env).ok().map(|home| home.join("sessions"));
     let path = sessions.and_then(|folder| find_rollout(&folder, &format!("{thread}.jsonl"), 3));
     let mut rollout = Transcript::tail(path.as_deref(), RECENT_BYTES);
-    let mut is_scheduled = false;
+    let (mut is_scheduled, mut is_starting_turn) = (false, false);
     Box::new(move || {
         let mut news = ThreadNews::default();
         while let Some(entry) = rollout.next_with("event_msg") {
             let (event, item) = (&entry["payload"], &entry["payload"]["item"]);
+            let has_ended = event["type"] == "task_complete" || event["type"] == "turn_aborted";
+            is_starting_turn &= !has_ended && item["type"] != "UserMessage";
             if event["type"] == "task_started" {
+                is_starting_turn = true;
                 let trigger = event["turn_attribution"]["turn_trigger"].as_str();
                 is_scheduled = started_by(&Value::Null, trigger) == StartedBy::Script;
             } else if is_ours(item) {
@@ -92,6 +110,7 @@ fn follow(thread: &str, env: &Env) -> Follower {
                 news.prompted_at = time_of(&entry);
             }
         }
+        news.is_starting_turn = is_starting_turn;
         news
     })
 }

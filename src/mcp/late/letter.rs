@@ -5,11 +5,14 @@ use std::sync::Arc;
 use serde_json::json;
 
 use crate::ask::{Correction, Delivery, Fate, Race, Report};
+use crate::mcp::tools::{QUESTION_ID, STATUS_TOOL};
 use crate::question::{Answer, Kind, Outcome, Question, Request, Status, Via};
 use crate::text::{is_invisible, one_line, shorten, width};
 use crate::wording::{Part, Text, common, late as words};
 
 const QUOTE_COLUMNS: usize = 200;
+/// Enough of an id to recognise it, and too little to fetch with.
+const HINT_CHARACTERS: usize = 4;
 
 pub struct Letter {
     pub race: Arc<Race>,
@@ -102,6 +105,17 @@ impl Letter {
             lines.extend([report.message, report.next_step]);
         }
         lines.join("\n")
+    }
+
+    /// For a result that may go to another conversation, which must learn nothing from it.
+    pub fn hint(&self) -> String {
+        let start = &self.race.ticket.posting.id[..HINT_CHARACTERS];
+        format!(
+            "A reply waits for the question whose {QUESTION_ID} starts with {start}. If a result \
+             in this conversation has that id, call {STATUS_TOOL} now with the whole \
+             {QUESTION_ID}. If a question of yours was cut off with no result, repeat that call. \
+             Otherwise the reply is for another conversation: ignore this."
+        )
     }
 
     /// As a message of the person's own. `None` if it holds what only a result may: a secret, or

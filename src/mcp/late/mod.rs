@@ -7,6 +7,7 @@
 mod kept;
 mod letter;
 mod outbox;
+mod queued;
 
 use std::sync::{Arc, Mutex, MutexGuard, Weak};
 use std::time::Duration;
@@ -23,6 +24,7 @@ pub use kept::{Asked, Earlier};
 use letter::Letter;
 pub use letter::needs_timely_yes;
 pub use outbox::Parcel;
+use queued::Queued;
 
 /// The one timer of a conversation, however many questions it keeps.
 const TICK: Duration = Duration::from_secs(1);
@@ -85,8 +87,10 @@ struct State {
     /// Oldest first. So too the letters.
     questions: Vec<Kept>,
     letters: Vec<Letter>,
-    /// The keys of our messages that may be in the host's queue.
-    queued: Vec<String>,
+    /// Our messages that may yet arrive.
+    queued: Vec<Queued>,
+    /// As the thread's last news had it.
+    is_starting_turn: bool,
     follower: Option<Follower>,
     /// Whether the thread's news matters now.
     wants_news: bool,
@@ -104,15 +108,9 @@ impl Conversation {
 
     /// Runs for as long as any question is kept.
     async fn run(self: Arc<Self>) {
-        let sending = async {
-            loop {
-                self.has_mail.notified().await;
-                self.send_letters().await;
-            }
-        };
         tokio::select! {
             () = self.watch() => {}
-            () = sending => {}
+            () = self.keep_sending() => {}
             () = self.asking.closing() => {
                 // What the person has said by now belongs in the history.
                 self.look();

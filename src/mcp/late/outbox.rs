@@ -9,7 +9,8 @@ use tokio::sync::OwnedMutexGuard;
 
 use super::Conversation;
 use super::letter::Letter;
-use crate::ask::{Fate, Race, Thread, random_hex};
+use super::queued::Queued;
+use crate::ask::{Fate, Race, random_hex};
 use crate::env::Env;
 use crate::hosts::postbox::{KEY_PREFIX, Message, Postbox};
 use crate::mcp::tools::STATUS_TOOL;
@@ -21,24 +22,20 @@ const PATIENCE: Duration = Duration::from_secs(15);
 
 /// Letters that have been taken out for one result.
 #[derive(Default)]
-pub struct Parcel(Vec<Letter>);
+pub struct Parcel {
+    letters: Vec<Letter>,
+    /// About letters that stay, because they may be for another conversation.
+    hints: Vec<String>,
+}
 
 impl Parcel {
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.letters.is_empty() && self.hints.is_empty()
     }
 
-    pub fn add_to(&self, result: &mut CallToolResult, thread: &Thread) {
-        let mut texts: Vec<_> = self.0.iter().map(Letter::for_result).collect();
-        // Such a host may use one server for all its conversations.
-        if thread.id.is_none() {
-            for text in &mut texts {
-                text.push_str(
-                    "\nIf that was not asked in this conversation, do not act on it: tell the \
-                     user that it arrived here.",
-                );
-            }
-        }
+    pub fn add_to(&self, result: &mut CallToolResult) {
+        let mut texts: Vec<_> = self.letters.iter().map(Letter::for_result).collect();
+        texts.extend_from_slice(&self.hints);
         if let Some(Value::Object(fields)) = &mut result.structured_content {
             let first =
                 "Deal with `late_answers` first: they are the user's, and the newest counts.";
@@ -58,15 +55,16 @@ impl Parcel {
 
     /// Call it once the result has been written to the host.
     pub fn delivered(self) {
-        for letter in self.0 {
+        for letter in self.letters {
             letter.report(Fate::Delivered);
         }
     }
 }
 
 impl Conversation {
-    /// Every letter that a result may carry.
-    pub async fn take_letters(self: &Arc<Self>) -> Parcel {
+    /// Every letter that a result may carry. A host that names no thread may use one server for
+    /// all its conversations, so there a call gets only the letters of the question that it names.
+    pub async fn take_letters(self: &Arc<Self>, named: Option<&str>) -> Parcel {
         self.look();
         if self.state().letters.is_empty() {
             return Parcel::default();
@@ -75,22 +73,29 @@ impl Conversation {
             return Parcel::default();
         };
         self.look();
+        let in_queue = self.keys_in_queue();
         let mut state = self.state();
-        let (mut taken, mut left) = (Vec::new(), Vec::<Letter>::new());
+        let (mut parcel, mut left) = (Parcel::default(), Vec::<Letter>::new());
         for letter in std::mem::take(&mut state.letters) {
             // A correction must not overtake the answer that it corrects.
-            let is_queued = |key: &String| state.queued.contains(key);
+            let is_queued = |key: &String| in_queue.contains(key);
             let is_behind = left.iter().any(|earlier| {
                 earlier.is_about(&letter.race) && earlier.message.as_ref().is_some_and(is_queued)
             });
             if letter.message.is_some() || is_behind {
                 left.push(letter);
+            } else if self.thread.is_some() || named == Some(&letter.race.ticket.posting.id) {
+                parcel.letters.push(letter);
             } else {
-                taken.push(letter);
+                let hint = letter.hint();
+                if !parcel.hints.contains(&hint) {
+                    parcel.hints.push(hint);
+                }
+                left.push(letter);
             }
         }
         state.letters = left;
-        Parcel(taken)
+        parcel
     }
 
     /// The newest answer to this question, if the model has had none and may act on it.
@@ -113,15 +118,17 @@ impl Conversation {
         for replaced in letters.extract_if(..newest, |earlier| is_in_hand(earlier)) {
             replaced.report(Fate::Lost);
         }
-        Some((letter.outcome()?.clone(), Parcel(vec![letter])))
+        let (outcome, mut parcel) = (letter.outcome()?.clone(), Parcel::default());
+        parcel.letters.push(letter);
+        Some((outcome, parcel))
     }
 
     /// For a result that the host no longer wants.
     pub fn put_back(&self, mut parcel: Parcel) {
-        for letter in &mut parcel.0 {
+        for letter in &mut parcel.letters {
             letter.is_sent = false;
         }
-        self.state().letters.splice(..0, parcel.0);
+        self.state().letters.splice(..0, parcel.letters);
         self.has_mail.notify_one();
     }
 
@@ -144,20 +151,17 @@ impl Conversation {
         };
         let send =
             move |postbox: &Postbox, thread: &str, env: &Env| (postbox.send)(thread, &message, env);
-        let mut is_queued = false;
-        match self.with_postbox(send).await {
-            Some(Ok(())) => is_queued = true,
+        let is_confirmed = match self.with_postbox(send).await {
+            Some(Ok(is_confirmed)) => Some(is_confirmed),
             Some(Err(error)) => {
                 log::warn!("A late answer waits for the agent's next call: {error}");
-                // The host may have queued it and failed only to say so.
-                self.take_back(&key).await;
-                self.hear_news();
+                None
             }
-            None => {}
-        }
+            None => None,
+        };
         let mut state = self.state();
         for letter in state.letters.iter_mut().filter(|letter| letter.is_sent) {
-            if !is_queued {
+            if is_confirmed.is_none() {
                 letter.message.take_if(|own| *own == key);
             }
             match &letter.message {
@@ -166,7 +170,13 @@ impl Conversation {
                 None => letter.report(Fate::Waiting),
             }
         }
-        state.queued.extend(is_queued.then_some(key));
+        if let Some(is_confirmed) = is_confirmed {
+            state.queued.push(Queued {
+                key,
+                is_confirmed,
+                is_missing: false,
+            });
+        }
     }
 
     /// The text for the letters in hand. Those that it carries are marked with its `key`.
@@ -205,37 +215,7 @@ impl Conversation {
             .ok()
     }
 
-    async fn take_back_messages(&self) {
-        self.hear_news();
-        let keys = self.state().queued.clone();
-        for key in keys {
-            let Some(is_deleted) = self.take_back(&key).await else {
-                continue;
-            };
-            let mut state = self.state();
-            state.queued.retain(|queued| *queued != key);
-            for letter in &mut state.letters {
-                if letter
-                    .message
-                    .take_if(|own| is_deleted && *own == key)
-                    .is_some()
-                {
-                    letter.report(Fate::Waiting);
-                }
-            }
-        }
-    }
-
-    /// Whether the host deleted the message; `None` if it could not be asked.
-    async fn take_back(&self, key: &str) -> Option<bool> {
-        let key = key.to_owned();
-        let delete = move |postbox: &Postbox, thread: &str, env: &Env| {
-            (postbox.take_back)(thread, &key, env)
-        };
-        self.with_postbox(delete).await?.ok()
-    }
-
-    async fn with_postbox<T: Send + 'static>(
+    pub(super) async fn with_postbox<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Postbox, &str, &Env) -> T + Send + 'static,
     ) -> Option<T> {
@@ -253,7 +233,8 @@ impl Conversation {
         let follow = || (postbox.follow)(thread, &self.asking.env);
         let news = state.follower.get_or_insert_with(follow)();
         let has_arrived = |key: &String| news.arrived.contains(key);
-        state.queued.retain(|key| !has_arrived(key));
+        state.queued.retain(|queued| !has_arrived(&queued.key));
+        state.is_starting_turn = news.is_starting_turn;
         let is_delivered = |letter: &mut Letter| letter.message.as_ref().is_some_and(has_arrived);
         for letter in state.letters.extract_if(.., is_delivered) {
             letter.report(Fate::Delivered);

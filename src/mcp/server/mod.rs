@@ -145,14 +145,15 @@ impl Server {
             conversation,
             context,
         };
+        let named = named_question(&params);
         let mut response = self.respond(params, &visit).await?;
         self.briefing.follow(&visit.context);
         if let CallToolResponse::Complete(result) = &mut response
             && !visit.context.ct.is_cancelled()
-            && let parcel = visit.conversation.take_letters().await
+            && let parcel = visit.conversation.take_letters(named.as_deref()).await
             && !parcel.is_empty()
         {
-            parcel.add_to(result, &visit.thread);
+            parcel.add_to(result);
             self.hand_over(parcel, &visit);
         }
         Ok(response)
@@ -388,5 +389,14 @@ impl Server {
             ..Report::error(tool, &question, problem, self.asking.settings.fallback)
         };
         results::tool_result(&report, sent("conversationId"), &[])
+    }
+}
+
+/// The id that a call gives, to show that it comes from the conversation which asked.
+fn named_question(params: &CallToolRequestParams) -> Option<String> {
+    match params.arguments.as_ref()?.get(tools::QUESTION_ID)? {
+        Value::String(id) => Some(id.trim().to_lowercase()),
+        // An id of digits alone may come as a number.
+        other => Some(other.to_string()),
     }
 }

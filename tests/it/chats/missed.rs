@@ -29,12 +29,9 @@ impl Scene {
         card
     }
 
-    /// What the next result of a tool brings, as one text.
+    /// The late answers and corrections that wait, as one text.
     pub(super) fn fetch_late(&mut self) -> Value {
-        let mut result = self.client.call_and_wait("human_input_status", json!({}));
-        let texts: Option<Vec<String>> =
-            serde_json::from_value(result["late_answers"].take()).unwrap();
-        texts.unwrap_or_default().join("\n").into()
+        self.client.fetch_late().join("\n").into()
     }
 }
 

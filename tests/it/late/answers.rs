@@ -3,7 +3,7 @@
 use super::*;
 
 #[test]
-fn a_late_answer_comes_once_with_the_next_result() {
+fn a_late_answer_comes_once_and_only_to_the_conversation_that_has_its_id() {
     let home = home();
     let mut client = Client::with_forms(&home);
     let result = client.call_and_wait("ask_choice", briefly(choice()));
@@ -13,6 +13,7 @@ fn a_late_answer_comes_once_with_the_next_result() {
     );
     assert_says(result["next_step"].as_str().unwrap(), &["can still answer"]);
     let id = only_missed(&home);
+    assert_eq!(result["question_id"], id);
     assert!(open_questions(&home).is_empty());
     home.run(&["inbox", "--list"])
         .says("missed, but can be answered");
@@ -29,6 +30,24 @@ fn a_late_answer_comes_once_with_the_next_result() {
     let response = client.response(call);
     let result = &response["result"]["structuredContent"];
     assert_eq!(result["answer"], "Ada");
+    let text = response["result"]["content"][0]["text"].as_str().unwrap();
+    assert_says(text, &[result["question_id"].as_str().unwrap()]);
+
+    // That call may have come from another conversation, which the hint must not help.
+    let [hint] = late_answers(result).try_into().unwrap();
+    assert_says(&hint, &[&id[..4], "human_input_status"]);
+    for unseen in [id.as_str(), "pnpm", "package manager", "只用于 web"] {
+        assert!(!response.to_string().contains(unseen), "{response}");
+    }
+    for guess in [json!(&id[..4]), result["question_id"].clone(), json!(7)] {
+        let status = client.call_and_wait("human_input_status", json!({"question_id": guess}));
+        assert_eq!(late_answers(&status), [hint.as_str()]);
+    }
+    expect_fate(&home, &id, "waiting");
+
+    let call = client.call("human_input_status", json!({"question_id": id}));
+    let response = client.response(call);
+    let result = &response["result"]["structuredContent"];
     let [told] = late_answers(result).try_into().unwrap();
     assert_says(
         &told,
@@ -37,14 +56,13 @@ fn a_late_answer_comes_once_with_the_next_result() {
             "\"Which package manager?\"",
             "answered: pnpm",
             "只用于 web",
-            "If that was not asked in this conversation",
         ],
     );
     assert_says(
         response["result"]["content"][1]["text"].as_str().unwrap(),
         &[&told],
     );
-    assert!(fetch(&mut client).is_empty());
+    assert!(client.fetch_late().is_empty());
     let entry = expect_fate(&home, &id, "delivered");
     assert_eq!(
         (&entry["answer"], &entry["late"]),
@@ -68,7 +86,7 @@ fn the_same_call_rejoins_its_question_and_rings_nobody_twice() {
     assert_eq!(send(&home, &id, &["pnpm"]), Value::Null);
     let result = client.result(call);
     assert_eq!(result["answer"], "pnpm");
-    assert!(late_answers(&result).is_empty() && fetch(&mut client).is_empty());
+    assert!(late_answers(&result).is_empty() && client.fetch_late().is_empty());
     assert_eq!(expect_fate(&home, &id, "delivered")["answer"], "pnpm");
 
     // An answer that has arrived is never used again.
@@ -91,7 +109,7 @@ fn the_same_call_gets_the_newest_answer_and_no_other_call_does() {
         result["message"].as_str().unwrap(),
         &["your earlier call of"],
     );
-    assert!(late_answers(&result).is_empty() && fetch(&mut client).is_empty());
+    assert!(late_answers(&result).is_empty() && client.fetch_late().is_empty());
     let entry = expect_fate(&home, &id, "delivered");
     assert_eq!(entry["earlier"][0]["fate"], "never_delivered");
 }
@@ -111,7 +129,7 @@ fn a_late_yes_with_a_typed_word_is_no_permission() {
         (&json!("timeout"), &Value::Null)
     );
     assert_says(
-        &late_answers(&result)[0],
+        &client.fetch_late()[0],
         &["too late to be a permission", "ask again"],
     );
     expect_fate(&home, &id, "refused");
@@ -129,7 +147,7 @@ fn a_correction_replaces_the_answer_and_the_history_keeps_both() {
         .exits(1)
         .says("pnpm");
     assert_eq!(send(&home, &id, &["--correct", "pnpm"]), "waiting");
-    let [told] = fetch(&mut client).try_into().unwrap();
+    let [told] = client.fetch_late().try_into().unwrap();
     assert_says(&told, &["corrected", "answered: pnpm"]);
     let entry = expect_fate(&home, &id, "delivered");
     assert_eq!(entry["answer"], "pnpm");
@@ -142,7 +160,7 @@ fn a_correction_replaces_the_answer_and_the_history_keeps_both() {
     assert_eq!(decisions(&mut client)[0]["answer"], "pnpm");
 
     send(&home, &id, &["--correct", "--note", "Ask Li first"]);
-    assert_says(&fetch(&mut client)[0], &["Their correction: Ask Li first"]);
+    assert_says(&client.fetch_late()[0], &["Their correction: Ask Li first"]);
     assert_eq!(decisions(&mut client), json!([]));
     home.run(&["history", "ask", "li"]).says("Ask Li first");
     client.kill();
@@ -162,7 +180,7 @@ fn a_cleared_history_leaves_no_answered_question_and_loses_no_answer() {
     home.run(&["answer", &id, "--correct", "npm"])
         .exits(1)
         .says("no longer be corrected");
-    assert_says(&fetch(&mut client)[0], &["answered: pnpm"]);
+    assert_says(&client.fetch_late()[0], &["answered: pnpm"]);
     assert_eq!(send(&home, &only_missed(&home), &["Ada"]), "waiting");
 
     let stored = home.read_all(".justaskme");
@@ -182,7 +200,7 @@ fn a_correction_of_a_batch_tells_only_what_changed() {
     send(&home, &id, &["one", "two"]);
     client.result(call);
     send(&home, &id, &["--correct", "one", "three"]);
-    let [told] = fetch(&mut client).try_into().unwrap();
+    let [told] = client.fetch_late().try_into().unwrap();
     assert!(
         told.contains("Second?") && !told.contains("First?"),
         "{told}"
@@ -245,7 +263,7 @@ fn the_agent_cannot_answer_or_correct_in_the_users_name() {
     send(&home, &id, &["pnpm"]);
     home.set_var("CODEX_TOOL_CALL_ID", "call_1");
     home.run(&["answer", &id, "--correct", "npm"]).exits(1);
-    assert_eq!(fetch(&mut client).len(), 1);
+    assert_eq!(client.fetch_late().len(), 1);
 }
 
 /// Both servers are watched over the same time, which the one with an open question measures.

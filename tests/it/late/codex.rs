@@ -117,6 +117,30 @@ fn each_arrives_once_under_the_app_server_whose_database_is_elsewhere() {
     });
 }
 
+#[test]
+#[ignore = "needs Codex; run scripts/test"]
+fn a_message_that_is_deleted_from_the_queue_was_never_delivered() {
+    let codex = installed();
+    let mut server = codex.app_server();
+    let ask = call("ask_choice", briefly(choice()));
+    codex.model.script([ask, ask_name(), say("Done.")]);
+    let thread = server.request("thread/start", json!({}))["thread"]["id"].take();
+    let input = json!([{"type": "text", "text": "go"}]);
+    server.request("turn/start", json!({"threadId": thread, "input": input}));
+    wait_for_requests(&codex, 2);
+    let id = only_missed(&codex.home);
+    let answer = ["pnpm", "--note", "第一次"];
+    assert_eq!(send(&codex.home, &id, &answer), "queued");
+
+    let queue = server.request("thread/queue/list", json!({"threadId": thread}));
+    let message = json!({"threadId": thread, "queuedSubmissionId": queue["data"][0]["id"]});
+    server.request("thread/queue/delete", message);
+    send(&codex.home, &only_id(&codex.home), &["Ada"]);
+    wait_for_requests(&codex, 3);
+    expect_fate(&codex.home, &id, "never_delivered");
+    assert_eq!(count(&codex, "第一次"), 0);
+}
+
 /// Codex has no queue for a thread that it does not save.
 #[test]
 #[ignore = "needs Codex; run scripts/test"]

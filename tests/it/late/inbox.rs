@@ -18,7 +18,7 @@ fn a_sentence_that_the_timeout_cuts_is_finished_sent_and_corrected() {
     terminal.expect("Ada Lovelace");
     terminal.press(ENTER);
     terminal.expect("waiting for the agent's next call");
-    assert_says(&fetch(&mut client)[0], &["answered: Ada Lovelace"]);
+    assert_says(&client.fetch_late()[0], &["answered: Ada Lovelace"]);
     terminal.expect("It was delivered.");
 
     terminal.expect("c correct");
@@ -28,7 +28,7 @@ fn a_sentence_that_the_timeout_cuts_is_finished_sent_and_corrected() {
     terminal.expect("Grace");
     terminal.press(ENTER);
     terminal.expect("waiting for the agent's next call");
-    assert_says(&fetch(&mut client)[0], &["corrected", "answered: Grace"]);
+    assert_says(&client.fetch_late()[0], &["corrected", "answered: Grace"]);
 }
 
 #[test]

@@ -90,11 +90,6 @@ fn late_answers(result: &Value) -> Vec<String> {
     serde_json::from_value(result["late_answers"].clone()).unwrap_or_default()
 }
 
-/// What the next result of a tool brings.
-fn fetch(client: &mut Client) -> Vec<String> {
-    late_answers(&client.call_and_wait("human_input_status", json!({})))
-}
-
 #[track_caller]
 fn assert_says(text: &str, phrases: &[&str]) {
     for phrase in phrases {

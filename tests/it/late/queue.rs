@@ -78,12 +78,54 @@ fn no_result_carries_what_cannot_be_taken_back_nor_overtakes_it() {
 
 #[test]
 fn a_message_that_was_queued_with_no_word_of_it_arrives_once() {
-    let mut codex = StandIn::start();
+    for can_be_taken_back in [true, false] {
+        let mut codex = StandIn::start();
+        let id = codex.miss("a", "ask_choice", choice());
+        codex.set_fault("mute", true);
+        assert_eq!(send(&codex.home, &id, &["npm"]), "queued");
+        codex.set_fault("broken", !can_be_taken_back);
+        let arrivals = (codex.fetch("a").len(), codex.end_turn("a").len());
+        assert_eq!(arrivals, if can_be_taken_back { (1, 0) } else { (0, 1) });
+        expect_fate(&codex.home, &id, "delivered");
+        assert!(codex.fetch("a").is_empty());
+    }
+}
+
+fn hurried() -> StandIn {
+    let mut home = home();
+    home.set_var("JUSTASKME_TEST_SPEED", "10");
+    StandIn::start_in(home)
+}
+
+#[test]
+fn a_message_that_silently_was_not_queued_comes_with_a_result() {
+    let mut codex = hurried();
     let id = codex.miss("a", "ask_choice", choice());
-    codex.set_fault("mute", true);
-    assert_eq!(send(&codex.home, &id, &["npm"]), "waiting");
-    assert_eq!(codex.fetch("a").len(), 1);
-    assert!(codex.end_turn("a").is_empty());
+    codex.set_fault("deaf", true);
+    send(&codex.home, &id, &["npm"]);
+    expect_fate(&codex.home, &id, "waiting");
+    assert_eq!((codex.fetch("a").len(), codex.end_turn("a").len()), (1, 0));
+}
+
+#[test]
+fn a_message_that_the_person_deletes_was_never_delivered_and_one_on_its_way_is_not_given_up() {
+    let mut codex = hurried();
+    let slow = codex.miss("a", "ask_choice", choice());
+    send(&codex.home, &slow, &["npm"]);
+    codex.write_event("a", json!({"type": "task_started"}));
+    let [(key, _)] = codex.empty_queue("a").try_into().unwrap();
+    assert!(codex.fetch("a").is_empty());
+
+    // This one is given up later than the other would be.
+    let deleted = codex.miss("b", "ask_choice", choice());
+    send(&codex.home, &deleted, &["npm"]);
+    codex.empty_queue("b");
+    expect_fate(&codex.home, &deleted, "never_delivered");
+    assert!(codex.fetch("b").is_empty());
+
+    expect_fate(&codex.home, &slow, "queued");
+    codex.write_message("a", &key);
+    expect_fate(&codex.home, &slow, "delivered");
 }
 
 #[test]
@@ -106,9 +148,7 @@ fn a_prompt_ends_what_its_own_thread_missed_and_our_message_is_none() {
 
 #[test]
 fn a_codex_that_hangs_holds_up_no_result_and_loses_no_answer() {
-    let mut home = home();
-    home.set_var("JUSTASKME_TEST_SPEED", "10");
-    let mut codex = StandIn::start_in(home);
+    let mut codex = hurried();
     let id = codex.miss("a", "ask_choice", choice());
     send(&codex.home, &id, &["npm"]);
     codex.set_fault("stuck", true);
@@ -151,6 +191,6 @@ fn no_words_of_the_models_pass_for_the_users() {
             "{message}"
         );
         let [told] = codex.fetch("a").try_into().unwrap();
-        assert!(!told.contains("not asked in this conversation"), "{told}");
+        assert_says(&told, &["has now answered"]);
     }
 }

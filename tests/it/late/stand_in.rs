@@ -19,11 +19,12 @@ while read -r line; do
   case $(field method) in
     initialized) continue ;;
     thread/queue/add)
+      [ -e ../deaf ] && exit 1
       printf '%s\n' "$line" > "../$$"
       mv "../$$" "$(field threadId).$(wc -l < ../arguments | xargs printf %06d).$(field clientUserMessageId)"
       [ -e ../mute ] && exit 1 ;;
     thread/queue/list)
-      result=$(ls | sed 's/.*\.\(.*\)/{"id":"&","clientUserMessageId":"\1"}/' | paste -s -d, -)
+      result=$(ls | grep "^$(field threadId)" | sed 's/.*\.\(.*\)/{"id":"&","clientUserMessageId":"\1"}/' | paste -s -d, -)
       result="\"data\":[$result]" ;;
     thread/queue/delete) rm "$(field queuedSubmissionId)" && result='"deleted":true' ;;
   esac
@@ -75,7 +76,7 @@ impl StandIn {
         late_answers(&self.client.result(call))
     }
 
-    /// `broken` fails at once; `stuck` hangs; `mute` queues a message and then fails.
+    /// `broken` fails at once; `stuck` hangs; `mute` fails after it has queued a message, and `deaf` before.
     pub fn set_fault(&self, fault: &str, is_on: bool) {
         self.home.write(fault, "");
         if !is_on {
@@ -85,26 +86,41 @@ impl StandIn {
 
     /// Gives the model what is queued, and returns that.
     pub fn end_turn(&self, thread: &str) -> Vec<String> {
+        let mut texts = Vec::new();
+        for (key, text) in self.empty_queue(thread) {
+            self.write_message(thread, &key);
+            texts.push(text);
+        }
+        texts
+    }
+
+    /// Returns the key and the text of each message.
+    pub fn empty_queue(&self, thread: &str) -> Vec<(String, String)> {
         let files = fs::read_dir(self.home.path("queue")).unwrap();
         let mut paths: Vec<_> = files.map(|file| file.unwrap().path()).collect();
         paths.sort();
-        let mut texts = Vec::new();
+        let mut messages = Vec::new();
         for path in paths {
             let request = fs::read(&path).unwrap_or_default();
             let request: Value = serde_json::from_slice(&request).unwrap_or_default();
             let params = &request["params"];
             if params["threadId"] == thread && fs::remove_file(&path).is_ok() {
-                self.write_message(thread, params["clientUserMessageId"].as_str().unwrap());
-                texts.push(params["input"][0]["text"].as_str().unwrap().to_owned());
+                let key = params["clientUserMessageId"].as_str().unwrap();
+                let text = params["input"][0]["text"].as_str().unwrap();
+                messages.push((key.to_owned(), text.to_owned()));
             }
         }
-        texts
+        messages
     }
 
     pub fn write_message(&self, thread: &str, key: &str) {
         let item = json!({"type": "UserMessage", "client_id": key});
+        self.write_event(thread, json!({"item": item}));
+    }
+
+    pub fn write_event(&self, thread: &str, event: Value) {
         let now = jiff::Timestamp::now();
-        let line = json!({"timestamp": now, "type": "event_msg", "payload": {"item": item}});
+        let line = json!({"timestamp": now, "type": "event_msg", "payload": event});
         let file = fs::File::options()
             .append(true)
             .open(self.home.path(&rollout(thread)));

@@ -21,6 +21,11 @@ fn a_pick_gives_the_full_result_in_structure_and_text() {
 
     let mut response = client.response(call)["result"].take();
     assert!(response["structuredContent"]["elapsed_ms"].take().is_u64());
+    assert!(
+        response["structuredContent"]["question_id"]
+            .take()
+            .is_string()
+    );
     assert_eq!(
         response["structuredContent"],
         json!({
@@ -30,7 +35,7 @@ fn a_pick_gives_the_full_result_in_structure_and_text() {
             "answer": "npm", "free_text": null, "selected": ["npm"], "confirmed": null,
             "saw_all": true, "comments": [], "attachments": [],
             "client_elicitation": true, "fallback": "auto", "auto_reject_suspected": false,
-            "elapsed_ms": null, "form_url": null,
+            "elapsed_ms": null, "form_url": null, "question_id": null,
         })
     );
     assert_says(

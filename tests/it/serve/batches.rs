@@ -105,8 +105,7 @@ fn answers_survive_the_one_deadline_and_a_late_answer_does_not_repeat_them() {
     let id = listed["missed"][0]["id"].as_str().unwrap();
     home.run(&["answer", id, "Postgres", "1", "shop"])
         .succeeds();
-    let status = client.call_and_wait("human_input_status", json!({}));
-    let told = status["late_answers"].to_string();
+    let told = client.fetch_late().concat();
     assert!(
         told.contains("Linux") && !told.contains("Postgres"),
         "{told}"

@@ -46,6 +46,7 @@ fn the_tools_and_their_results_are_the_same_in_either_language() {
             ("ask_choice", json!({"question": "Which?", "options": "a"})),
         ] {
             let result = client.call_and_wait(tool, arguments);
+            let result = with(result, "question_id", "");
             seen.push(with(with(result, "elapsed_ms", 0), "form_url", ""));
         }
         seen

@@ -19,6 +19,8 @@ pub struct Client {
     unread: VecDeque<Value>,
     stderr: Arc<Mutex<String>>,
     last_id: u64,
+    /// The `question_id` of each result so far.
+    question_ids: Vec<String>,
     /// The result of `initialize`.
     pub greeting: Value,
 }
@@ -73,6 +75,7 @@ impl Client {
             unread: VecDeque::new(),
             stderr,
             last_id: 0,
+            question_ids: Vec::new(),
             greeting: Value::Null,
         }
     }
@@ -135,7 +138,10 @@ impl Client {
 
     #[track_caller]
     pub fn response(&mut self, id: u64) -> Value {
-        self.next(|frame| frame["id"] == id && frame.get("method").is_none())
+        let response = self.next(|frame| frame["id"] == id && frame.get("method").is_none());
+        let question_id = response["result"]["structuredContent"]["question_id"].as_str();
+        self.question_ids.extend(question_id.map(String::from));
+        response
     }
 
     /// Starts a tool call without waiting for it.
@@ -173,6 +179,26 @@ impl Client {
     pub fn call_and_wait(&mut self, tool: &str, arguments: Value) -> Value {
         let call = self.call(tool, arguments);
         self.result(call)
+    }
+
+    /// Fetches the late answers and corrections that a result hints at, as a model is told to.
+    #[track_caller]
+    pub fn fetch_late(&mut self) -> Vec<String> {
+        let fetch = |client: &mut Self, arguments| -> Vec<String> {
+            let mut result = client.call_and_wait("human_input_status", arguments);
+            serde_json::from_value(result["late_answers"].take()).unwrap_or_default()
+        };
+        let is_hint = |text: &String| text.starts_with("A reply waits");
+        let hints = fetch(self, json!({}));
+        assert!(hints.iter().all(is_hint), "{hints:?}");
+        let mut told = Vec::new();
+        for id in self.question_ids.clone() {
+            if hints.concat().contains(&format!("with {}.", &id[..4])) {
+                told.extend(fetch(self, json!({"question_id": id})));
+            }
+        }
+        told.retain(|text| !is_hint(text));
+        told
     }
 
     pub fn cancel(&mut self, call: u64) {

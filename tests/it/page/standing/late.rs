@@ -10,9 +10,7 @@ use crate::support::Client;
 
 /// All that the agent is given with its next call.
 fn next_result(client: &mut Client) -> String {
-    client
-        .call_and_wait("human_input_status", json!({}))
-        .to_string()
+    json!(client.fetch_late()).to_string()
 }
 
 fn soon_over(mut question: Value) -> Value {
