@@ -167,6 +167,7 @@ struct Prompt {
     tool: (String, Value),
     /// The id of the latest such call that has no result yet.
     call_id: Option<Value>,
+    shown_at: Timestamp,
 }
 
 impl Prompt {
@@ -181,6 +182,7 @@ impl Prompt {
             transcript: Transcript::tail(transcript, RECENT_BYTES),
             tool: (call.tool_name.clone(), call.tool_input.clone()),
             call_id: None,
+            shown_at: Timestamp::now(),
         };
         // A result that is there already is that of an earlier call.
         prompt.has_new_result();
@@ -201,7 +203,9 @@ impl Prompt {
                 if block["name"] == self.tool.0 && block["input"] == self.tool.1 {
                     (self.call_id, has_result) = (Some(block["id"].clone()), false);
                 } else if self.call_id.as_ref() == Some(&block["tool_use_id"]) {
-                    (self.call_id, has_result) = (None, true);
+                    // The transcript lags, so the result of an earlier call may come only now.
+                    has_result = time_of(&entry).is_none_or(|time| time >= self.shown_at);
+                    self.call_id = None;
                 }
             }
         }

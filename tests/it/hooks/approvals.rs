@@ -134,6 +134,16 @@ fn with_no_status_the_result_of_this_very_call_closes_it() {
     only_id(&home);
     add_to_transcript(&home, result("b"));
     assert_eq!(hook.reply(), Value::Null);
+
+    // An earlier call's result that is written late.
+    add_to_transcript(&home, call("d", COMMAND));
+    let earlier =
+        json!({"timestamp": jiff::Timestamp::now(), "message": {"content": [result("d")]}});
+    let hook = prompt(&home, "claude");
+    only_id(&home);
+    append(&home, TRANSCRIPT, earlier);
+    answer(&home, &["yes"]);
+    assert_eq!(decision(hook)["behavior"], "allow");
 }
 
 #[test]

@@ -183,19 +183,22 @@ fn without_the_program(home: &Home, scene: impl FnOnce()) {
     fs::rename(moved, folder).unwrap();
 }
 
-/// Kills the hook that this home's host is waiting for.
+/// Kills the hook that this home's host is waiting for, and any earlier one that has yet to exit.
 fn kill_hook(home: &Home) {
     let processes = fs::read_dir("/proc").unwrap().flatten();
-    let mut hooks = processes.filter(|process| {
+    let hooks = processes.filter(|process| {
         let program = fs::read_link(process.path().join("exe")).unwrap_or_default();
         let arguments = fs::read_to_string(process.path().join("cmdline")).unwrap_or_default();
         program.starts_with(home.root())
             && arguments.contains("\0hook\0")
             && !arguments.contains("--worker")
     });
-    let id = hooks.next().unwrap().file_name();
-    let id = Pid::from_raw(id.to_str().unwrap().parse().unwrap()).unwrap();
-    kill_process(id, Signal::KILL).unwrap();
+    let mut killed = 0;
+    for hook in hooks {
+        let id = Pid::from_raw(hook.file_name().to_str().unwrap().parse().unwrap()).unwrap();
+        killed += usize::from(kill_process(id, Signal::KILL).is_ok());
+    }
+    assert!(killed > 0, "no hook was running");
 }
 
 fn each_reply(agent: &impl Agent, person: &Person, action: fn(&str) -> Action) {
