@@ -121,6 +121,7 @@ impl AskContext {
             board.sweep();
             if let Some(data_dir) = self.data_dir() {
                 crate::disk::sweep_half_written(&data_dir);
+                history::mask_old_entries(self, &data_dir);
             }
             *swept_at = Some(Instant::now());
         }

@@ -93,7 +93,7 @@ impl Record for Entry {
 /// One question, and what became of it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Exchange {
-    /// Its start, if it is long. So too with the other texts.
+    /// Its start, if it is long. So too with the details, but never with the person's words.
     pub question: String,
     /// Kept only where the question was cut, as the part that asks may have gone.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -158,9 +158,7 @@ impl Entry {
             Correction::Answers(outcome) => {
                 (self.via, self.questions) = (outcome.via, Self::new(posting, &outcome).questions);
             }
-            Correction::Words { via, text } => {
-                (self.via, self.correction) = (via, Some(kept(&text)))
-            }
+            Correction::Words { via, text } => (self.via, self.correction) = (via, Some(text)),
         }
         self.set_fate(self.earlier.len(), Fate::Waiting);
     }
@@ -296,12 +294,12 @@ impl Exchange {
             details: question.without_file().details.as_deref().map(kept),
             fingerprint: fingerprint(question),
             status: answer.status,
-            answer: answer.answer.as_deref().map(kept),
+            answer: answer.answer.clone(),
             selected: answer.selected.clone(),
-            note: answer.note().map(kept),
+            note: answer.note().map(str::to_owned),
             attachments: answer.attachments.clone(),
             saw_all: answer.seen == Some(Seen::All) && question.summary().is_some(),
-            comments: answer.comments.iter().map(kept_comment).collect(),
+            comments: answer.comments.clone(),
         }
     }
 
@@ -368,14 +366,6 @@ impl Exchange {
 
 pub(super) fn kept(text: &str) -> String {
     clip(text, limits::SHORT_QUESTION)
-}
-
-fn kept_comment(comment: &Comment) -> Comment {
-    Comment {
-        quote: kept(&comment.quote),
-        text: kept(&comment.text),
-        ..comment.clone()
-    }
 }
 
 pub(super) fn fingerprint(question: &Question) -> Option<String> {

@@ -32,6 +32,17 @@ pub fn record(asking: &AskContext, entry: &Entry) {
     }
 }
 
+/// Starts to take the secrets out of what earlier releases stored, even if the history is now off.
+pub(super) fn mask_old_entries(asking: &AskContext, data_dir: &Path) {
+    let history = History::in_data_dir(data_dir);
+    let mask = move || {
+        if let Err(error) = history.mask_old_entries() {
+            log::warn!("{}", disk::Action::Write.failed(&history.path(), &error));
+        }
+    };
+    asking.spawn(async { drop(tokio::task::spawn_blocking(mask).await) });
+}
+
 /// Fills `Question::last_time` for questions that this project has answered before.
 pub fn mark_last_answers(asking: &AskContext, request: &mut Request, folder: &Path) {
     if request.tool == Tool::HumanInteraction || request.has_secret() {
@@ -101,7 +112,7 @@ fn exchanges(
     text: &str,
 ) -> impl Iterator<Item = (jiff::Timestamp, Exchange)> + use<> {
     let folder = folder.to_string_lossy().into_owned();
-    let entries = if_turned_on(asking).map(|history| history.mentioning(&[text, &folder]));
+    let entries = if_turned_on(asking).map(|history| history.lately_mentioning(&[text, &folder]));
     (entries.into_iter().flatten())
         .filter(Entry::stands)
         .filter(move |e| e.folder == Path::new(&folder) && e.tool != Tool::HumanInteraction)
@@ -119,5 +130,7 @@ fn as_marks(question: &Question, last: Exchange) -> Vec<String> {
     };
     // A mask may stand for another secret this time.
     marks.retain(|said| !said.contains(MASK));
+    // A card has no room for a long answer, and a part of one must not be offered as the answer.
+    marks.retain(|said| kept(said) == *said);
     marks
 }

@@ -26,8 +26,11 @@ const FILE: &str = "history.jsonl";
 const LOCK: &str = "history.lock";
 pub const STORED: &[Item] = &[Item::File(FILE, whose), Item::File(LOCK, Lock::whose)];
 
-/// Past this size the oldest entries go, until half of it is left.
-const MAX_BYTES: usize = 2 << 20;
+/// Each question reads only this much of the file's end, so that a long history does not slow it.
+pub(super) const RECENT: u64 = 2 << 20;
+const WHOLE: u64 = u64::MAX;
+/// The releases that wrote such lines stored secrets whole.
+const UNMASKED: &[u8] = br#"{"version":1,"#;
 
 /// How long a thread waits for the lock, to see that an entry outlived its holder's work.
 const CHECK_LIMIT: Duration = Duration::from_secs(30);
@@ -105,6 +108,15 @@ impl History {
     /// The entries that may have a string starting with each of `texts`, newest first.
     /// Searching costs far less than parsing, so only these are parsed. Give the rarest text first.
     pub fn mentioning(&self, texts: &[&str]) -> impl Iterator<Item = Entry> + use<> {
+        self.search(WHOLE, texts)
+    }
+
+    /// As `mentioning`, among the last few thousand entries.
+    pub fn lately_mentioning(&self, texts: &[&str]) -> impl Iterator<Item = Entry> + use<> {
+        self.search(RECENT, texts)
+    }
+
+    fn search(&self, length: u64, texts: &[&str]) -> impl Iterator<Item = Entry> + use<> {
         let as_stored = |text: &&str| {
             let mut quoted = serde_json::Value::from(*text).to_string();
             quoted.pop();
@@ -112,7 +124,7 @@ impl History {
         };
         let needles: Vec<_> = texts.iter().map(as_stored).collect();
         let mut found = Vec::new();
-        self.each_line(|line| {
+        self.each_line(length, |line| {
             if needles.iter().all(|needle| needle.find(line).is_some()) {
                 found.push(line.to_vec());
             }
@@ -132,11 +144,11 @@ impl History {
         self.mentioning(&[id]).find(|entry| entry.id == id)
     }
 
-    /// Each folder that has asked. Only that field is parsed.
+    /// Each folder that has lately asked. Only that field is parsed.
     pub fn folders(&self) -> HashSet<PathBuf> {
         let key = Finder::new(br#","folder":"#);
         let mut folders = HashSet::new();
-        self.each_line(|line| {
+        self.each_line(RECENT, |line| {
             if let Some(at) = key.find(line) {
                 let rest = serde_json::Deserializer::from_slice(&line[at + key.needle().len()..]);
                 folders.extend(rest.into_iter::<PathBuf>().next().and_then(Result::ok));
@@ -152,7 +164,7 @@ impl History {
         disk::create_private_dir(&self.data_dir)?;
         let lock = Lock::try_acquire(&self.lock_path());
         let is_busy = matches!(lock, Ok(None));
-        match self.write(&line, lock.ok().flatten()) {
+        match self.write(&line) {
             Ok(()) if !is_busy => return Ok(None),
             Err(error) if !disk::is_held(&error) => return Err(error),
             _ => {}
@@ -175,9 +187,38 @@ impl History {
         let _lock = Lock::acquire_for_command(&self.lock_path())?;
         let snapshot = self.read().map_err(explain)?;
         for path in self.files() {
-            keep_newest(&path, 0).map_err(explain)?;
+            remove_entries(&path).map_err(explain)?;
         }
         Ok(snapshot.contents(|_| false))
+    }
+
+    /// Rewrites the entries of earlier releases with their secrets masked. It may take a second.
+    pub fn mask_old_entries(&self) -> io::Result<()> {
+        for path in self.files() {
+            if !any_line(&path, RECENT, |line| line.starts_with(UNMASKED)) || is_foreign(&path) {
+                continue;
+            }
+            let old = read(&path)?;
+            let mut new = Vec::new();
+            for line in lines(&old) {
+                match record::decode::<Entry>(line).found() {
+                    Some(entry) if line.starts_with(UNMASKED) => {
+                        new.extend(record::encode(&entry.masked())?);
+                        new.extend(line.last().filter(|last| **last == b'\n'));
+                    }
+                    _ => new.extend(line),
+                }
+            }
+            // The lock is taken only now, and what has been added meanwhile stays.
+            if new != old
+                && let Some(_lock) = Lock::try_acquire(&self.lock_path())?
+                && let Some(added) = read(&path)?.strip_prefix(old.as_slice())
+            {
+                new.extend(added);
+                replace(&path, &new)?;
+            }
+        }
+        Ok(())
     }
 
     /// The files that hold our entries among lines that have to stay.
@@ -187,7 +228,7 @@ impl History {
         (files.filter(|path| has_entries(path) && !is_all_ours(path))).collect()
     }
 
-    fn write(&self, line: &[u8], lock: Option<Lock>) -> io::Result<()> {
+    fn write(&self, line: &[u8]) -> io::Result<()> {
         let path = disk::free_name(&self.path(), is_foreign)?;
         let mut file = disk::open_private(&path)?;
         // A writer that was killed leaves half a line, which must not spoil this one.
@@ -196,26 +237,20 @@ impl History {
         } else {
             b""
         };
-        file.write_all(&[gap, line, b"\n"].concat())?;
-        let is_full = file.metadata()?.len() > MAX_BYTES as u64;
-        drop(file);
-        if is_full && lock.is_some() {
-            keep_newest(&path, MAX_BYTES / 2)?;
-        }
-        Ok(())
+        file.write_all(&[gap, line, b"\n"].concat())
     }
 
     fn write_if_lost(&self, line: &[u8]) -> io::Result<()> {
-        let lock = Lock::acquire_within(&self.lock_path(), CHECK_LIMIT)?;
-        match self.read()?.lines().any(|found| found.as_bytes() == line) {
-            true => Ok(()),
-            false => self.write(line, lock),
+        let _lock = Lock::acquire_within(&self.lock_path(), CHECK_LIMIT)?;
+        if self.read()?.lines().any(|found| found.as_bytes() == line) {
+            return Ok(());
         }
+        self.write(line)
     }
 
-    fn each_line(&self, mut visit: impl FnMut(&[u8])) {
+    fn each_line(&self, length: u64, mut visit: impl FnMut(&[u8])) {
         for path in self.files() {
-            any_line(&path, |line| {
+            any_line(&path, length, |line| {
                 visit(line);
                 false
             });
@@ -266,23 +301,18 @@ impl Snapshot {
     }
 }
 
-/// Removes our oldest entries until the rest fit in `budget`.
-fn keep_newest(path: &Path, budget: usize) -> io::Result<()> {
-    let (bytes, mut used) = (read(path)?, 0);
-    let is_kept = |line: &&[u8]| {
-        if !is_removable(line) {
-            return true;
-        }
-        used += line.len();
-        used <= budget && record::decode::<Entry>(line).found().is_some()
-    };
-    let mut kept = Vec::from_iter(lines(&bytes).rev().filter(is_kept));
-    kept.reverse();
+fn remove_entries(path: &Path) -> io::Result<()> {
+    let bytes = read(path)?;
+    let kept: Vec<_> = lines(&bytes).filter(|line| !is_removable(line)).collect();
     match kept.concat() {
         kept if kept.len() == bytes.len() => Ok(()),
         kept if kept.is_empty() && !path.is_symlink() => disk::remove_file(path),
-        kept => disk::rewrite(&disk::resolve(path).map_err(io::Error::other)?, &kept),
+        kept => replace(path, &kept),
     }
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    disk::rewrite(&disk::resolve(path).map_err(io::Error::other)?, bytes)
 }
 
 /// A folder or a device with the name holds no history.
@@ -291,13 +321,20 @@ fn read(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes.transpose()?.flatten().unwrap_or_default())
 }
 
-/// Reads one at a time, since another program's file may be large. Each has its line break.
-fn any_line(path: &Path, mut is_wanted: impl FnMut(&[u8]) -> bool) -> bool {
+/// Among the lines that start in the last `length` bytes. Each has its line break.
+fn any_line(path: &Path, length: u64, mut is_wanted: impl FnMut(&[u8]) -> bool) -> bool {
     // Opening a named pipe would wait for a writer.
     let Some(Ok(file)) = path.is_file().then(|| File::open(path)) else {
         return false;
     };
     let (mut reader, mut line) = (BufReader::with_capacity(1 << 16, file), Vec::new());
+    let size = path.metadata().map_or(0, |file| file.len());
+    if size > length {
+        let before = reader.seek(SeekFrom::Start(size - length - 1));
+        if before.and_then(|_| reader.skip_until(b'\n')).is_err() {
+            return false;
+        }
+    }
     while let Ok(1..) = reader.read_until(b'\n', &mut line) {
         if is_wanted(&line) {
             return true;
@@ -349,7 +386,14 @@ fn is_foreign(path: &Path) -> bool {
     if !path.is_file() {
         return disk::exists(path);
     }
-    any_line(path, |line| line != b"\n" && !is_entry(line))
+    let is_theirs = |line: &[u8]| line != b"\n" && !is_entry(line);
+    let mut has_recent_line = false;
+    let has_theirs = any_line(path, RECENT, |line| {
+        has_recent_line = true;
+        is_theirs(line)
+    });
+    // The last line may be longer than all that was read.
+    has_theirs || (!has_recent_line && any_line(path, WHOLE, is_theirs))
 }
 
 fn ends_mid_line(file: &mut File) -> io::Result<bool> {

@@ -155,12 +155,13 @@ fn half_a_line_does_not_spoil_the_next_entry() {
 }
 
 #[test]
-fn trimming_among_many_writers_drops_only_the_oldest_and_no_newer_record() {
+fn a_long_history_of_many_writers_loses_nothing_and_a_question_reads_only_its_end() {
     const WRITERS: usize = 4;
     const EACH: usize = 60;
     let scratch = Scratch::new();
     std::fs::write(scratch.history().path(), NEWER).unwrap();
-    let long = "长".repeat(2000);
+    scratch.reply("/old", &text("First?"), ReplyDraft::text("one"));
+    let long = "长".repeat(2001);
     std::thread::scope(|scope| {
         for writer in 0..WRITERS {
             let (scratch, long) = (&scratch, &long);
@@ -175,13 +176,34 @@ fn trimming_among_many_writers_drops_only_the_oldest_and_no_newer_record() {
 
     let contents = scratch.contents();
     assert_eq!((contents.newer, contents.damaged), (1, 0));
-    assert!((80..180).contains(&contents.entries.len()));
+    assert_eq!(contents.entries.len(), WRITERS * EACH + 1);
+    let newest = &contents.entries[0].questions[0];
+    assert_eq!(newest.answer, Some(long.clone()));
+    assert_eq!(newest.note, Some(long.replace('长', "短")));
+    assert!(scratch.marks("/0", &text("59")).is_empty());
+
+    assert!(scratch.history().path().metadata().unwrap().len() > store::RECENT);
+    assert!(scratch.marks("/old", &text("First?")).is_empty());
+    let first = contents.entries.last().unwrap();
+    assert!(scratch.history().find(&first.id).is_some());
+    scratch.reply("/old", &text("First?"), ReplyDraft::text("two"));
+    assert_eq!(scratch.marks("/old", &text("First?")), ["two"]);
     for writer in 0..WRITERS {
         let own = (contents.entries.iter()).filter(|entry| entry.project() == writer.to_string());
         for (entry, number) in own.zip((0..EACH).rev()) {
             assert_eq!(entry.questions[0].question, number.to_string());
         }
     }
+}
+
+#[test]
+fn another_programs_file_of_one_huge_line_is_left_alone() {
+    let scratch = Scratch::new();
+    let theirs = "x".repeat(store::RECENT as usize + 2);
+    std::fs::write(scratch.history().path(), &theirs).unwrap();
+    scratch.reply("/shop", &text("Name?"), ReplyDraft::text("Ada"));
+    assert!(std::fs::read_to_string(scratch.history().path()).unwrap() == theirs);
+    assert_eq!(scratch.marks("/shop", &text("Name?")), ["Ada"]);
 }
 
 #[test]

@@ -142,3 +142,21 @@ fn only_the_user_can_read_it() {
     let mode = home.path(FILE).metadata().unwrap().permissions().mode();
     assert_eq!(mode & 0o777, 0o600);
 }
+
+#[test]
+fn the_first_question_takes_an_earlier_releases_secrets_off_the_disk_and_changes_nothing_else() {
+    let home = Home::new();
+    home.configure("history = false");
+    let old = include_str!("../../fixtures/history/version-1.jsonl");
+    let newer = "{\"version\":99,\"id\":\"4c6f3858e6\",\"asked_at\":\"then\"}\n";
+    home.write(FILE, old.replace("for now", "PGPASSWORD=hunter2") + newer);
+    let listed = || home.run(&["history", "--json"]).succeeds().json();
+    let before = listed();
+    let mut host = Client::with_forms(&home);
+    host.call("ask_text", json!({"question": "Name?"}));
+    wait_for("the secret to go", || {
+        (!home.read(FILE).contains("hunter2")).then_some(())
+    });
+    assert!(home.read(FILE).ends_with(newer));
+    assert_eq!(listed(), before);
+}
