@@ -112,7 +112,7 @@ fn exchanges(
     text: &str,
 ) -> impl Iterator<Item = (jiff::Timestamp, Exchange)> + use<> {
     let folder = folder.to_string_lossy().into_owned();
-    let entries = if_turned_on(asking).map(|history| history.lately_mentioning(&[text, &folder]));
+    let entries = if_turned_on(asking).map(|history| history.mentioning(&[text, &folder]));
     (entries.into_iter().flatten())
         .filter(Entry::stands)
         .filter(move |e| e.folder == Path::new(&folder) && e.tool != Tool::HumanInteraction)

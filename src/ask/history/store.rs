@@ -26,11 +26,13 @@ const FILE: &str = "history.jsonl";
 const LOCK: &str = "history.lock";
 pub const STORED: &[Item] = &[Item::File(FILE, whose), Item::File(LOCK, Lock::whose)];
 
-/// Each question reads only this much of the file's end, so that a long history does not slow it.
-pub(super) const RECENT: u64 = 2 << 20;
-const WHOLE: u64 = u64::MAX;
-/// The releases that wrote such lines stored secrets whole.
-const UNMASKED: &[u8] = br#"{"version":1,"#;
+/// Past this size the oldest entries go, until half of it is left.
+const MAX_BYTES: usize = 2 << 20;
+
+/// The releases whose lines start like this stored secrets whole.
+const UNMASKED: &[u8] = br#"{"version":1,"id":"#;
+/// Such a release writes at the end, so only this much is searched for a sign of it.
+const LAST_BYTES: u64 = 1 << 16;
 
 /// How long a thread waits for the lock, to see that an entry outlived its holder's work.
 const CHECK_LIMIT: Duration = Duration::from_secs(30);
@@ -108,15 +110,6 @@ impl History {
     /// The entries that may have a string starting with each of `texts`, newest first.
     /// Searching costs far less than parsing, so only these are parsed. Give the rarest text first.
     pub fn mentioning(&self, texts: &[&str]) -> impl Iterator<Item = Entry> + use<> {
-        self.search(WHOLE, texts)
-    }
-
-    /// As `mentioning`, among the last few thousand entries.
-    pub fn lately_mentioning(&self, texts: &[&str]) -> impl Iterator<Item = Entry> + use<> {
-        self.search(RECENT, texts)
-    }
-
-    fn search(&self, length: u64, texts: &[&str]) -> impl Iterator<Item = Entry> + use<> {
         let as_stored = |text: &&str| {
             let mut quoted = serde_json::Value::from(*text).to_string();
             quoted.pop();
@@ -124,7 +117,7 @@ impl History {
         };
         let needles: Vec<_> = texts.iter().map(as_stored).collect();
         let mut found = Vec::new();
-        self.each_line(length, |line| {
+        self.each_line(|line| {
             if needles.iter().all(|needle| needle.find(line).is_some()) {
                 found.push(line.to_vec());
             }
@@ -144,11 +137,11 @@ impl History {
         self.mentioning(&[id]).find(|entry| entry.id == id)
     }
 
-    /// Each folder that has lately asked. Only that field is parsed.
+    /// Each folder that has asked. Only that field is parsed.
     pub fn folders(&self) -> HashSet<PathBuf> {
         let key = Finder::new(br#","folder":"#);
         let mut folders = HashSet::new();
-        self.each_line(RECENT, |line| {
+        self.each_line(|line| {
             if let Some(at) = key.find(line) {
                 let rest = serde_json::Deserializer::from_slice(&line[at + key.needle().len()..]);
                 folders.extend(rest.into_iter::<PathBuf>().next().and_then(Result::ok));
@@ -164,7 +157,7 @@ impl History {
         disk::create_private_dir(&self.data_dir)?;
         let lock = Lock::try_acquire(&self.lock_path());
         let is_busy = matches!(lock, Ok(None));
-        match self.write(&line) {
+        match self.write(&line, lock.ok().flatten()) {
             Ok(()) if !is_busy => return Ok(None),
             Err(error) if !disk::is_held(&error) => return Err(error),
             _ => {}
@@ -187,7 +180,7 @@ impl History {
         let _lock = Lock::acquire_for_command(&self.lock_path())?;
         let snapshot = self.read().map_err(explain)?;
         for path in self.files() {
-            remove_entries(&path).map_err(explain)?;
+            keep_newest(&path, 0).map_err(explain)?;
         }
         Ok(snapshot.contents(|_| false))
     }
@@ -195,7 +188,7 @@ impl History {
     /// Rewrites the entries of earlier releases with their secrets masked. It may take a second.
     pub fn mask_old_entries(&self) -> io::Result<()> {
         for path in self.files() {
-            if !any_line(&path, RECENT, |line| line.starts_with(UNMASKED)) || is_foreign(&path) {
+            if !path.is_file() || !has_unmasked_end(&path)? || is_foreign(&path) {
                 continue;
             }
             let old = read(&path)?;
@@ -228,7 +221,7 @@ impl History {
         (files.filter(|path| has_entries(path) && !is_all_ours(path))).collect()
     }
 
-    fn write(&self, line: &[u8]) -> io::Result<()> {
+    fn write(&self, line: &[u8], lock: Option<Lock>) -> io::Result<()> {
         let path = disk::free_name(&self.path(), is_foreign)?;
         let mut file = disk::open_private(&path)?;
         // A writer that was killed leaves half a line, which must not spoil this one.
@@ -237,20 +230,26 @@ impl History {
         } else {
             b""
         };
-        file.write_all(&[gap, line, b"\n"].concat())
+        file.write_all(&[gap, line, b"\n"].concat())?;
+        let is_full = file.metadata()?.len() > MAX_BYTES as u64;
+        drop(file);
+        if is_full && lock.is_some() {
+            keep_newest(&path, MAX_BYTES / 2)?;
+        }
+        Ok(())
     }
 
     fn write_if_lost(&self, line: &[u8]) -> io::Result<()> {
-        let _lock = Lock::acquire_within(&self.lock_path(), CHECK_LIMIT)?;
-        if self.read()?.lines().any(|found| found.as_bytes() == line) {
-            return Ok(());
+        let lock = Lock::acquire_within(&self.lock_path(), CHECK_LIMIT)?;
+        match self.read()?.lines().any(|found| found.as_bytes() == line) {
+            true => Ok(()),
+            false => self.write(line, lock),
         }
-        self.write(line)
     }
 
-    fn each_line(&self, length: u64, mut visit: impl FnMut(&[u8])) {
+    fn each_line(&self, mut visit: impl FnMut(&[u8])) {
         for path in self.files() {
-            any_line(&path, length, |line| {
+            any_line(&path, |line| {
                 visit(line);
                 false
             });
@@ -301,9 +300,19 @@ impl Snapshot {
     }
 }
 
-fn remove_entries(path: &Path) -> io::Result<()> {
-    let bytes = read(path)?;
-    let kept: Vec<_> = lines(&bytes).filter(|line| !is_removable(line)).collect();
+/// Keeps our newest entries until they fill `budget`, so one that is larger still stays.
+fn keep_newest(path: &Path, budget: usize) -> io::Result<()> {
+    let (bytes, mut used) = (read(path)?, 0);
+    let is_kept = |line: &&[u8]| {
+        if !is_removable(line) {
+            return true;
+        }
+        let has_room = used < budget;
+        used += line.len();
+        has_room && record::decode::<Entry>(line).found().is_some()
+    };
+    let mut kept = Vec::from_iter(lines(&bytes).rev().filter(is_kept));
+    kept.reverse();
     match kept.concat() {
         kept if kept.len() == bytes.len() => Ok(()),
         kept if kept.is_empty() && !path.is_symlink() => disk::remove_file(path),
@@ -315,26 +324,27 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     disk::rewrite(&disk::resolve(path).map_err(io::Error::other)?, bytes)
 }
 
+fn has_unmasked_end(path: &Path) -> io::Result<bool> {
+    let (mut file, mut end) = (File::open(path)?, Vec::new());
+    let start = file.metadata()?.len().saturating_sub(LAST_BYTES);
+    file.seek(SeekFrom::Start(start))?;
+    file.read_to_end(&mut end)?;
+    Ok(Finder::new(UNMASKED).find(&end).is_some())
+}
+
 /// A folder or a device with the name holds no history.
 fn read(path: &Path) -> io::Result<Vec<u8>> {
     let bytes = path.is_file().then(|| disk::read_optional(path));
     Ok(bytes.transpose()?.flatten().unwrap_or_default())
 }
 
-/// Among the lines that start in the last `length` bytes. Each has its line break.
-fn any_line(path: &Path, length: u64, mut is_wanted: impl FnMut(&[u8]) -> bool) -> bool {
+/// Reads one at a time, since another program's file may be large. Each has its line break.
+fn any_line(path: &Path, mut is_wanted: impl FnMut(&[u8]) -> bool) -> bool {
     // Opening a named pipe would wait for a writer.
     let Some(Ok(file)) = path.is_file().then(|| File::open(path)) else {
         return false;
     };
     let (mut reader, mut line) = (BufReader::with_capacity(1 << 16, file), Vec::new());
-    let size = path.metadata().map_or(0, |file| file.len());
-    if size > length {
-        let before = reader.seek(SeekFrom::Start(size - length - 1));
-        if before.and_then(|_| reader.skip_until(b'\n')).is_err() {
-            return false;
-        }
-    }
     while let Ok(1..) = reader.read_until(b'\n', &mut line) {
         if is_wanted(&line) {
             return true;
@@ -386,14 +396,7 @@ fn is_foreign(path: &Path) -> bool {
     if !path.is_file() {
         return disk::exists(path);
     }
-    let is_theirs = |line: &[u8]| line != b"\n" && !is_entry(line);
-    let mut has_recent_line = false;
-    let has_theirs = any_line(path, RECENT, |line| {
-        has_recent_line = true;
-        is_theirs(line)
-    });
-    // The last line may be longer than all that was read.
-    has_theirs || (!has_recent_line && any_line(path, WHOLE, is_theirs))
+    any_line(path, |line| line != b"\n" && !is_entry(line))
 }
 
 fn ends_mid_line(file: &mut File) -> io::Result<bool> {

@@ -155,13 +155,12 @@ fn half_a_line_does_not_spoil_the_next_entry() {
 }
 
 #[test]
-fn a_long_history_of_many_writers_loses_nothing_and_a_question_reads_only_its_end() {
+fn trimming_among_many_writers_drops_only_the_oldest_and_no_newer_record() {
     const WRITERS: usize = 4;
     const EACH: usize = 60;
     let scratch = Scratch::new();
     std::fs::write(scratch.history().path(), NEWER).unwrap();
-    scratch.reply("/old", &text("First?"), ReplyDraft::text("one"));
-    let long = "长".repeat(2001);
+    let long = "长".repeat(2000);
     std::thread::scope(|scope| {
         for writer in 0..WRITERS {
             let (scratch, long) = (&scratch, &long);
@@ -176,18 +175,7 @@ fn a_long_history_of_many_writers_loses_nothing_and_a_question_reads_only_its_en
 
     let contents = scratch.contents();
     assert_eq!((contents.newer, contents.damaged), (1, 0));
-    assert_eq!(contents.entries.len(), WRITERS * EACH + 1);
-    let newest = &contents.entries[0].questions[0];
-    assert_eq!(newest.answer, Some(long.clone()));
-    assert_eq!(newest.note, Some(long.replace('长', "短")));
-    assert!(scratch.marks("/0", &text("59")).is_empty());
-
-    assert!(scratch.history().path().metadata().unwrap().len() > store::RECENT);
-    assert!(scratch.marks("/old", &text("First?")).is_empty());
-    let first = contents.entries.last().unwrap();
-    assert!(scratch.history().find(&first.id).is_some());
-    scratch.reply("/old", &text("First?"), ReplyDraft::text("two"));
-    assert_eq!(scratch.marks("/old", &text("First?")), ["two"]);
+    assert!((80..180).contains(&contents.entries.len()));
     for writer in 0..WRITERS {
         let own = (contents.entries.iter()).filter(|entry| entry.project() == writer.to_string());
         for (entry, number) in own.zip((0..EACH).rev()) {
@@ -197,13 +185,19 @@ fn a_long_history_of_many_writers_loses_nothing_and_a_question_reads_only_its_en
 }
 
 #[test]
-fn another_programs_file_of_one_huge_line_is_left_alone() {
-    let scratch = Scratch::new();
-    let theirs = "x".repeat(store::RECENT as usize + 2);
-    std::fs::write(scratch.history().path(), &theirs).unwrap();
-    scratch.reply("/shop", &text("Name?"), ReplyDraft::text("Ada"));
-    assert!(std::fs::read_to_string(scratch.history().path()).unwrap() == theirs);
-    assert_eq!(scratch.marks("/shop", &text("Name?")), ["Ada"]);
+fn a_persons_words_are_kept_whole_and_are_never_offered_in_part() {
+    let (scratch, question) = (Scratch::new(), text("Slogan?"));
+    let (answer, note) = ("长".repeat(60_000), "短".repeat(2_001));
+    // Enough of them to be trimmed.
+    for _ in 0..12 {
+        let reply = ReplyDraft::text(&answer).with_note(note.clone());
+        scratch.reply("/shop", &question, reply);
+    }
+    let entries = scratch.contents().entries;
+    assert!((5..12).contains(&entries.len()));
+    let past = &entries[0].questions[0];
+    assert!(past.answer == Some(answer) && past.note == Some(note));
+    assert!(scratch.marks("/shop", &question).is_empty());
 }
 
 #[test]

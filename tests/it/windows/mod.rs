@@ -12,7 +12,7 @@
 //!
 //! - It lacks `bcryptprimitives.dll`. Put one that exports `ProcessPrng` in its `system32`.
 //! - It reports success when asked for a symlink, but creates none.
-//! - Two appends at once can overwrite each other, so `a_long_history_of_many_writers` can fail.
+//! - Two appends at once can overwrite each other, so `trimming_among_many_writers` can fail.
 //! - Its child processes keep sockets and pipes open, so each test needs nextest's own process.
 //! - Start `wineserver -p` first, and a Windows program that keeps wine's desktop open.
 
