@@ -34,7 +34,10 @@ pub fn fit_to_show(outcome: &Outcome, chat: &ChatContext) -> Outcome {
             }
         } else {
             // As `Answered`, no words would read as the end of a check-in's conversation.
-            Answer::none(Status::Discussion)
+            Answer {
+                remember: answer.remember,
+                ..Answer::none(Status::Discussion)
+            }
         });
     }
     Outcome::replied(outcome.via, answers)

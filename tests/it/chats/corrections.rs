@@ -12,6 +12,7 @@ on_every_platform![
     a_plain_message_or_a_picture_corrects_nothing_and_is_told_how,
     one_answer_of_a_batch_is_corrected_by_its_number,
     a_correction_at_the_desk_shows_on_the_card,
+    a_closed_card_says_if_its_promise_to_remember_was_not_kept,
     a_correction_that_is_lost_with_a_killed_agent_says_so,
 ];
 
@@ -143,4 +144,19 @@ fn a_correction_that_is_lost_with_a_killed_agent_says_so(platform: Platform) {
         .fake
         .expect(&card, "correction. This was not delivered");
     scene.wait_until_tidy();
+}
+
+fn a_closed_card_says_if_its_promise_to_remember_was_not_kept(platform: Platform) {
+    let mut scene = Scene::new(platform);
+    for (words, is_remembered) in [("Use Yarn", false), ("2", true)] {
+        let (call, card) = scene.ask("ask_choice", crate::memory::manager());
+        scene.fake.deliver(&scene.fake.text(words, Some(&card)));
+        scene.client.result(call);
+        let closed = scene.fake.expect(&card, "To correct this").words();
+        assert_eq!(
+            closed.contains("this time only"),
+            !is_remembered,
+            "{closed}"
+        );
+    }
 }

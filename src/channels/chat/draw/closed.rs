@@ -8,7 +8,7 @@ use crate::ask::{Delivery, Fate};
 use crate::channels::chat::card::{ChatCard, ChatStyle, Piece, Stage, gist};
 use crate::question::presentation::{Section, sections};
 use crate::question::{Answer, Outcome, Question, Status};
-use crate::wording::{Language, Part, chat as words, common, picture};
+use crate::wording::{Language, Part, chat as words, common, memory, picture};
 
 /// What has followed an answer.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -66,6 +66,12 @@ pub fn closed(style: &ChatStyle, posting: &Posting, outcome: &Outcome, sequel: S
             if let Some(note) = answer.note() {
                 let note = words::note(fitting.cut(note, Rank::Label));
                 body.push(Piece::SmallPrint(note.to(language)));
+            }
+            // The open card has promised otherwise.
+            if question.remember && answer.status.is_reply() && !answer.remember {
+                body.push(Piece::SmallPrint(
+                    memory::will_not_be_remembered().to(language),
+                ));
             }
             if !answer.attachments.is_empty() && !answer.is_pictures_alone(question) {
                 let count = picture::attached(answer.attachments.len());
