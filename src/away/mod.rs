@@ -40,6 +40,8 @@ pub struct Presence {
     pub reason: Reason,
     /// Since the last input anywhere, if that is the reason.
     pub idle: Option<Duration>,
+    /// Since the last key in the agent's terminal. On a desktop it cannot show that they left.
+    pub terminal_idle: Option<Duration>,
 }
 
 impl Presence {
@@ -50,6 +52,7 @@ impl Presence {
                 mode,
                 reason: Reason::Override,
                 idle: None,
+                terminal_idle: None,
             },
         }
     }
@@ -57,9 +60,14 @@ impl Presence {
     /// Whatever the mode is.
     pub async fn measured(env: &Env, settings: &Settings) -> Self {
         let limit = Duration::from_millis(settings.away_after_ms);
-        let (reason, idle) = Inputs::recent(env).await.judge(limit);
-        let mode = Mode::Auto;
-        Self { mode, reason, idle }
+        let inputs = Inputs::recent(env).await;
+        let (reason, idle) = inputs.judge(limit);
+        Self {
+            mode: Mode::Auto,
+            reason,
+            idle,
+            terminal_idle: inputs.terminals.of_agent,
+        }
     }
 
     pub fn is_away(self) -> bool {

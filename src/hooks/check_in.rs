@@ -18,7 +18,7 @@ pub async fn reply(call: &HookCall, asking: &Arc<AskContext>) -> HookReply {
         return None;
     }
     let mut turn = wait::turn(call, asking).await;
-    if turn.started_by != StartedBy::Person {
+    if turn.started_by != StartedBy::Person || wait::has_queued_reply(call, asking).await {
         return None;
     }
     let desk = EmptyDesk::now(asking).await?;
@@ -28,7 +28,7 @@ pub async fn reply(call: &HookCall, asking: &Arc<AskContext>) -> HookReply {
         asking,
         request(call),
         &mut turn,
-        Reach::UntilReturn(desk),
+        Reach::UntilReturnOrReply(desk),
     )
     .await;
     let outcome = waited.outcome()?;

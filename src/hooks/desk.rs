@@ -14,6 +14,8 @@ pub struct EmptyDesk {
     since: Instant,
     mode: Mode,
     idle: Option<Duration>,
+    /// Shows a return where `idle` cannot be measured, as in WSL.
+    terminal_idle: Option<Duration>,
 }
 
 impl EmptyDesk {
@@ -36,7 +38,7 @@ impl EmptyDesk {
 
     async fn watched(self, asking: &AskContext, is_empty: bool) -> Option<Self> {
         (self.mode == Mode::On || is_empty).then_some(())?;
-        if self.idle != Some(Duration::ZERO) {
+        if self.idle.or(self.terminal_idle) != Some(Duration::ZERO) {
             return Some(self);
         }
         away::expect_input(&asking.env).await;
@@ -46,8 +48,13 @@ impl EmptyDesk {
     async fn look(asking: &AskContext) -> Option<(Self, Presence)> {
         let mode = Some(Mode::read(&asking.env)).filter(|&mode| mode != Mode::Off)?;
         let measured = Presence::measured(&asking.env, &asking.settings).await;
-        let (since, idle) = (Instant::now(), idle_time(measured));
-        Some((Self { since, mode, idle }, measured))
+        let desk = Self {
+            since: Instant::now(),
+            mode,
+            idle: idle_time(measured),
+            terminal_idle: measured.terminal_idle,
+        };
+        Some((desk, measured))
     }
 
     /// Resolves on the first input, even under `away on`, or when the person ends that mode.
@@ -58,11 +65,16 @@ impl EmptyDesk {
                 return;
             };
             let has_ended_mode = self.mode == Mode::On && now.mode != Mode::On;
+            let waited = self.since.elapsed();
+            let has_typed =
+                now.idle.is_none() && is_new_input(self.terminal_idle, now.terminal_idle, waited);
             if (has_ended_mode && !measured.is_away())
-                || is_new_input(self.idle, now.idle, self.since.elapsed())
+                || is_new_input(self.idle, now.idle, waited)
+                || has_typed
             {
                 return;
             }
+            self.terminal_idle = now.terminal_idle;
             (self.mode, self.idle) = (now.mode, now.idle.or(self.idle));
         }
     }

@@ -11,6 +11,9 @@ use crate::hosts::turn::{StartedBy, Turn};
 use crate::question::{Outcome, Request, Status};
 
 const TURN_CHECK: Duration = Duration::from_millis(200);
+const QUEUE_CHECK: Duration = Duration::from_secs(1);
+/// The reply that started a very short turn still counts as queued, until its server next looks.
+const TIME_TO_NOTE_ARRIVAL: Duration = Duration::from_secs(3);
 
 /// Where a request is offered. Each includes the inbox, the standing page and the chats.
 pub enum Reach {
@@ -18,6 +21,8 @@ pub enum Reach {
     BesidePrompt,
     /// The host's screen waits for the hook, so only until the person is back.
     UntilReturn(EmptyDesk),
+    /// The same, or until a late answer or a correction waits for this turn to end.
+    UntilReturnOrReply(EmptyDesk),
     /// Also on a page that opens for it.
     WithPage,
     /// A script has nobody at its screen.
@@ -75,7 +80,9 @@ pub async fn ask(
     };
     match reach {
         Reach::BesidePrompt => race.offer_beside_form(Duration::ZERO),
-        Reach::UntilReturn(_) | Reach::Remote => race.offer_alone(Occasion::BesideForm),
+        Reach::UntilReturn(_) | Reach::UntilReturnOrReply(_) | Reach::Remote => {
+            race.offer_alone(Occasion::BesideForm);
+        }
         Reach::WithPage => race.offer_alone(Occasion::NoForm {
             is_at_desktop: true,
         }),
@@ -83,6 +90,10 @@ pub async fn ask(
     let person_returns = async {
         match reach {
             Reach::UntilReturn(desk) => desk.person_returns(asking).await,
+            Reach::UntilReturnOrReply(desk) => tokio::select! {
+                () = desk.person_returns(asking) => {}
+                () = until_queued_reply(call, asking) => {}
+            },
             _ => std::future::pending().await,
         }
     };
@@ -107,6 +118,24 @@ pub async fn ask(
     // An answer that came with the person's return still wins.
     race.ticket.end(Status::Cancelled, None);
     Waited::Ended(race.collect().await)
+}
+
+/// Whether the host holds a late answer or a correction for this thread, until the turn ends.
+pub async fn has_queued_reply(call: &HookCall, asking: &AskContext) -> bool {
+    let (Some(board), Some(thread)) = (asking.board(), &call.session_id) else {
+        return false;
+    };
+    if !board.has_queued_reply(thread) {
+        return false;
+    }
+    tokio::time::sleep(TIME_TO_NOTE_ARRIVAL).await;
+    board.has_queued_reply(thread)
+}
+
+async fn until_queued_reply(call: &HookCall, asking: &AskContext) {
+    while !has_queued_reply(call, asking).await {
+        tokio::time::sleep(QUEUE_CHECK).await;
+    }
 }
 
 /// The outcome of a question that is `Waited::StillOpen`. Esc in the agent still withdraws it.

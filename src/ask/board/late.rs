@@ -89,6 +89,21 @@ impl Board {
         delivery
     }
 
+    /// Whether this thread's host holds an answer or a correction until its turn ends.
+    pub fn has_queued_reply(&self, thread: &str) -> bool {
+        for (id, kind) in self.files() {
+            if kind.ends_with("-fate")
+                && let Some(Delivery { fate, .. }) = record::read(&self.file(&id, &kind)).found()
+                && fate == Fate::Queued
+                && let Some(posting) = self.correctable(&id)
+                && posting.source.thread_id.as_deref() == Some(thread)
+            {
+                return true;
+            }
+        }
+        false
+    }
+
     /// Waits until the asker has said, but not for long.
     pub async fn delivery_soon(&self, id: &str, number: usize) -> Delivery {
         let start = Instant::now();

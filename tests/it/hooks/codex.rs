@@ -5,6 +5,7 @@ use serde_json::json;
 use super::scenes::{self, Action, Agent, Person, deleting, exists, without_forms};
 use super::*;
 use crate::away::terminals::abandon;
+use crate::late;
 use crate::support::codex::{Codex, Daemon, Step, Tui, call, call_built_in, run_code, say};
 
 pub(super) struct Running {
@@ -292,6 +293,41 @@ fn under_away_on_a_key_just_after_the_prompt_ends_the_wait() {
         let seen = person.sees(agent.home(), round);
         agent.tui.press("\x1b[C");
         seen.closes();
+    }
+}
+
+#[test]
+#[ignore = "needs Codex; run scripts/test"]
+fn a_key_ends_the_wait_on_a_desktop_that_tells_no_idle_time() {
+    let mut codex = with_hooks("check-in", "");
+    codex.home.set_var("WAYLAND_DISPLAY", "absent");
+    let person = Person::away_in_the_inbox(&codex.home);
+    let tui = codex.tui(&["--yolo"]);
+    codex.model.script([say("Done.")]);
+    tui.submit("go");
+    let seen = person.sees(&codex.home, "Done.");
+    tui.press("\x1b[C");
+    seen.closes();
+}
+
+#[test]
+#[ignore = "needs Codex; run scripts/test"]
+fn a_check_in_gives_way_to_a_late_answer_and_to_a_correction() {
+    let (agent, person) = Running::start("check-in", Mode::Yolo, Person::away_in_the_inbox);
+    let home = agent.home();
+    let ask = call("ask_choice", late::briefly(late::choice()));
+    agent.script([ask, say("I wait."), say("Woken."), say("Corrected.")]);
+    agent.tui.expect("I wait.");
+    let id = late::only_missed(home);
+    person.sees(home, "I wait.");
+    for (reply, last_words) in [
+        (&["npm"][..], "Woken."),
+        (&["--correct", "Bun"], "Corrected."),
+    ] {
+        assert_eq!(late::send(home, &id, reply), "queued");
+        agent.tui.expect(last_words);
+        // The turn that the reply started has a check-in of its own.
+        person.sees(home, last_words);
     }
 }
 
