@@ -20,7 +20,7 @@ const SAMPLE_CHARACTERS: usize = 4_000;
 const ENGLISH_FRAME: &str = "a an the is are be do does did should shall can could may will would \
     what which where when who how why i you we it this that these to of in into on for from with \
     and or not delete remove rename move use run keep create add open pick choose";
-const CHINESE_FRAME: &str = "吗呢吧哪么还是否，。？！：；、";
+const CHINESE_FRAME: &str = "吗呢吧了哪么还是否，。？！：；、";
 const FRAME_WEIGHT: usize = 4;
 /// In a sentence that opens in English, a run of Han characters is likely one name.
 const NAME_WEIGHT: usize = 4;
@@ -71,7 +71,11 @@ impl Language {
         let words = prose
             .split(|c: char| !c.is_ascii_graphic())
             .map(english_weight);
-        let english = words.sum::<usize>() + 3 * usize::from(opening.is_ascii_uppercase());
+        let mut english = words.sum::<usize>();
+        // A capital opens an English sentence, but an abbreviation alone is none.
+        if english > 0 && opening.is_ascii_uppercase() {
+            english += 3;
+        }
         if chinese >= english {
             Self::Chinese
         } else {
@@ -151,6 +155,9 @@ mod tests {
             "报错 “The file is in use and can not be removed”，重试？",
             "React or Vue 选哪个",
             "“保存”",
+            "B 做完了",
+            "Redis 连上了",
+            "CI 通过",
             "pnpm、npm 还是 yarn？",
             "运行 git push --force-with-lease origin main 吗?",
             "要把 README.md 里的 Getting Started with the CLI 改成中文吗？",
