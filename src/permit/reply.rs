@@ -1,6 +1,6 @@
 //! What a reply to "may it run?" means.
 
-use crate::question::{Answer, Status};
+use crate::question::{Answer, Status, Verdict};
 
 pub enum Consent {
     Allow {
@@ -13,7 +13,7 @@ pub enum Consent {
 /// `None` if nobody replied. Words beside a Yes may be a condition, which we cannot honour.
 pub fn consent(answer: &Answer) -> Option<Consent> {
     let said = match (answer.confirmed, own_words(answer)) {
-        (Some(true), None) => {
+        (Some(true), words) if words.as_deref().is_none_or(Verdict::is_mere_assent) => {
             let always = answer.always;
             return Some(Consent::Allow { always });
         }
@@ -21,16 +21,23 @@ pub fn consent(answer: &Answer) -> Option<Consent> {
             "Not done yet: the user said yes, but added words that may be a condition. Act on \
              them, then try again if it still applies. The user's words: {words}"
         ),
-        (_, Some(words)) => {
+        (Some(false), Some(words)) => {
             format!("The user did not allow this, and it was not done. The user's words: {words}")
         }
+        (None, Some(words)) if answer.status == Status::Declined => {
+            format!("The user declined, and it was not done. The user's words: {words}")
+        }
+        (None, Some(words)) => format!(
+            "Not done: the user replied in words, which are never a yes. Act on them. If they \
+             want this done, try it again, and they will be asked again. The user's words: {words}"
+        ),
         (Some(false), None) => "The user said no, and it was not done. Do not try again, and do \
              not do the same in another way."
             .into(),
         (None, None) if answer.status == Status::Declined => {
             "The user declined, and it was not done. Do not try again.".into()
         }
-        (None, None) => return None,
+        (_, None) => return None,
     };
     Some(Consent::Refuse(said + answer.caveat()))
 }

@@ -22,7 +22,18 @@ pub(super) const VERDICT_WORDS: [(&str, Verdict); 7] = [
 /// Whole words and no number, so that a slip of one key never picks `Verdict::Always`.
 pub(super) const ALWAYS_WORDS: [&str; 2] = ["always", "总是"];
 
+/// People type these all day, also into a card that has just taken the keyboard. So none is a yes.
+const ASSENTS: &str =
+    "ok|okay|sure|yep|yeah|yes|好|好的|好啊|好吧|行|可以|是|是的|对|嗯|确认|确定|同意|没问题";
+
 impl Verdict {
+    /// Whether these words only agree, and hold no condition or instruction.
+    pub fn is_mere_assent(words: &str) -> bool {
+        let words = fold(words);
+        let words = words.trim_end_matches(['.', '!', '~', '。']);
+        ASSENTS.split('|').any(|assent| assent == words)
+    }
+
     pub fn named(word: &str) -> Option<Self> {
         let word = fold(word);
         let mut words = VERDICT_WORDS.into_iter();

@@ -56,6 +56,7 @@ impl OpenCard {
         let effect = if pictures.is_empty() {
             // As a custom reply, it would only make the agent ask again.
             let is_yes = Verdict::named(&words) == Some(Verdict::Yes)
+                || (Verdict::is_mere_assent(&words) && !self.state.is_noting(&question))
                 || (question.read(&words).is_ok_and(|named| named.unread)
                     && question.unread_yes().is_none());
             if is_yes && question.is_confirmation() && question.confirm_word() != Some(&words) {

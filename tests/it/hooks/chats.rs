@@ -22,6 +22,20 @@ fn a_card_takes_a_yes_and_closes_when_its_hook_is_killed() {
 }
 
 #[test]
+fn words_that_only_agree_leave_the_card_open_for_its_button() {
+    for platform in [Platform::Feishu, Platform::Telegram, Platform::Slack] {
+        let fake = Fake::start(platform);
+        let home = in_a_turn(fake.home(""));
+        let hook = Hook::start(&home, "guard", "codex", shell(DESTRUCTIVE));
+        let card = fake.next_card();
+        fake.deliver(&fake.text("可以！", Some(&card)));
+        fake.expect_remark("tap Yes on the card");
+        fake.deliver(&card.tap("No"));
+        assert!(hook.refusal().contains("said no"));
+    }
+}
+
+#[test]
 fn always_takes_a_tick_and_then_yes() {
     for platform in [Platform::Feishu, Platform::Telegram, Platform::Slack] {
         let fake = Fake::start(platform);

@@ -49,13 +49,25 @@ fn anything_but_a_plain_yes_refuses_and_carries_the_words() {
         (&["no"][..], "The user said no"),
         (&["no", "--note", "先备份🙏"], "The user's words: 先备份🙏"),
         (&["--note", "yes please"], "The user's words: yes please"),
+        (&["--note", "好的"], "If they want this done, try it again"),
         (&["yes", "--note", "only tmp"], "may be a condition"),
+        (&["yes", "--note", "好的，先备份"], "may be a condition"),
         (&["--decline"], "The user declined"),
     ] {
         let hook = held(&home);
         answer(&home, said);
         let refusal = hook.refusal();
         assert!(refusal.contains(told), "{said:?}: {refusal}");
+    }
+}
+
+#[test]
+fn a_yes_beside_words_that_only_agree_lets_it_through() {
+    let (home, _inbox) = home_with_inbox();
+    for note in ["好的。", "OK"] {
+        let hook = held(&home);
+        answer(&home, &["yes", "--note", note]);
+        hook.lets_through();
     }
 }
 
