@@ -211,6 +211,7 @@ sentences! {
     type_the_answer() => "Type your answer in the chat.", "请直接在聊天里输入回答。";
     or_type_a_reply() => "Or type a reply of your own.", "也可以直接输入自己的回答。";
     or_say_what_instead() => "Or type what to do instead.", "也可以直接输入你希望怎么做。";
+    type_the_next_step() => "To go on, type an instruction.", "要继续，请直接输入新指令。";
     or_type_an_instruction() => "Or type an instruction.", "也可以直接输入新指令。";
     type_the_note() =>
         "What you type now goes with your pick, as a note.",

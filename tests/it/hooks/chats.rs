@@ -107,3 +107,18 @@ fn a_reply_to_the_first_of_many_parts_reaches_the_model_as_that() {
         );
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_check_in_offers_no_note_where_there_is_nothing_to_pick() {
+    let fake = Fake::start(Platform::Telegram);
+    let home = in_a_turn(fake.home(""));
+    leave_after_each_prompt(&home);
+    let call = json!({"last_assistant_message": "CI 通过"});
+    let hook = Hook::start(&home, "check-in", "codex", call);
+    let card = fake.next_card();
+    assert_eq!(card.buttons(), ["结束对话"]);
+    assert!(card.words().contains("要继续，请直接输入新指令。"));
+    fake.deliver(&fake.text("先提交吧", Some(&card)));
+    assert!(hook.reply()["reason"].to_string().contains("先提交吧"));
+}

@@ -364,6 +364,11 @@ impl Drawing<'_> {
     /// With no box, a message is the reply, or the note once a button has asked for that.
     fn offer_typing(&self, controls: &mut Controls) {
         let (question, note) = (self.question, &crate::secret::mask(&self.filled.note));
+        if question.options.is_empty() {
+            // A note would have no pick to go with.
+            controls.hints.push(self.say(words::type_the_next_step()));
+            return;
+        }
         let is_noting = self.content.state.is_noting(question);
         let hint = match question.kind {
             _ if !note.is_empty() => Some(words::note(self.fitting.cut(note, Rank::Label))),
