@@ -146,3 +146,18 @@ fn a_finger_comments_on_a_line() {
         json!([{"file": "rates.toml", "line": 5, "quote": "+zone_5 = 490", "text": "Too dear"}]);
     agent.gets(json!({"status": "discussion", "saw_all": false, "comments": comments}));
 }
+
+#[test]
+#[ignore = "needs Chromium and Node; run scripts/test"]
+fn typing_over_a_selected_passage_comments_on_it() {
+    let home = home_with(SETTINGS);
+    let (mut agent, mut page) = start(&home);
+    let plan = "- keep the cache\n- drop the table";
+    page.open(&agent.ask("ask_confirm", confirm("Go on?", plan)))
+        .step(json!(["select", line("drop the table"), "the table"]))
+        .type_text("not yet")
+        .press("Enter")
+        .click("button", "Send");
+    let comments = json!([{"file": null, "line": 2, "quote": "the table", "text": "not yet"}]);
+    agent.gets(json!({"status": "discussion", "free_text": null, "comments": comments}));
+}

@@ -28,7 +28,7 @@ export class Keyboard {
     const target = targetOf(event);
     const question = this.form.questionFor(target);
     // Safari ends a composition before it reports the Enter that ended it, but marks that key.
-    if (event.isComposing || event.keyCode === 229) return this.sendToField(event);
+    if (event.isComposing || event.keyCode === 229) return this.#type(event, question);
     if (event.key === "Enter") return this.#enter(event, question);
     const isCommand = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
     if (isCommand && event.key !== "Home" && event.key !== "End") return;
@@ -43,7 +43,12 @@ export class Keyboard {
     const isText = [...event.key].length === 1 || ["Backspace", "Dead"].includes(event.key);
     // The page puts the focus on Send by itself, so a space there may be the start of a sentence.
     const pressesControl = event.key === " " && target.matches("input, button:not(#send[autofocus], .add-comment), summary");
-    if (isText && !pressesControl) this.sendToField(event);
+    if (isText && !pressesControl) this.#type(event, question);
+  }
+
+  /** Words typed over a selected passage are about it. @param {KeyboardEvent} event @param {OpenQuestion | undefined} question */
+  #type(event, question) {
+    if (event.key === " " || !question?.comments?.picker.commentOnSelection()) this.sendToField(event);
   }
 
   /** Moves the focus before the browser inserts the text, so that none is lost. @param {Event} event */

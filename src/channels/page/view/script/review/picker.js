@@ -60,6 +60,15 @@ export class Picker {
     this.button.focus({ preventScroll: true });
   }
 
+  /** Opens a comment on the selected passage. False if there is none. */
+  commentOnSelection() {
+    if (!this.#selection()) return false;
+    this.#pickSelection();
+    if (!this.button.matches(".selected")) return false;
+    this.#comment(this.#picked);
+    return true;
+  }
+
   /** Takes the keyboard back from a comment. @param {HTMLElement} piece */
   returnTo(piece) {
     this.#pickLine(piece, "stepped-to");
