@@ -13,6 +13,7 @@ use crate::undo::Store;
 use crate::wording::backups as words;
 
 #[derive(clap::Args)]
+#[command(arg_required_else_help = true)]
 pub struct Args {
     id: String,
     #[arg(long)]

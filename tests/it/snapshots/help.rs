@@ -87,7 +87,7 @@ fn each_kind_of_parse_error_has_its_cause_and_suggestion() {
             "install --direct --plugin",
             "answer 3f9a yes --none --decline",
             "answer 3f9a -x",
-            "restore",
+            "restore --force",
             "ask --agent Me",
             "ask --min multi",
             "config -- get",
