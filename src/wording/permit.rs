@@ -15,6 +15,9 @@ sentences! {
     replaces_file(file) =>
         "This replaces all of {file}. What it holds now is not shown.",
         "这会替换 {file} 的全部内容。它现有的内容没有显示。";
+    deletes_unshown(file) =>
+        "This deletes {file}. What it holds now is not shown.",
+        "这会删除 {file}。它现有的内容没有显示。";
     changes_line_ends(file) =>
         "This also changes the line ends of {file} (CRLF or LF).",
         "这还会改变 {file} 的换行符（CRLF 或 LF）。";

@@ -120,6 +120,21 @@ impl Change {
         Some(())
     }
 
+    fn delete(&mut self, folder: &Path, path: &str) -> Option<()> {
+        self.start_file(Verb::Delete, folder, path)?;
+        let file = folder.join(path);
+        if let Some(old) = read(&file)
+            && let hunks = compare(&unix(&old), "")
+            && self.diff.len() + hunks.len() < limits::TEXT / 2
+        {
+            self.diff += &hunks;
+        } else if crate::disk::exists(&file) {
+            let name = &self.files.last()?.1;
+            self.remarks.push(words::deletes_unshown(code(name)));
+        }
+        Some(())
+    }
+
     fn replace(&mut self, folder: &Path, path: &str, edits: &[Replacement]) -> Option<()> {
         if let [only] = edits
             && only.old_string.is_empty()

@@ -39,7 +39,7 @@ pub fn read(change: &mut Change, folder: &Path, patch: &str) -> Option<()> {
             update(change, folder, path, rest)?;
         } else {
             let path = heading.strip_prefix(DELETE).filter(|_| rest.is_empty())?;
-            change.start_file(Verb::Delete, folder, path)?;
+            change.delete(folder, path)?;
         }
     }
     (!change.files.is_empty()).then_some(())

@@ -126,6 +126,20 @@ fn a_patch_that_adds_over_a_file_shows_what_is_lost() {
 }
 
 #[test]
+fn a_deleted_file_shows_what_is_lost_or_says_that_it_does_not() {
+    let diff = patched("*** Delete File: a.txt").unwrap();
+    assert!(diff.starts_with("*** Delete File: a.txt\n@@ -1,10 +0,0 @@\n-line 1.\n"));
+    assert!(diff.ends_with("-line 10.\n"));
+    let huge = "line\n".repeat(limits::TEXT);
+    for (text, name) in [("", ".env"), ("\0", "a.txt"), (&huge, "a.txt")] {
+        let patch = format!("*** Begin Patch\n{DELETE}{name}\n*** End Patch");
+        let change = change(text, "apply_patch", json!({"command": patch})).unwrap();
+        assert_eq!(change.diff, format!("{DELETE}{name}\n"));
+        assert!(change.remarks[0].english().contains("is not shown"));
+    }
+}
+
+#[test]
 fn what_is_not_understood_is_no_diff() {
     for body in [
         "*** Rename File: a.txt",
