@@ -210,19 +210,29 @@ impl<'a> Filter<'a> {
                 return words(signs, signs.into());
             }
             Tag::Link {
-                dest_url, title, ..
+                link_type,
+                dest_url,
+                title,
+                ..
             }
             | Tag::Image {
-                dest_url, title, ..
+                link_type,
+                dest_url,
+                title,
+                ..
             } if is_web(&dest_url) => {
                 let address = html! { (&*dest_url) }.into_string();
                 let opener = format!(
                     r#"<a href="{address}" title="{address}" target="_blank" rel="noreferrer">"#
                 );
-                let closer = vec![
-                    Event::InlineHtml("</a>".into()),
-                    Event::Text(quoted(&title).into()),
-                ];
+                // The address is part of what the person agrees to, and a phone has no pointer.
+                let is_own_text = link_type == LinkType::Autolink
+                    || self.source[range].starts_with(&format!("[{dest_url}]("));
+                let mut after = quoted(&title);
+                if !is_own_text {
+                    after = format!(" ({dest_url}{after})");
+                }
+                let closer = vec![Event::InlineHtml("</a>".into()), Event::Text(after.into())];
                 return (Event::InlineHtml(opener.into()), closer);
             }
             Tag::Link {

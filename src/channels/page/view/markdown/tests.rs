@@ -166,7 +166,25 @@ fn a_character_reference_is_filtered_as_the_character_is() {
 #[test]
 fn a_phrase_has_no_blocks_or_links() {
     let shown = phrase("## **Use** [`a`](https://a.example)?").into_string();
-    assert_eq!(shown, "<strong>Use</strong> <code>a</code>?");
+    assert_eq!(
+        shown,
+        "<strong>Use</strong> <code>a</code> (https://a.example)?"
+    );
+}
+
+#[test]
+fn a_links_address_is_shown_once() {
+    let named = html("[https://good.example](https://bad.example)");
+    assert!(named.contains("https://good.example</a> (https://bad.example)"));
+    for bare in [
+        "<https://a.example>",
+        "[https://a.example](https://a.example)",
+    ] {
+        assert!(
+            html(bare).ends_with(">https://a.example</a></p>\n"),
+            "{bare}"
+        );
+    }
 }
 
 const PIECES: &[&str] = &[
