@@ -1,5 +1,5 @@
 //! The pictures attached to drafts. They stay in memory until their answer is saved or sent, so
-//! one that the person removes again never reaches a file that the agent can read.
+//! one that the person removes again never reaches the folder that the agent is told to read.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -66,6 +66,32 @@ fn after_a_restart_the_tab_carries_on_with_its_drafts_and_a_bookmark_works() {
 
 #[test]
 #[ignore = "needs Chromium and Node; run scripts/test"]
+fn a_picture_outlasts_a_restart_of_both_the_command_and_the_browser_but_not_its_question() {
+    let home = home();
+    let (mut standing, profile) = (Standing::start(&home), home.outside("profile"));
+    let mut page = Chromium::start(&home);
+    page.step(json!(["openProfile", profile, standing.tab.address]));
+    wait_for("the tab", || counts_as_a_person(&home).then_some(()));
+    let mut agent = Waiting::asks(&home, "ask_text", why());
+    let copies = "caches.open('pictures').then((cache) => cache.keys()).then((all) => all.length)";
+    page.step(on_show("Why?")).step(json!(["drop", [SKY]]));
+    page.step(json!(["click", ".detach"]));
+    evaluates(&mut page, copies, json!(0));
+    page.step(json!(["drop", [SKY]]))
+        .step(json!(["see", ".attached img"]))
+        .type_text("Like this");
+    page.step(json!(["quit"]));
+    standing.process.kill();
+
+    let restarted = Standing::start(&home);
+    page.step(json!(["openProfile", profile, restarted.tab.address]));
+    page.step(on_show("Why?")).click("button", "Send");
+    has_the_sky(&agent.gets(json!({"answer": "Like this"})));
+    evaluates(&mut page, copies, json!(0));
+}
+
+#[test]
+#[ignore = "needs Chromium and Node; run scripts/test"]
 fn a_long_cut_ends_nothing_and_what_was_entered_in_it_is_kept() {
     let home = home();
     let (standing, mut page) = (Standing::start(&home), Chromium::start(&home));

@@ -38,6 +38,7 @@ export class Drafts {
 
   /** @param {Drafted} question */
   forget(question) {
+    question.tray?.forget();
     this.#use(question, (storage, name) => storage.removeItem(name));
   }
 

@@ -5,16 +5,33 @@ import { all, pauseBeforeRetry, post } from "./dom.js";
 
 /** About five minutes' worth, for a connection that is cut. */
 const MOST_UPLOAD_TRIES = 300;
-/** @type {Map<string, Blob>} By address, for a server that restarts. Only in memory, as on the server. */
-const pictureCopies = new Map();
+/** @type {Promise<Cache | undefined> | undefined} The browser's copies, for a server that restarts. */
+let pictureCopies;
 /** @type {Promise<unknown>} Pictures go out one at a time, in order. */
 let lastUpload = Promise.resolve();
 
+/** Makes pictures last as the standing page's drafts do. A one-time page has no server to come back. */
+export function keepPictures() {
+  pictureCopies = window.caches?.open("pictures").catch(() => undefined);
+}
+
 /** @param {string[]} ids The requests that may still need theirs. */
-export function keepOnlyPictures(ids) {
-  for (const address of pictureCopies.keys()) {
-    if (!ids.some((id) => address.includes(`/${id}/`))) pictureCopies.delete(address);
+export async function keepOnlyPictures(ids) {
+  const copies = await pictureCopies;
+  for (const copy of (await copies?.keys()) ?? []) {
+    if (!ids.some((id) => copy.url.includes(`/${id}/`))) copies?.delete(copy);
   }
+}
+
+/** Without the page's key, which a new admission changes. @param {string} address A picture's. */
+function nameOfCopy(address) {
+  return address.replace(/^\/[^/]*/, "");
+}
+
+/** @param {string} address @param {BodyInit} picture */
+async function keepCopy(address, picture) {
+  // With storage full, the server's copy is left.
+  await (await pictureCopies)?.put(nameOfCopy(address), new Response(picture)).catch(() => {});
 }
 
 export class Tray {
@@ -69,12 +86,12 @@ export class Tray {
   async mend() {
     const { address = "", lost = "" } = this.element.dataset;
     for (const id of this.ids) {
-      const copy = pictureCopies.get(`${address}/${id}`);
+      const copy = await (await pictureCopies)?.match(nameOfCopy(`${address}/${id}`));
       const response = await fetch(`${address}/${id}`, { method: copy ? "HEAD" : "GET" });
       if (response.ok) {
-        pictureCopies.set(`${address}/${id}`, copy ?? (await response.blob()));
+        if (!copy) await keepCopy(`${address}/${id}`, await response.blob());
       } else if (copy) {
-        await post(address, copy);
+        await post(address, await copy.blob());
         this.draw();
       } else {
         this.#refuse([lost]);
@@ -85,9 +102,16 @@ export class Tray {
   /** @param {HTMLElement} button */
   remove(button) {
     const at = all(".attached .detach", this.element).findIndex((each) => each === button);
+    this.forget([this.ids[at]]);
     this.field.value = this.ids.toSpliced(at, 1).join(" ");
     this.#refuse([]);
     this.draw();
+  }
+
+  /** Deletes the browser's copies. */
+  async forget(ids = this.ids) {
+    const copies = await pictureCopies;
+    for (const id of ids) copies?.delete(nameOfCopy(`${this.element.dataset.address}/${id}`));
   }
 
   draw() {
@@ -119,7 +143,7 @@ export class Tray {
         const response = await post(`${address}?${new URLSearchParams({ name: file.name })}`, bytes);
         const text = await response.text();
         if (!response.ok) return { refusal: text };
-        pictureCopies.set(`${address}/${text}`, new Blob([bytes]));
+        await keepCopy(`${address}/${text}`, bytes);
         return { id: text };
       } catch {
         await pauseBeforeRetry();

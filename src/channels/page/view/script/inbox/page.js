@@ -6,7 +6,7 @@ import { Admission } from "../admission.js";
 import { all, first, post, targetOf, writeSentence } from "../dom.js";
 import { keepOnlyDrafts } from "../drafts.js";
 import { holdDrops } from "../events.js";
-import { keepOnlyPictures } from "../tray.js";
+import { keepOnlyPictures, keepPictures } from "../tray.js";
 import { Alerts } from "./alerts.js";
 import { follow } from "./feed.js";
 import { List } from "./list.js";
@@ -171,4 +171,5 @@ class Inbox {
 }
 
 holdDrops();
+keepPictures();
 new Inbox().start();
