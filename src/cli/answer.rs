@@ -1,5 +1,6 @@
 //! `justaskme answer`
 
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
@@ -52,6 +53,33 @@ pub struct Args {
     unread: bool,
 }
 
+/// Whether whoever answers has had all of the question printed. The id alone may have come from
+/// a notice, which shows one line.
+#[derive(Clone, Copy, PartialEq)]
+enum Listed {
+    No,
+    /// It may pass on a yes, but what it showed the person is not known.
+    ToScript,
+    ToPerson,
+}
+
+impl Listed {
+    fn on(board: &Board, id: &str) -> Self {
+        if board.was_shown(id) {
+            Self::ToPerson
+        } else if board.was_listed(id) && !io::stdout().is_terminal() {
+            Self::ToScript
+        } else {
+            Self::No
+        }
+    }
+}
+
+/// Codex sets this for its model's commands, but not for a line that the person starts with `!`.
+pub fn is_the_agent(env: &Env) -> bool {
+    env.var_os("CODEX_TOOL_CALL_ID").is_some()
+}
+
 pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
     let data_dir = env.data_dir()?;
     let board = Board::in_data_dir(&data_dir);
@@ -71,16 +99,15 @@ pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
         _ if args.correct => return Err(cannot_correct(&id, env).into()),
         _ => return Err(too_late(&id, &board).into()),
     };
-    // Codex sets it for its model's commands, but not for a line that the person starts with `!`.
-    let is_the_agent = env.var_os("CODEX_TOOL_CALL_ID").is_some();
-    if is_the_agent && (posting.lets_agent_act() || posting.is_missed() || is_correction) {
+    if is_the_agent(env) && (posting.lets_agent_act() || posting.is_missed() || is_correction) {
         let (cause, fix) = (permit::not_by_the_agent(), permit::by_the_person());
         return Err(Failure::new("permission_denied", cause, fix).into());
     }
+    let listed = Listed::on(&board, &id);
     let words = args.words_alone().filter(|_| is_correction);
     let mut answers = match words {
         Some(_) => Vec::new(),
-        None => args.answers(&posting.request, board.was_listed(&id))?,
+        None => args.answers(&posting.request, listed)?,
     };
     let count = answers.len();
     for (at, answer) in answers.iter_mut().enumerate() {
@@ -90,7 +117,7 @@ pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
             if is_correction {
                 Memory::in_data_dir(&data_dir).has(&answer_id(&id, at, count))
             } else {
-                board.was_listed(&id)
+                listed != Listed::No
             }
         };
         answer.remember = answer.remember && !args.once && is_meant_to_last();
@@ -258,9 +285,7 @@ impl Args {
         (fits && !(has_more || self.decline || self.none || self.end)).then_some(text)
     }
 
-    /// The id may have come from a notice, which shows one line. So a long question counts as seen
-    /// only once it `was_listed`.
-    fn answers(&self, request: &Request, was_listed: bool) -> Result<Vec<Answer>, Failure> {
+    fn answers(&self, request: &Request, listed: Listed) -> Result<Vec<Answer>, Failure> {
         let questions = request.questions();
         let count = questions.len();
         if count > 1 && !self.decline && self.answer.len() != count {
@@ -295,8 +320,13 @@ impl Args {
             let is_short = !question.needs_reading() && !question.is_long();
             let checked = draft.and_then(|mut draft| {
                 draft.unread |= self.unread;
-                let seen = Seen::all_if(is_short || (was_listed && !draft.unread));
-                question.check(&draft.with_note(note).with_attachments(files), seen)
+                let seen = Seen::all_if(is_short || (listed != Listed::No && !draft.unread));
+                let draft = draft.with_note(note).with_attachments(files);
+                let mut answer = question.check(&draft, seen)?;
+                if !is_short && listed == Listed::ToScript {
+                    answer.seen = Some(Seen::Part);
+                }
+                Ok(answer)
             });
             answers.push(
                 checked.map_err(|why| refusal((count > 1).then_some(at + 1), question, &why))?,

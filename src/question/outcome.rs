@@ -109,7 +109,7 @@ impl Answer {
         self.seen == Some(Seen::All)
     }
 
-    /// Whether a person replied without having seen it all.
+    /// Whether a person replied, and is not known to have seen it all.
     pub fn saw_only_part(&self) -> bool {
         self.seen.is_some() && !self.saw_all()
     }
@@ -117,7 +117,7 @@ impl Answer {
     /// For the model, to follow what they said: a line on what they did not see, or nothing.
     pub fn caveat(&self) -> &'static str {
         if self.saw_only_part() {
-            "\nThey saw only part of your text."
+            "\nThey may have seen only part of your text."
         } else {
             ""
         }

@@ -49,8 +49,8 @@ sentences! {
         "The question is still open. Answer with: yes {word}",
         "问题仍在等待回答。请这样回答：yes {word}";
     yes_to_unlisted() =>
-        "this question has details that no command has shown yet, so a yes cannot count",
-        "这个问题的详细内容还没有显示过，所以不能确认";
+        "this question has details that no terminal has shown yet, so a yes cannot count",
+        "这个问题的详细内容还没有在终端里显示过，所以不能确认";
     list_it_first() =>
         "Read it with `justaskme inbox --list`, then answer again.",
         "请先运行 `justaskme inbox --list` 看完，再重新回答。";

@@ -24,6 +24,7 @@ sentences! {
     read_on() => "Read on", "继续看";
     read_on_at(percent) => "Read on ({percent}%)", "继续看（{percent}%）";
     read_on_in(percent, size) => "Read on ({percent}% of {size})", "继续看（{percent}%，共 {size}）";
+    having_read(yes) => "{yes}, I have read it all", "{yes}，我已看完全部内容";
     yes_unread_briefly() => "Yes, unread", "是，不看了";
     not_seen_before() => "Unchanged, but not shown last time:", "以下没有改动，但上次没有显示：";
     esc_goes_back() => "Esc: Back", "Esc：返回";

@@ -267,7 +267,7 @@ fn the_box_for_words_says_what_was_not_seen_but_never_stands_for_an_answer() {
         selected: vec!["a".into()],
         ..Answer::none(Status::Answered)
     };
-    let caveat = "[They saw only part of your text.]";
+    let caveat = "[They may have seen only part of your text.]";
     let content = json!({"question_0": "a", "question_0_custom": caveat});
     assert_eq!(respond(picked)["content"], content);
     assert_eq!(respond(Answer::none(Status::Declined))["action"], "decline");

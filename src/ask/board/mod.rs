@@ -7,7 +7,8 @@
 //! | `ID.outcome` | Created without overwriting, so exactly one writer wins |
 //! | `ID.page`, `ID.VIA-progress` | The page's address; one channel's answers so far |
 //! | `ID.card`, `ID.unseen` | The card last sent to the host; a bridge's word that nobody sees it |
-//! | `ID.listed` | Left by `inbox --list`, which printed all of a long question |
+//! | `ID.listed` | Left by `inbox --list` or `--json`, which printed all of a long question |
+//! | `ID.shown` | The same, where it was printed on a person's terminal |
 //! | `ID.N-correction`, `ID.N-fate` | A correction of the answer; what came of that, or of the answer (0) |
 //! | `NAME.watcher` | Locked by a live inbox. An older one, which shows none of our questions, has `NAME.inbox`. |
 //!
@@ -208,6 +209,14 @@ impl Board {
         self.file(id, "listed").exists()
     }
 
+    pub fn note_shown(&self, id: &str) -> io::Result<()> {
+        disk::publish_once(&self.file(id, "shown"), b"").map(drop)
+    }
+
+    pub fn was_shown(&self, id: &str) -> bool {
+        self.file(id, "shown").exists()
+    }
+
     /// Tells askers that a person is watching the board, until the guard is dropped.
     pub fn attend(&self) -> io::Result<Attendance> {
         // An asker that looks for an inbox holds the new file's lock for a moment.
@@ -232,8 +241,10 @@ impl Board {
 
     /// The lock comes last, as the question counts as dead once that is gone.
     fn all_but_outcome(&self, id: &str, progress: impl Iterator<Item = PathBuf>) -> Vec<PathBuf> {
-        let rest = ["page", "card", "unseen", "listed", "question", "lock"]
-            .map(|kind| self.file(id, kind));
+        let rest = [
+            "page", "card", "unseen", "listed", "shown", "question", "lock",
+        ]
+        .map(|kind| self.file(id, kind));
         progress.chain(rest).collect()
     }
 

@@ -79,7 +79,7 @@ fn is_ours(path: &Path) -> bool {
         "outcome" => record::own::<Outcome>(path).is_some(),
         "page" => record::own::<PageAddress>(path).is_some(),
         "card" => record::own::<CardMessage>(path).is_some(),
-        "lock" | "unseen" | "listed" => disk::is_empty_file(path),
+        "lock" | "unseen" | "listed" | "shown" => disk::is_empty_file(path),
         _ if kind.ends_with("-fate") => record::own::<Delivery>(path).is_some(),
         _ if kind.ends_with("-correction") => {
             disk::is_empty_file(path) || record::own::<Correction>(path).is_some()

@@ -14,14 +14,17 @@ use crate::wording::{Part, asking as words, late, memory, picture};
 /// Past this many lines, the id at a question's top may have scrolled away.
 const SCREENFUL: usize = 20;
 
-pub fn print(board: &Board, output: Output) {
+/// `is_shown` is for a listing on a person's terminal.
+pub fn print(board: &Board, output: Output, is_shown: bool) {
     let listings = board.unsettled();
     let (missed, open): (Vec<_>, Vec<_>) = listings
         .iter()
         .partition(|listing| listing.posting.is_missed());
     let items = |listings: &[&Listing]| listings.iter().copied().map(item).collect::<Value>();
     let old = board.old_postings();
-    let report = json!({"items": items(&open), "missed": items(&missed), "needs_restart": old});
+    let report = output
+        .json
+        .then(|| json!({"items": items(&open), "missed": items(&missed), "needs_restart": old}));
     output.report(&report, || {
         open.iter().chain(&missed).copied().for_each(print_one);
         old.iter().for_each(|posting| say(posting.notice()));
@@ -43,6 +46,9 @@ pub fn print(board: &Board, output: Output) {
         {
             // A folder that cannot take the mark cannot take an answer either.
             let _ = board.note_listed(&posting.id);
+            if is_shown {
+                let _ = board.note_shown(&posting.id);
+            }
         }
     }
 }

@@ -37,7 +37,8 @@ pub fn run(args: Args, env: &Env, output: Output) -> anyhow::Result<Exit> {
     let is_watched = io::stdin().is_terminal() && io::stdout().is_terminal();
     let wants_live = is_watched && !args.list && !output.json;
     if !(wants_live && process::block_on(run_live(&board, env))??) {
-        listing::print(&board, output);
+        let is_shown = is_watched && !output.json && !super::answer::is_the_agent(env);
+        listing::print(&board, output, is_shown);
     }
     Ok(Exit::Done)
 }

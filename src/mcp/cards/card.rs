@@ -165,8 +165,9 @@ impl HostCard {
             }
             (Control::One(rows), Returned::Rows(_)) => {
                 let first = rows.first().filter(|_| self.starts_on_first_row);
-                let start = field.default.clone().or(first.map(|row| json!(row.value)));
-                start.as_ref() == content.get(&field.key)
+                let entry = &content[&field.key];
+                field.default.as_ref() == Some(entry)
+                    || first.is_some_and(|row| *entry == row.value)
             }
             (Control::One(_), Returned::Stray { text, .. }) => text.is_empty(),
             (_, Returned::Rows(on)) => on.is_empty(),

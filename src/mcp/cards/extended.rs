@@ -8,10 +8,10 @@ use serde_json::{Value, json};
 
 use super::card::{Control, Field, HostCard};
 use super::flow::Flow;
+use super::sketch::Sketch;
 use crate::picture::{self, Picture};
 use crate::question::{Choice, Question};
 use crate::text::one_line;
-use crate::wording::Part;
 
 /// For all the thumbnails of a form, which travels as one line of JSON. No picture is scaled.
 const THUMBNAIL_BYTES: usize = 4 << 20;
@@ -39,8 +39,7 @@ impl Flow {
                 let Some(option) = keyed.option else { continue };
                 let entry = &mut entries[at];
                 if let Some(description) = &option.description {
-                    let label = keyed.marked_label().to(question.language());
-                    entry["title"] = one_line(&label).into();
+                    entry["title"] = Sketch::of(self, question).label(&keyed).into();
                     entry["description"] = one_line(description).into();
                 }
                 if let Some((_, picture)) = thumbnails.iter().find(|(own, _)| *own == option) {

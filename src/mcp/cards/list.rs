@@ -63,6 +63,11 @@ impl Sketch<'_> {
         rows.extend(self.once_rows());
         rows.extend(self.rows_after_options());
         rows.extend(self.moves(shape).map(|action| self.move_row(action)));
+        if self.marks_a_row() {
+            // Last, so that Down leads to the first option, and the `k` of "ok" to a row of ours.
+            let resting = rows.remove(resting_row(&rows)?);
+            rows.push(resting);
+        }
         let hints = self.list_hints();
         let (above, below) = (self.above(), self.below(&hints));
         let heights = rows
@@ -99,6 +104,12 @@ impl Sketch<'_> {
             has_options: !is_cut,
         };
         Some(self.finish(&[above, text, below].concat(), vec![field], coverage))
+    }
+
+    /// Whether the host starts with a row marked, which Enter picks whatever was typed before it.
+    fn marks_a_row(&self) -> bool {
+        let is_multi = matches!(self.question.kind, Kind::Multi { .. });
+        self.style.is_cramped() && (!is_multi || self.flow.is_checklist())
     }
 
     /// The options and a checklist's Done, or the suggested text and a row to type another.
@@ -207,9 +218,17 @@ impl Sketch<'_> {
             }
             Kind::Confirm { .. } => ("confirm", Control::One(rows), None),
             _ => {
-                let cursor = visit.cursor.and_then(value_of);
+                let resting = rows.last().filter(|_| self.marks_a_row());
+                let resting = resting.map(|row| row.value.as_str().into());
+                let cursor = visit.cursor.and_then(value_of).or(resting);
                 ("choice", Control::One(rows), cursor)
             }
         }
     }
+}
+
+/// A row that answers nothing, but opens a box for the words that the list has ignored.
+fn resting_row(rows: &[CardRow]) -> Option<usize> {
+    let position = |action| rows.iter().position(|row| row.action == action);
+    position(RowAction::Pick(Row::Custom)).or_else(|| position(RowAction::AddNote))
 }

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::card::{HostCard, Returned, RowAction};
 use super::flow::{Advance, BoxFor, Flow};
+use super::reading::seen_on_scrolling_card;
 use crate::question::{Invalid, Kind, Outcome, ReplyDraft, Row, Seen, Verdict, Via, limits};
 use crate::wording::{Text, card as words};
 
@@ -250,9 +251,11 @@ impl Flow {
     }
 
     fn answer(&mut self, draft: ReplyDraft, content: &Value) -> Advance {
-        // A host that cuts nothing may still scroll, so the person's own word decides there.
-        let is_unread = draft.unread && !self.style.is_terminal();
-        let seen = if is_unread { Seen::Part } else { self.seen() };
+        let seen = if self.style.is_terminal() {
+            self.seen()
+        } else {
+            seen_on_scrolling_card(self.question(), &draft)
+        };
         match self.question().check(&draft, seen) {
             Ok(answer) => {
                 self.answers[self.at] = Some(answer);

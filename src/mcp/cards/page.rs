@@ -42,8 +42,7 @@ impl Sketch<'_> {
         self.style.terminal.is_none()
             && !(self.question.is_confirmation() && visit.has_read_text)
             && end > visit.read_to
-            && coverage.starts_at + end - coverage.lines.start
-                > self.style.sure_lines(self.question, true)
+            && coverage.starts_at + end - coverage.lines.start > self.style.sure_lines(true)
     }
 
     /// `None` if it was to be the last page, and the rest does not fit.

@@ -24,7 +24,7 @@ pub struct PagedText {
     sources: Vec<Option<LineId>>,
     /// The lines before this are the text and our remarks. The options follow.
     pub text_end: usize,
-    /// The lines before this must be read. A yes needs no remark.
+    /// The lines before this must be read. No answer needs our remarks.
     pub needed_end: usize,
     /// What must be on every card: the sentence that asks, or a check-in's difficulties.
     pub pinned: Vec<String>,
@@ -102,11 +102,7 @@ impl PagedText {
         }
         Self {
             lines,
-            needed_end: if question.is_confirmation() {
-                sources.len()
-            } else {
-                text_end
-            },
+            needed_end: sources.len(),
             sources,
             text_end,
             pinned,

@@ -12,7 +12,7 @@ use super::flow::Flow;
 use super::paged_text::PagedText;
 use super::style::Style;
 use crate::desktop::TerminalSize;
-use crate::question::{Seen, Verdict, fold};
+use crate::question::{Question, ReplyDraft, Seen, Verdict, fold};
 use crate::text::width;
 use crate::wording::card as words;
 
@@ -20,6 +20,16 @@ use crate::wording::card as words;
 const LEAST_GLANCE: Duration = Duration::from_millis(250);
 /// With the key's digit after it, it turns the page.
 pub const READ_ON: &str = "=";
+
+/// A card that cuts nothing may still scroll, and does not tell how far. So a long text counts as
+/// seen only by the person's word, which is part of the label of Yes.
+pub(super) fn seen_on_scrolling_card(question: &Question, draft: &ReplyDraft) -> Seen {
+    let mut verdicts = draft
+        .rows
+        .iter()
+        .filter_map(|&row| question.verdict_of(row));
+    Seen::all_if(!draft.unread && (!question.is_long() || verdicts.any(Verdict::agrees)))
+}
 
 impl Flow {
     /// Call it before `advance`, with the terminal's size as it is now.
@@ -51,7 +61,7 @@ impl Flow {
         self.notices.clear();
         self.visit.has_person = true;
         if !self.style.is_terminal() {
-            (self.visit.has_read_text, self.visit.has_seen_options) = (true, true);
+            self.visit.has_read_text = true;
             return content.clone();
         }
         let key = &card.fields[0].key;
@@ -73,7 +83,7 @@ impl Flow {
         } else if has_proof || is_browsing {
             usize::MAX
         } else {
-            let sure = |style: Style| style.sure_lines(self.question(), is_box);
+            let sure = |style: Style| style.sure_lines(is_box);
             sure(self.style).min(sure(now))
         };
         let lines = &card.coverage.lines;

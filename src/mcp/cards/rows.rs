@@ -3,7 +3,7 @@
 use super::card::{CardRow, RowAction};
 use super::sketch::{Sketch, first_lines};
 use super::style::TERSE_ROW_COLUMNS;
-use crate::question::{KeyedRow, Kind, Row};
+use crate::question::{KeyedRow, Kind, Row, Verdict};
 use crate::text::{one_line, shorten, width, wrap};
 use crate::wording::{Part, card, memory};
 
@@ -34,6 +34,17 @@ impl Sketch<'_> {
         (rows, is_cut)
     }
 
+    /// On a card that scrolls, a yes to a long text says that the person has read it.
+    pub fn label(&self, keyed: &KeyedRow) -> String {
+        let mut label = keyed.marked_label();
+        let verdict = self.question.verdict_of(keyed.row);
+        let is_yes = verdict.is_some_and(Verdict::agrees);
+        if is_yes && !self.style.is_terminal() && self.question.is_long() {
+            label = card::having_read(label);
+        }
+        one_line(&label.to(self.language))
+    }
+
     fn option_title(&self, keyed: &KeyedRow, layout: RowLayout) -> String {
         let cards = self.style.cards;
         let (tick, indent) = match self.flow.is_checklist() {
@@ -41,7 +52,7 @@ impl Sketch<'_> {
             true => ("[ ] ", "   "),
             false => ("", ""),
         };
-        let mut label = one_line(&keyed.marked_label().to(self.language));
+        let mut label = self.label(keyed);
         // In Claude Code, typing the start of a title moves to its row.
         if self.style.is_terminal() && !cards.numbers_rows {
             label = one_line(&keyed.numbered_label(self.language));

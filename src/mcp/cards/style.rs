@@ -2,7 +2,6 @@
 
 use crate::desktop::TerminalSize;
 use crate::hosts::forms::{CardRoom, CardStyle};
-use crate::question::Question;
 use crate::settings::MultiselectMode;
 
 /// Where a digit picks a row at once, a tenth could not be typed.
@@ -15,8 +14,6 @@ const USUAL: TerminalSize = TerminalSize {
     columns: 80,
     rows: 24,
 };
-/// An editor's terminal panel.
-const PANEL: TerminalSize = TerminalSize { rows: 14, ..USUAL };
 /// In a narrower terminal, each step of this many columns costs the host's own lines one more row.
 const WIDE_ENOUGH: usize = 68;
 const NARROWING: usize = 16;
@@ -102,18 +99,16 @@ impl Style {
     }
 
     /// How many lines of a message count as on screen with no proof. Where the size cannot be read,
-    /// that is what an editor's panel shows, and for a yes only the first line.
-    pub fn sure_lines(self, question: &Question, is_box: bool) -> usize {
-        if self.terminal.is_none() && question.is_confirmation() {
+    /// that is only the first.
+    pub fn sure_lines(self, is_box: bool) -> usize {
+        if self.terminal.is_none() {
             return 1;
         }
-        let terminal = self.terminal.or(Some(PANEL));
-        let style = Self { terminal, ..self };
         // A host squeezes a list to one row before it cuts the message.
         if is_box {
-            style.lines_above_box()
+            self.lines_above_box()
         } else {
-            style.lines_above_list(1)
+            self.lines_above_list(1)
         }
     }
 

@@ -5,9 +5,10 @@ use serde_json::Value;
 use super::card::{CardRow, Control, Coverage, Field, HostCard, Returned, RowAction};
 use super::flow::{Advance, Flow};
 use super::paged_text;
+use super::reading::seen_on_scrolling_card;
 use super::rows::RowLayout;
 use super::sketch::Sketch;
-use crate::question::{Answer, Invalid, Kind, Question, ReplyDraft, Row, Seen};
+use crate::question::{Answer, Invalid, Kind, Question, ReplyDraft, Row};
 use crate::text::{one_line, printable, shorten};
 use crate::wording::{Part, Text, card as words, common, memory};
 
@@ -165,10 +166,11 @@ impl Flow {
             _ => String::new(),
         };
         let once = content[key(self, at, ONCE)] == true;
+        let check = |draft| question.check(&draft, seen_on_scrolling_card(question, &draft));
         let actions = match read(Sketch::of(self, question).answer_key()) {
             _ if matches!(question.kind, Kind::Text(_)) => {
                 let draft = ReplyDraft::text(typed("text"));
-                return question.check(&ReplyDraft { once, ..draft }, Seen::All);
+                return check(ReplyDraft { once, ..draft });
             }
             Some(Returned::Rows(actions)) => actions,
             Some(Returned::Stray { text, .. }) => return Err(Invalid::UnknownOption(text)),
@@ -185,6 +187,6 @@ impl Flow {
         if draft.rows.is_empty() {
             draft.rows.push(Row::Custom);
         }
-        question.check(&draft, Seen::all_if(!draft.unread))
+        check(draft)
     }
 }

@@ -120,7 +120,7 @@ fn a_picture_that_is_refused_is_named_on_the_card_and_the_agent_is_told(platform
     assert_holds(&card.words().into(), "Not shown here: dark.jpg");
     assert_holds(&card.words().into(), cure);
     scene.fake.deliver(&card.tap("Light"));
-    assert_holds(&scene.client.result(call)["message"], "saw only part");
+    assert_holds(&scene.client.result(call)["message"], "seen only part");
 }
 
 fn a_photo_alone_is_a_custom_reply_and_never_a_yes(platform: Platform) {

@@ -17,7 +17,7 @@ on_every_platform![
     a_second_round_is_its_changes_and_whatever_was_not_read,
 ];
 
-const ONLY_PART: &str = "saw only part";
+const ONLY_PART: &str = "seen only part";
 
 fn steps() -> Vec<String> {
     Vec::from_iter((0..700).map(|step| format!("第 {step} 步: move the table")))

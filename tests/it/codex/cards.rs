@@ -95,8 +95,8 @@ fn the_four_cards_in_english() {
         "Which platforms?",
     ]);
     let (codex, tui) = turn(INSTANT_PERSON, cards);
-    let screen = tui.card("3. Custom reply");
-    assert!(screen.contains("› 1. pnpm (recommended)") && screen.contains("— Comes with Node"));
+    let screen = tui.card("› 4. Custom reply");
+    assert!(screen.contains("1. pnpm (recommended)") && screen.contains("— Comes with Node"));
     tui.press("2");
     tui.card("y: Yes (recommended)");
     tui.press(ENTER);
@@ -233,7 +233,7 @@ fn seven_lines_and_four_described_options_are_one_card_with_a_note_and_a_way_bac
     let question = format!("First line\n{}Where?", "Some background\n".repeat(5));
     let arguments = json!({"question": question, "options": (["A", "B", "C", "D"].map(option))});
     let (codex, tui) = turn(INSTANT_PERSON, [call("ask_choice", arguments)]);
-    let screen = tui.card("6. Add a note");
+    let screen = tui.card("5. Add a note");
     assert!(
         ["First line", "Where?", "Open until", "About A", "About D"]
             .iter()
@@ -332,6 +332,21 @@ fn the_end_of_a_typed_sentence_picks_nothing() {
     tui.card("1. Wipe");
     tui.press(&format!("and then do the rest{ENTER}"));
     tui.card("you may have been typing");
+    pick(&tui, "Keep");
+    assert_eq!(got(&codex, &tui, "answer", 1), json!(["Keep"]));
+}
+
+#[test]
+#[ignore = "needs Codex; run scripts/test"]
+fn words_and_enter_on_a_list_pick_no_option() {
+    let asking = json!({"question": "Which?", "options": ["Wipe", "Keep"]});
+    let (codex, tui) = turn(INSTANT_PERSON, [call("ask_choice", asking)]);
+    for words in ["", "先别动", "leave it alone", "ok"] {
+        tui.card("› 4. Custom reply");
+        tui.press(&format!("{words}{ENTER}"));
+        tui.card(TEXT_BOX);
+        tui.press(ESC);
+    }
     pick(&tui, "Keep");
     assert_eq!(got(&codex, &tui, "answer", 1), json!(["Keep"]));
 }

@@ -102,7 +102,7 @@ fn a_reply_to_the_first_of_many_parts_reaches_the_model_as_that() {
         fake.deliver(&fake.text("go on", Some(&card)));
         let told = hook.reply()["hookSpecificOutput"].to_string();
         assert!(
-            told.contains("go on") && told.contains("saw only part"),
+            told.contains("go on") && told.contains("seen only part"),
             "{told}"
         );
     }

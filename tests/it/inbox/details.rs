@@ -33,8 +33,33 @@ fn a_yes_to_details_counts_only_once_a_listing_has_printed_them() {
             .says("inbox --list");
         home.run(&["inbox", listing]).says("DROP TABLE users");
         home.run(&["answer", &id, "yes"]).succeeds();
-        assert_eq!(asked.result()["confirmed"], true);
+        let result = asked.result();
+        assert_eq!([&result["confirmed"], &result["saw_all"]], [true, false]);
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn only_a_listing_on_the_persons_terminal_is_their_reading() {
+    use crate::support::terminal::Terminal;
+    let home = home();
+    let arguments = json!({"question": "Run the plan?", "details": "DROP TABLE users"});
+    let mut asked = Asked::new(&home, "ask_confirm", arguments);
+    let id = only_id(&home);
+    let run = |line: &str, words: &str| {
+        let program = home.command(&[]).get_program().to_owned();
+        let mut shell = home.program("/bin/sh");
+        shell.args(["-c", &format!("{line}; echo ENDED; read _")]);
+        let terminal = Terminal::start(shell.arg(program));
+        assert!(terminal.expect("ENDED").contains(words));
+    };
+    let yes = format!("\"$0\" answer {id} yes");
+    run("CODEX_TOOL_CALL_ID=1 \"$0\" inbox --list", "DROP TABLE");
+    run(&yes, "inbox --list");
+    run("\"$0\" inbox --list", "DROP TABLE");
+    run(&yes, "Run the plan?");
+    let result = asked.result();
+    assert_eq!([&result["confirmed"], &result["saw_all"]], [true, true]);
 }
 
 #[test]

@@ -122,6 +122,7 @@ fn the_result_names_the_images_that_were_left_out() {
     assert_eq!(
         asked.result()["message"],
         "The user answered: fine\n\
+         They may have seen only part of your text.\n\
          Image left out: cut.png is cut short or damaged.\n\
          Image left out: key.png is not a PNG, JPEG, GIF or WebP picture."
     );

@@ -6,7 +6,7 @@ use super::browser::{SETTINGS, start};
 use super::chromium::Chromium;
 use super::{Agent, home_with};
 
-const PART: &str = "saw only part";
+const PART: &str = "seen only part";
 pub const YES: &str = "[data-says=yes]:enabled";
 
 fn steps(count: usize) -> String {
@@ -28,8 +28,11 @@ fn jump_to_the_end(page: &mut Chromium) -> &mut Chromium {
 }
 
 pub fn read_to_the_end(page: &mut Chromium) {
+    let unseen = ".unseen[open], section.unseen";
+    // A text that is not drawn yet has nothing unseen either.
+    page.step(json!(["see", unseen]));
     for _ in 0..40 {
-        if page.count(".unseen[open], section.unseen") == 0 {
+        if page.count(unseen) == 0 {
             return;
         }
         page.press("PageDown");
@@ -108,7 +111,9 @@ fn yes_is_offered_only_once_all_of_the_text_has_been_on_screen() {
         .click("button", "Send");
     assert!(!says_part(&agent.gets(json!({"confirmed": true}))));
 
-    page.open(&agent.ask("ask_confirm", plan()));
+    // The same text would count as seen already.
+    let another = json!({"question": "Run?", "details": steps(150).replace("Step", "Stage")});
+    page.open(&agent.ask("ask_confirm", another));
     read_to_the_end(&mut page);
     page.press("y Enter");
     agent.gets(json!({"confirmed": true}));

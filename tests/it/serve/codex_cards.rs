@@ -32,6 +32,29 @@ fn a_checklist_is_sent_again_after_each_tick_and_holds_its_bounds() {
 }
 
 #[test]
+fn enter_on_the_row_that_is_marked_at_first_answers_nothing() {
+    let home = home_with(&format!("{INSTANT_PERSON}human_interaction = true"));
+    let closed = with(package_manager(), "allow_free_text", false);
+    for (tool, arguments) in [
+        ("ask_choice", package_manager()),
+        ("ask_choice", closed),
+        ("ask_multi_select", package_manager()),
+        ("ask_text", json!({"question": "Name?", "default": "shop"})),
+        (
+            "human_interaction",
+            json!({"summary": "Done", "nextOptions": ["Ship"]}),
+        ),
+    ] {
+        let mut client = as_codex(&home);
+        client.call(tool, arguments);
+        let list = client.form();
+        client.accept(&list, json!({"choice": field(&list, "choice")["default"]}));
+        let next = client.form();
+        assert!(!next.to_string().contains("enum"), "no text box: {next}");
+    }
+}
+
+#[test]
 fn an_early_pick_shows_the_card_again_once() {
     let home = home_with("typing_guard_ms = 60000\nauto_reject_ms = 0");
     let mut client = as_codex(&home);
@@ -78,7 +101,7 @@ fn our_words_follow_a_chinese_question() {
     let form = client.form();
     assert_eq!(
         field(&form, "choice")["enum"],
-        json!(["pnpm", "npm", "自定义回答", "添加备注"])
+        json!(["pnpm", "npm", "添加备注", "自定义回答"])
     );
     assert_eq!(field(&form, "choice")["enumNames"][0], "pnpm（推荐）");
 }

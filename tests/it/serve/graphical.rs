@@ -79,6 +79,32 @@ fn a_long_plan_is_whole_and_a_wrong_word_keeps_the_note_but_not_the_yes() {
 }
 
 #[test]
+fn a_long_text_counts_as_seen_only_by_a_yes_that_says_so() {
+    let details = "A step.\n".repeat(40);
+    let plan = json!({"question": "Go?", "details": details});
+    let home = home_with(INSTANT_PERSON);
+    let (_, form) = in_desktop(&mut as_codex(&home), "ask_confirm", plan.clone());
+    let rows = field(&form, "confirm").to_string();
+    assert!(rows.contains("Yes, I have read it all"), "{rows}");
+    let choice = with(package_manager(), "details", details);
+    for (tool, arguments, content, saw_all) in [
+        ("ask_confirm", &plan, json!({"confirm": "Yes"}), true),
+        ("ask_confirm", &plan, json!({"confirm": "No"}), false),
+        ("ask_text", &plan, json!({"text": "later"}), false),
+        ("ask_choice", &choice, json!({"choice": "npm"}), false),
+        (
+            "ask_choice",
+            &package_manager(),
+            json!({"choice": "npm"}),
+            true,
+        ),
+    ] {
+        let result = answered(tool, arguments.clone(), content);
+        assert_has(&result, json!({"status": "answered", "saw_all": saw_all}));
+    }
+}
+
+#[test]
 fn words_at_a_confirmation_are_never_a_yes() {
     let content = json!({"confirm": "Custom reply", "free_text": "yes"});
     let result = answered("ask_confirm", json!({"question": "Go?"}), content);

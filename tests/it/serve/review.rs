@@ -182,6 +182,19 @@ fn in_a_terminal_of_unknown_size_a_yes_takes_the_key_on_the_last_line() {
 }
 
 #[test]
+fn in_a_terminal_of_unknown_size_a_pick_takes_no_key_and_only_one_line_counts_as_seen() {
+    let mut home = home_with(INSTANT_PERSON);
+    home.set_var("JUSTASKME_TEST_TERMINAL", "unknown");
+    let mut client = as_codex(&home);
+    for (question, saw_all) in [("Which?", true), ("Which?\nBoth drop the table.", false)] {
+        let arguments = with(package_manager(), "question", question);
+        let pick = [json!({"choice": "npm"})];
+        let result = ask(&mut client, "ask_choice", arguments, &pick);
+        assert_has(&result, json!({"answer": "npm", "saw_all": saw_all}));
+    }
+}
+
+#[test]
 fn a_file_is_shown_as_it_was_at_the_call_and_only_its_path_is_kept() {
     let home = home_with(&format!("{INSTANT_PERSON}fallback = 'return'"));
     let path = home.project().join("计划.md");
@@ -260,7 +273,7 @@ fn a_question_of_many_short_lines_takes_a_yes_once_it_was_listed() {
         .succeeds();
     assert_has(
         &client.result(call),
-        json!({"confirmed": true, "saw_all": true}),
+        json!({"confirmed": true, "saw_all": false}),
     );
 }
 

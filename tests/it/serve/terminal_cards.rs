@@ -138,7 +138,7 @@ fn the_question_is_on_the_card_after_long_findings_and_the_result_says_what_was_
             "{host}"
         );
         assert!(!hasty.sees().contains("http"));
-        assert_says(&hasty.ends_with("Tests")["message"], "saw only part");
+        assert_says(&hasty.ends_with("Tests")["message"], "seen only part");
 
         let mut thorough = Person::asked(host, "ask_choice", arguments.clone());
         thorough.then("Read it all here");
@@ -178,7 +178,7 @@ fn a_seven_line_question_with_four_described_options_is_one_card() {
     assert!(message(&person.form).starts_with(&question));
     assert_eq!(
         person.field().1["enum"],
-        json!(["A", "B", "C", "D", "Custom reply", "Add a note"])
+        json!(["A", "B", "C", "D", "Add a note", "Custom reply"])
     );
     assert_has(
         &person.ends_with("D"),

@@ -283,14 +283,15 @@ fn copilots_own_form_fits_the_screen_and_is_answered_by_keystrokes() {
     host.expect_screen("the whole card", |screen| {
         let parts = [
             "needs information",
-            "❯ 1. SQLite",
+            "1. SQLite",
             "Needs a server",
+            "❯ Add a note",
             "esc cancel",
         ];
         parts.iter().all(|part| screen.contains(part))
     });
-    host.press(DOWN);
-    host.expect("❯ 2. Postgres");
+    let up = "\x1b[A";
+    press_until(&host, up, "❯ 2. Postgres");
     host.press(ENTER);
     check_picked_on_the_card(&model.result());
 }
