@@ -11,6 +11,8 @@ use crate::wording::{Part, Text, memory as words};
 const LONGEST_QUESTION: usize = 300;
 /// In columns. Some channels cut a longer header.
 const WIDEST_HEADER: usize = 60;
+/// So too with a label, whose unseen end would become part of the decision.
+const WIDEST_LABEL: usize = 40;
 
 /// Typed after an answer. A phrase comes before the word that it ends with.
 const ONCE_WORDS: [&str; 6] = [
@@ -77,15 +79,15 @@ impl Question {
                 || is_about_consent(description)
         };
         let header = self.header.as_deref().unwrap_or_default();
-        let headed = |text: &str| format!("{header}\n\n{text}").trim().to_owned();
-        let (whole, asked) = (headed(&self.whole_text()), headed(&self.text));
+        let (whole, asked) = (self.headed(&self.whole_text()), self.headed(&self.text));
         if self.options.iter().any(grants) || is_about_consent(&asked) {
             return Err(Unfit::Permission);
         }
         if whole.contains(MASK) || self.masked().whole_text() != self.whole_text() {
             return Err(Unfit::Secret);
         }
-        if text::width(header) > WIDEST_HEADER {
+        let may_be_cut = |option: &Choice| text::width(option.name()) > WIDEST_LABEL;
+        if text::width(header) > WIDEST_HEADER || self.options.iter().any(may_be_cut) {
             return Err(Unfit::TooLong);
         }
         check_lasting_source(&asked)?;
@@ -93,8 +95,24 @@ impl Question {
         if fits(&whole) && self.images.is_empty() && check_lasting_source(&whole).is_ok() {
             return Ok(whole);
         }
-        let part = [asked, headed(self.gist())].into_iter().find(fits);
+        let part = [asked, self.headed(self.gist())].into_iter().find(fits);
         Ok(words::abridged(part.ok_or(Unfit::TooLong)?).to(self.language()))
+    }
+
+    /// The question as it is remembered with this answer. Text that the person may not have seen
+    /// must not reach later threads, which leaves the sentence that is on every card.
+    pub fn lasting_text_for(&self, answer: &Answer) -> Result<String, Unfit> {
+        let text = self.lasting_text()?;
+        let gist = self.headed(self.gist());
+        if !answer.saw_only_part() || text == gist {
+            return Ok(text);
+        }
+        Ok(words::abridged(gist).to(self.language()))
+    }
+
+    fn headed(&self, text: &str) -> String {
+        let header = self.header.as_deref().unwrap_or_default();
+        format!("{header}\n\n{text}").trim().to_owned()
     }
 
     /// Whether the words of this answer may be remembered beside `lasting_text`.
@@ -283,12 +301,12 @@ mod tests {
     }
 
     #[test]
-    fn only_a_decision_about_text_that_was_seen_is_remembered() {
+    fn a_decision_is_remembered_however_much_of_the_card_was_seen() {
         let question = lasting(Kind::Choice, &["pnpm", "npm"]);
         let is_remembered =
             |draft: ReplyDraft, seen| question.check(&draft, seen).unwrap().remember;
         assert!(is_remembered(ReplyDraft::pick([0]), Seen::All));
-        assert!(!is_remembered(ReplyDraft::pick([0]), Seen::Part));
+        assert!(is_remembered(ReplyDraft::pick([0]), Seen::Part));
         assert!(!is_remembered(ReplyDraft::text("Why?"), Seen::All));
         assert!(!is_remembered(ReplyDraft::skip(), Seen::All));
         let noted = |note| ReplyDraft::pick([0]).with_note(note);

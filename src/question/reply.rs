@@ -245,8 +245,7 @@ impl Question {
         }
         answer.seen = Some(if saw_all { Seen::All } else { seen });
         answer.comments = comments;
-        answer.remember =
-            self.remember && !draft.once && answer.status == Status::Answered && saw_all;
+        answer.remember = self.remember && !draft.once && answer.status == Status::Answered;
         answer.attachments = attachments;
         answer.free_text = answer.free_text.or(note);
         Ok(answer)

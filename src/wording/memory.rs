@@ -21,8 +21,8 @@ sentences! {
         "确认和许可一律不会被记住。";
     has_secret() => "A secret is never remembered.", "密钥一律不会被记住。";
     is_too_long(limit) =>
-        "It is too long to remember. The sentence that asks may have {limit} characters, and the answer should be shorter.",
-        "内容太长，无法记住。提问的那句话最多 {limit} 个字符，回答应更短。";
+        "It is too long to remember. The sentence that asks may have {limit} characters, and each option and the answer should be a few words.",
+        "内容太长，无法记住。提问的那句话最多 {limit} 个字符，每个选项和回答都应简短。";
     is_not_plain() =>
         "Only plain text is remembered, with no picture, line comment, link, HTML or invisible character.",
         "只能记住纯文本，不能带图片、行评论、链接、HTML 或不可见字符。";

@@ -56,7 +56,7 @@ impl Decision {
         question: &Question,
         answer: &Answer,
     ) -> Result<Self, Unfit> {
-        let asked = question.lasting_text()?;
+        let asked = question.lasting_text_for(answer)?;
         question.check_lasting(answer)?;
         let said = match answer.answer.as_deref() {
             Some("") | None => question::none_of_them().to(question.language()),
@@ -232,16 +232,7 @@ fn replace(
     }
     if !answer.remember {
         let is_worth_saying = question.remember && answer.status.is_reply();
-        let mut sentence = "This answer is not remembered: it holds for this time only.".to_owned();
-        if is_worth_saying
-            && !answer.saw_all()
-            && let Ok(new) = new
-        {
-            sentence += &format!(
-                " Part of the card was not on screen. Tell the user that `justaskme history --remember {}` keeps it.",
-                new.id
-            );
-        }
+        let sentence = "This answer is not remembered: it holds for this time only.".to_owned();
         return Ok((is_worth_saying || old.is_some()).then_some(sentence));
     }
     let decision = match new {

@@ -180,16 +180,37 @@ fn an_answer_given_without_the_promise_or_its_whole_label_in_sight_is_not_rememb
     question["options"][1] = label.as_str().into();
     let call = client.call("ask_choice", question);
     let card = client.form();
-    assert!(
-        !card["params"]["message"]
-            .to_string()
-            .contains("push to main")
-    );
+    assert!(card.to_string().contains("..."), "no row is cut: {card}");
     client.accept(&card, json!({"choice": label}));
+    assert!(!card.to_string().contains(PROMISE), "{card}");
     let result = client.result(call);
     assert_eq!(result["answer"], label);
-    assert!(result["message"].to_string().contains("history --remember"));
+    assert!(
+        result["message"]
+            .to_string()
+            .contains("`remember` was ignored")
+    );
     assert!(remembered(&home).is_empty());
+}
+
+#[test]
+fn a_card_that_was_partly_seen_keeps_its_promise_without_the_unseen_text() {
+    let home = home("");
+    make_repository(&home.project());
+    let mut client = host_with_cards(&home, TERMINAL_HOSTS[1]);
+    let mut question = manager();
+    question["details"] = format!("{}Then push to main.", "- A step\n".repeat(8)).into();
+    let call = client.call("ask_choice", question);
+    let card = client.form();
+    assert!(!card.to_string().contains("push to main"), "{card}");
+    client.accept(&card, json!({"choice": "pnpm"}));
+    assert_eq!(client.result(call)["saw_all"], false);
+    let kept = json!(remembered(&home)).to_string();
+    assert!(
+        kept.contains("pnpm") && kept.contains("(abridged)"),
+        "{kept}"
+    );
+    assert!(!kept.contains("push to main"), "{kept}");
 }
 
 #[test]
