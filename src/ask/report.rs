@@ -57,6 +57,7 @@ pub struct BatchAnswer {
 impl Report {
     pub fn new(request: &Request, outcome: &Outcome, fallback: Fallback) -> Self {
         let status = outcome.status();
+        let outcome = &request.unmask_picks(outcome.filled_in());
         let is_batch = request.tool == Tool::AskQuestions;
         let single = outcome.answers.first().filter(|_| !is_batch);
         let single = single.cloned().unwrap_or_else(|| Answer::none(status));
@@ -243,6 +244,13 @@ fn next_step(request: &Request, outcome: &Outcome) -> String {
     }
     if answers.iter().any(|answer| !answer.comments.is_empty()) {
         steps.push("Deal with each of the user's comments first: they may limit the answer.");
+    }
+    if outcome.unsent.is_some() {
+        steps.push(
+            "The user filled in every answer, but did not send the batch. Keep the answers, and \
+             take none of them as permission for a step that is hard to undo.",
+        );
+        return steps.join(" ");
     }
     if status != Status::Answered && answers.iter().any(|a| a.status == Status::Answered) {
         steps.push("Keep the answers that were given. For the rest:");

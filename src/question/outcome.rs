@@ -137,6 +137,10 @@ pub struct Outcome {
     pub answers: Vec<Answer>,
     /// Why it ended so, where the status does not say it all.
     pub detail: Option<String>,
+    /// The last answer of a batch that was filled in but not sent. In `answers` the ending stands in
+    /// its place, so that nothing takes the batch for a finished one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unsent: Option<Box<Answer>>,
 }
 
 impl Outcome {
@@ -145,6 +149,7 @@ impl Outcome {
             via,
             answers,
             detail: None,
+            unsent: None,
         }
     }
 
@@ -166,7 +171,20 @@ impl Outcome {
         let answers = (0..count)
             .map(|index| kept.get(index).cloned().flatten())
             .map(|answer| answer.unwrap_or_else(|| Answer::none(status)));
-        Self::replied(via, answers.collect())
+        let last = given.get(kept.len()).filter(|_| count > 1);
+        Self {
+            unsent: last.cloned().flatten().map(Box::new),
+            ..Self::replied(via, answers.collect())
+        }
+    }
+
+    /// With every answer that the person gave, sent or not.
+    pub fn filled_in(&self) -> Self {
+        let mut outcome = self.clone();
+        if let (Some(last), Some(unsent)) = (outcome.answers.last_mut(), &self.unsent) {
+            last.clone_from(unsent);
+        }
+        outcome
     }
 
     pub fn because(self, detail: impl Into<String>) -> Self {

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::http::Tab;
 use super::{Agent, answers, home_with, three_questions};
 
 #[test]
@@ -64,6 +65,28 @@ fn a_timeout_keeps_what_was_saved_and_has_not_been_changed_since() {
         (posts.iter()).all(|fields| tab.try_post(fields).is_some_and(|page| page.status < 300))
     });
     assert_eq!(answers(&result), ["timeout", "answered: e2e", "timeout"]);
+}
+
+#[test]
+fn a_batch_that_was_filled_in_but_not_sent_keeps_every_answer_and_is_not_answered() {
+    let home = home_with("");
+    let mut agent = Agent::new(&home);
+    let fields = "pick-0=1&pick-1=2&text-2=shop";
+    let fill_in = |tab: &Tab| {
+        let save = |at| tab.try_post(&format!("action=save-{at}&{fields}"));
+        (0..3).all(|at| save(at).is_some_and(|page| page.status == 200))
+    };
+    let tab = agent.ask("ask_questions", three_questions());
+    assert!(fill_in(&tab));
+    tab.post(&format!("action=cancel&{fields}"));
+    let cancelled = agent.result();
+    let timed_out = agent.ask_and_time_out("ask_questions", three_questions(), fill_in);
+    for (result, status) in [(cancelled, "cancelled"), (timed_out, "timeout")] {
+        assert_eq!(result["status"], status);
+        let given = ["answered: Postgres", "answered: e2e", "answered: shop"];
+        assert_eq!(answers(&result), given);
+        assert!(result["next_step"].to_string().contains("did not send"));
+    }
 }
 
 #[test]
