@@ -44,6 +44,9 @@ sentences! {
     needs_admission() =>
         "To answer this one, run `justaskme inbox --web` and open its address in this browser.",
         "要回答这一题，请运行 `justaskme inbox --web`，并在这个浏览器里打开它给出的地址。";
+    admission_needs_script() =>
+        "To answer this one, turn on JavaScript, or run `justaskme inbox` in a terminal.",
+        "要回答这一题，请启用 JavaScript，或在终端里运行 `justaskme inbox`。";
     is_gone() => "This question is no longer open.", "这个问题已经结束。";
 
     title() => "Inbox · justaskme", "收件箱 · justaskme";

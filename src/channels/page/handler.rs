@@ -107,7 +107,6 @@ impl Handler {
         let is_refused = request.method() == Method::POST && self.pass.iter().any(lacks_proof);
         let response = match (parts, request.method()) {
             _ if is_refused => port::refuse_unadmitted(request).await,
-            (("claim", ""), &Method::POST) => StatusCode::NO_CONTENT.into_response(),
             (("", ""), &Method::GET | &Method::HEAD) => self.show(address).await,
             (("", ""), &Method::POST) => self.receive(address, request).await,
             (("ending", ""), &Method::GET) => self.await_ending(address).await,
@@ -123,7 +122,7 @@ impl Handler {
             _ => StatusCode::NOT_FOUND.into_response(),
         };
         // With no script, Back is the way to one's text once the port has closed. That needs a copy.
-        let may_keep = route.is_empty() && !self.request().has_secret();
+        let may_keep = route.is_empty() && !self.request().has_secret() && self.pass.is_none();
         port::guarded(response, &self.setup.nonce, may_keep)
     }
 
@@ -293,6 +292,7 @@ impl Handler {
             is_correction: self.asked.is_correction(),
             address,
             nonce: &self.setup.nonce,
+            proof: self.pass.as_ref().and_then(Pass::give_proof),
             typing_guard_ms: self.setup.typing_guard_ms,
         };
         (status, Html(view.document(screen).into_string())).into_response()

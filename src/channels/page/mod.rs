@@ -214,7 +214,7 @@ impl Page {
         let asked = Asked::Here(ticket.clone());
         let mut handler = Handler::new(asked, random()?, setup);
         if race.ticket.posting.lets_agent_act() {
-            handler.pass = Some(Pass::new(random()?));
+            handler.pass = Some(Pass::new(random()?, random()?));
         }
         let handler = Arc::new(handler);
         let port = Port::open(&asking)?;

@@ -1,10 +1,9 @@
 //! An address that belongs to the first browser that shows it, because a browser's command line
 //! and its history can be read.
 //!
-//! A cookie tells that browser, but in time reaches its profile on disk. So the page's script also
-//! makes up a proof, which stays in memory, and from then on every post must have it.
+//! A cookie tells that browser, but in time reaches its profile on disk. So every post also needs
+//! a proof, which only the first page holds, and which its script keeps in memory.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -19,7 +18,8 @@ pub const PROOF_HEADER: &str = "justaskme-proof";
 
 pub struct Pass {
     cookie: String,
-    proof: OnceLock<String>,
+    proof: String,
+    is_proof_given: AtomicBool,
     is_free: AtomicBool,
     free_until: Instant,
 }
@@ -30,10 +30,11 @@ pub struct Admitted {
 }
 
 impl Pass {
-    pub fn new(secret: String) -> Self {
+    pub fn new(secret: String, proof: String) -> Self {
         Self {
             cookie: format!("justaskme={secret}"),
-            proof: OnceLock::new(),
+            proof,
+            is_proof_given: false.into(),
             is_free: true.into(),
             free_until: Instant::now() + CLAIMING_TIME,
         }
@@ -56,12 +57,17 @@ impl Pass {
         has_it.then(Admitted::default)
     }
 
-    /// For a post that `admit` has let in. The first proof that comes is the one that counts.
+    /// `None` after the first call.
+    pub fn give_proof(&self) -> Option<&str> {
+        (!self.is_proof_given.swap(true, Ordering::Relaxed)).then_some(&self.proof)
+    }
+
+    /// For a post that `admit` has let in.
     pub fn takes_post(&self, headers: &HeaderMap) -> bool {
-        match headers.get(PROOF_HEADER).map(|proof| proof.to_str()) {
-            Some(Ok(sent)) => is_same_secret(self.proof.get_or_init(|| sent.to_owned()), sent),
-            _ => self.proof.get().is_none(),
-        }
+        let sent = headers
+            .get(PROOF_HEADER)
+            .and_then(|sent| sent.to_str().ok());
+        sent.is_some_and(|sent| is_same_secret(&self.proof, sent))
     }
 }
 
@@ -78,7 +84,7 @@ mod tests {
 
     #[test]
     fn a_pass_that_no_browser_came_for_in_time_admits_nobody() {
-        let mut pass = Pass::new("secret".into());
+        let mut pass = Pass::new("secret".into(), "proof".into());
         pass.free_until = Instant::now();
         for _ in 0..2 {
             assert!(pass.admit("key", &HeaderMap::new()).is_none());

@@ -29,6 +29,7 @@ fn post(question: &Question, body: &str) -> (Option<Outcome>, String) {
         Showing::Receipt(outcome, None)
     });
     let view = PageView {
+        proof: None,
         posting: &posting,
         expires_at: posting.expires_at,
         is_correction: false,

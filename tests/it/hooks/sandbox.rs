@@ -2,8 +2,8 @@
 
 use super::*;
 use crate::page::chromium::Chromium;
-use crate::page::http::Tab;
-use crate::page::standing::browser::evaluates;
+use crate::page::http::{Reply, Tab};
+use crate::page::standing::browser::{evaluates, on_show};
 use crate::page::standing::{Standing, address_in};
 use crate::page::{arguments_of, fake_program};
 
@@ -17,12 +17,25 @@ fn held_on_a_page(settings: &str) -> (Home, Hook) {
     (home, hook)
 }
 
+/// Also checks that the cookie, which reaches the disk, does not answer by itself.
+fn post_as_first_browser(tab: &Tab, page: &Reply, fields: &str) {
+    let cookie = page.header("set-cookie").split(';').next().unwrap();
+    let cookie = format!("Cookie: {cookie}");
+    let proof = page.proof.as_ref().unwrap();
+    assert_eq!(page.header("cache-control"), "no-store");
+    let reloaded = tab.send("GET", &tab.path, &[&cookie], "").unwrap();
+    assert_eq!(reloaded.is(200).shows("turn on JavaScript").proof, None);
+    let post = |headers: &[&str]| tab.send("POST", &tab.path, headers, fields).unwrap();
+    post(&[&cookie]).is(403);
+    post(&[&cookie, "justaskme-proof: guess"]).is(403);
+    post(&[&cookie, &format!("justaskme-proof: {proof}")]).is(200);
+}
+
 #[test]
 fn the_guards_page_is_not_on_disk_and_admits_only_the_browser_that_it_opened() {
     let (home, hook) = held_on_a_page("");
     let tab = Tab::at(&arguments_of(&home, "browser")[0]);
     let page = tab.get().is(200).shows(DESTRUCTIVE);
-    let cookie = page.header("set-cookie").split(';').next().unwrap();
 
     let mut readable = listed(&home) + &home.run(&["inbox", "--json"]).stdout;
     let files = fs_extra::dir::get_dir_content(home.path(".justaskme")).unwrap();
@@ -33,10 +46,7 @@ fn the_guards_page_is_not_on_disk_and_admits_only_the_browser_that_it_opened() {
     let yes = "action=send&pick-0=1";
     tab.post(yes).is(404);
 
-    let cookie = format!("Cookie: {cookie}");
-    tab.send("POST", &tab.path, &[&cookie], yes)
-        .unwrap()
-        .is(200);
+    post_as_first_browser(&tab, &page, yes);
     hook.lets_through();
 }
 
@@ -50,7 +60,6 @@ fn nor_is_the_page_of_a_card_about_a_command() {
     let call = client.call("ask_confirm", json!({"command": DESTRUCTIVE}));
     let tab = Tab::at(&arguments_of(&home, "browser")[0]);
     let page = tab.get().is(200).shows(DESTRUCTIVE);
-    let cookie = page.header("set-cookie").split(';').next().unwrap();
 
     let status = client.call_and_wait("human_input_status", json!({"verbose": true}));
     let mut readable = listed(&home) + &client.stderr() + &status.to_string();
@@ -65,10 +74,7 @@ fn nor_is_the_page_of_a_card_about_a_command() {
     let refused = crate::support::Run::of(by_agent.env("CODEX_TOOL_CALL_ID", "call_1")).exits(1);
     assert!(refused.stderr.contains("their own terminal"), "{refused:?}");
 
-    let cookie = format!("Cookie: {cookie}");
-    tab.send("POST", &tab.path, &[&cookie], yes)
-        .unwrap()
-        .is(200);
+    post_as_first_browser(&tab, &page, yes);
     assert_eq!(client.result(call)["confirmed"], true);
 }
 
@@ -136,20 +142,13 @@ fn the_cookie_of_the_guards_page_answers_nothing_and_a_reload_still_does() {
     browser.open(&tab).see(DESTRUCTIVE);
     let cookie = browser.run(json!(["cookies"]));
     let cookie = format!("Cookie: {}", cookie.as_str().unwrap());
-    let claim = format!("{}/claim", tab.path);
-    crate::support::wait_for("the script's claim", || {
-        let reply = tab.send("POST", &claim, &[&cookie], "")?;
-        (reply.status == 403).then_some(())
-    });
     for headers in [&[&*cookie][..], &[&cookie, "justaskme-proof: guess"]] {
         let reply = tab.send("POST", &tab.path, headers, "action=send&pick-0=1");
         reply.unwrap().is(403).shows("inbox --web");
     }
 
-    let claims = "performance.getEntriesByName(location.href + '/claim').length";
-    evaluates(&mut browser, claims, json!(1));
     browser.type_text("先别删").step(json!(["reload"]));
-    evaluates(&mut browser, claims, json!(1));
+    evaluates(&mut browser, "'proof' in script.dataset", json!(false));
     browser
         .step(json!(["lose", "#banner:not(:empty)"]))
         .press("Enter");
@@ -185,7 +184,9 @@ fn a_restarted_browser_gets_back_in_and_its_profile_answers_no_hook() {
     let proof = browser.run(json!(["evaluate", "script.dataset.proof"]));
     drop(page.tab.connect());
     let hook = Hook::start(&home, "approvals", "claude", shell("npm ci"));
-    browser.see("npm ci").type_text("not before lunch");
+    browser
+        .step(on_show("npm ci"))
+        .type_text("not before lunch");
     browser.step(json!(["quit"]));
 
     let files = fs_extra::dir::get_dir_content(&profile).unwrap().files;
@@ -212,7 +213,7 @@ fn a_restarted_browser_gets_back_in_and_its_profile_answers_no_hook() {
         .step(json!(["close"]))
         .step(json!(["tab", 1]));
     browser.step(json!(["lose", "#banner:not(:empty)"]));
-    browser.step(json!(["reload"])).see("npm ci");
+    browser.step(json!(["reload"])).step(on_show("npm ci"));
     browser
         .step(json!(["lose", "#banner:not(:empty)"]))
         .press("Enter");

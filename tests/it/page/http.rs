@@ -119,6 +119,8 @@ pub struct Reply {
     head: String,
     /// Without the style sheet and the script, whose words would match too much.
     pub body: String,
+    /// What the script is given to show that its browser was admitted.
+    pub proof: Option<String>,
 }
 
 impl Reply {
@@ -128,11 +130,14 @@ impl Reply {
         let text = String::from_utf8_lossy(&bytes);
         let (head, body) = text.split_once("\r\n\r\n")?;
         let body = body.split_once("</head>").map_or(body, |(_, rest)| rest);
+        let proof = body.split(r#" data-proof=""#).nth(1);
+        let proof = proof.and_then(|rest| rest.split('"').next());
         let body = body.split(r#"<script id="script""#).next()?;
         Some(Self {
             status: head.split(' ').nth(1)?.parse().ok()?,
             head: head.into(),
             body: body.into(),
+            proof: proof.map(Into::into),
         })
     }
 

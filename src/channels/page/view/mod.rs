@@ -74,6 +74,8 @@ pub struct PageView<'a> {
     /// Its own path, below which its pictures are.
     pub address: &'a str,
     pub nonce: &'a str,
+    /// For the browser that a one-time page admits.
+    pub proof: Option<&'a str>,
     pub typing_guard_ms: u64,
 }
 
@@ -117,9 +119,12 @@ impl PageView<'_> {
                 }
                 body.wide[is_wide] {
                     (self.masthead(&label))
+                    @if self.posting.lets_agent_act() {
+                        noscript { p.banner { (markdown::inline(&self.say(inbox_page::admission_needs_script()))) } }
+                    }
                     @match screen {
                         Showing::Open(answers) => { (self.form(answers, None)) (self.live_parts(answers)) }
-                        Showing::Closed(answers, outcome) => (self.form(&answers.as_delivered(outcome), Some(outcome))),
+                        Showing::Closed(answers, outcome) => (self.form(&answers.as_delivered(&outcome.filled_in()), Some(outcome))),
                         Showing::Receipt(outcome, delivery) => (self.receipt(outcome, *delivery)),
                     }
                 }
@@ -183,7 +188,7 @@ impl PageView<'_> {
                 data-interrupted=(interrupted) data-stray=(stray) data-late=(late)
                 data-is-kept=[self.posting.is_kept.then_some(true)]
                 data-lets-agent-act=[self.posting.lets_agent_act().then_some(true)]
-                data-keeper={ "/" (KEEPER_PATH) }
+                data-keeper={ "/" (KEEPER_PATH) } data-proof=[self.proof]
                 data-needs-admission=(self.say(inbox_page::needs_admission()))
                 data-not-sent=(self.say(words::perhaps_not_sent()))
                 data-no-pictures=(self.say(picture::takes_none()))

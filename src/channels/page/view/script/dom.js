@@ -38,7 +38,7 @@ export function writeSentence(element, words) {
   element.replaceChildren(...words.split("`").map((part, at) => (at % 2 ? asCode(part) : part)).filter(Boolean));
 }
 
-/** Sent with every post. The standing page adds its proof of admission. */
+/** Sent with every post. An admitted browser adds its proof. */
 export const postHeaders = new Headers();
 
 /** @param {string} address @param {BodyInit} [body] */
