@@ -40,7 +40,7 @@ pub async fn reply(call: &HookCall, asking: &Arc<AskContext>) -> HookReply {
     let words = permit::own_words(answer)?;
     let is_cut = last_message(call).chars().count() > limits::TEXT;
     let read = if answer.saw_only_part() || is_cut {
-        "saw only part of"
+        "may have seen only part of"
     } else {
         "read"
     };

@@ -66,7 +66,7 @@ sentences! {
         "我回来了，但这不是许可。先不要做：如果仍有需要，请重新问我。";
     my_note(note) => "My note: {note}", "我的备注：{note}";
     my_pictures(paths) => "Look at the pictures that I attached:\n{paths}", "请查看我附上的图片：\n{paths}";
-    i_saw_part() => "I saw only part of your text.", "你的内容我只看了一部分。";
+    i_saw_part() => "I may have seen only part of your text.", "你的内容我可能只看了一部分。";
     /// `reply` names it, because Claude Code drops a message that is the same as the last.
     fetch_reply(tool, reply) =>
         "[justaskme] The user has replied to an earlier question of yours ({reply}). Call the tool {tool} now to read the reply, unless a result has just brought it.",

@@ -84,7 +84,7 @@ fn the_model_is_told_when_they_saw_only_part_of_its_message() {
     let call = json!({"last_assistant_message": "long ".repeat(30_000)});
     let hook = Hook::start(&home, "check-in", "codex", call);
     answer(&home, &["--note", "go on"]);
-    let told = "The user saw only part of your last message and replied:\ngo on";
+    let told = "The user may have seen only part of your last message and replied:\ngo on";
     assert_eq!(hook.reply()["reason"], told);
 }
 
