@@ -24,7 +24,7 @@ pub use store::{KeptCopy, STORED, Store};
 pub const DAYS: u64 = 7;
 /// More work than this gets no copy.
 const MOST_MIB: u64 = 256;
-/// Past this in all, the oldest copies go early.
+/// All copies together stay under this.
 const MOST_MIB_IN_ALL: u64 = 2048;
 
 /// How long Git may take to read what is copied or restored.

@@ -35,6 +35,7 @@ enum Course {
 #[derive(Clone)]
 enum Obstacle {
     TooLarge,
+    NoRoom,
     TooMuchToList,
     Unreadable,
     /// The command deletes the folder that copies are kept in, or there is none.
@@ -85,6 +86,7 @@ impl CopyPlan {
             Course::Keep(..) => words::will_keep(DAYS),
             Course::Cannot(obstacle) => words::will_not_keep(match obstacle {
                 Obstacle::TooLarge => words::too_large(MOST_MIB),
+                Obstacle::NoRoom => words::no_room(DAYS),
                 Obstacle::TooMuchToList => words::too_much_to_list(),
                 Obstacle::Unreadable => words::unreadable(),
                 Obstacle::NoPlace => words::no_place(),
@@ -106,9 +108,9 @@ impl CopyPlan {
 
 fn prepare(loss: &Loss, env: &Env) -> Result<Course, Obstacle> {
     let data_dir = real(&env.data_dir().map_err(|_| Obstacle::NoPlace)?);
+    let store = Store::in_data_dir(&data_dir);
     for target in &loss.targets {
-        let holds_copies = Store::in_data_dir(&data_dir).is_under(&target.path);
-        if target.fate == Fate::Deleted && holds_copies {
+        if target.fate == Fate::Deleted && store.is_under(&target.path) {
             return Err(Obstacle::NoPlace);
         }
     }
@@ -151,6 +153,9 @@ fn prepare(loss: &Loss, env: &Env) -> Result<Course, Obstacle> {
             count(commits.bytes)?;
             all_commits.push(commits);
         }
+    }
+    if bytes > store.room() {
+        return Err(Obstacle::NoRoom);
     }
     Ok(Course::Keep(loss.clone(), all_commits))
 }

@@ -248,9 +248,7 @@ impl Store {
         };
         // What has expired makes room first.
         self.sweep();
-        let id = write().map_err(|error| Action::WriteIn.failed(&self.folder, &error))?;
-        self.sweep();
-        Ok(id)
+        write().map_err(|error| Action::WriteIn.failed(&self.folder, &error))
     }
 
     /// Those that have not expired, newest first.
@@ -289,16 +287,17 @@ impl Store {
         })
     }
 
-    /// Removes those that have expired, and the oldest of too many.
-    pub fn sweep(&self) {
-        self.sweep_to(MOST_MIB_IN_ALL << 20);
+    /// How many bytes a new copy may have. No copy goes early, since a card has promised it. A large
+    /// one may take only half of what is free, so that small ones go on being kept.
+    pub(super) fn room(&self) -> u64 {
+        let used: u64 = self.list().iter().map(|copy| copy.size).sum();
+        (MOST_MIB_IN_ALL << 20).saturating_sub(used) / 2
     }
 
-    fn sweep_to(&self, most_bytes: u64) {
-        let mut used = 0;
+    /// Removes those that have expired.
+    pub fn sweep(&self) {
         for copy in self.all() {
-            used += copy.size;
-            if used > most_bytes || copy.has_expired() {
+            if copy.has_expired() {
                 disk::try_remove(&copy.path);
             }
         }
@@ -335,22 +334,5 @@ mod tests {
         assert!(std::fs::read(&copy.path).unwrap().starts_with(&line));
         let staged = &copy.manifest.work.staged[0];
         assert_eq!(copy.read(&staged.content).unwrap(), b"Staged.\n");
-    }
-
-    #[test]
-    fn the_oldest_copies_go_when_there_are_too_many() {
-        let folder = tempfile::tempdir().unwrap();
-        let store = Store::in_data_dir(folder.path());
-        let mut ids = Vec::new();
-        for name in ["a", "b", "c"] {
-            let work = Work {
-                deleted: vec![name.into()],
-                ..Work::default()
-            };
-            ids.push(store.add(name.into(), work, vec![0; 10_000]).unwrap());
-        }
-        store.sweep_to(25_000);
-        let left: Vec<_> = store.all().into_iter().map(|old| old.manifest.id).collect();
-        assert_eq!(left, [ids[2].as_str(), ids[1].as_str()]);
     }
 }

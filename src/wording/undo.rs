@@ -10,6 +10,9 @@ sentences! {
         "运行前会先备份这里列出的本地内容，最多保留 {days} 天，可用 `justaskme backups` 查看。**这条命令的其他后果无法撤销**。";
     will_not_keep(why) => "**No copy will be kept**: {why}.", "**不会留下备份**：{why}。";
     too_large(mib) => "this is more than {mib} MiB", "这些内容超过了 {mib} MiB";
+    no_room(days) =>
+        "the copies of the last {days} days leave too little room",
+        "最近 {days} 天的备份已占用太多空间";
     too_much_to_list() => "there is too much to list", "内容太多，无法全部列出";
     unreadable() => "some of this cannot be read", "其中有些内容无法读取";
     no_place() =>

@@ -96,6 +96,9 @@ impl Follower<'_> {
                     (None, [sources @ .., to]) => (*to, sources),
                     (None, []) => return Some(Ran::default()),
                 };
+                if program == "cp" && !options.has("-n|-i|-b|--no-clobber|--update|--backup") {
+                    self.copy_template(sources, to);
+                }
                 self.transfer(
                     kind,
                     sources,

@@ -57,6 +57,7 @@ impl Follower<'_> {
             }
             ("ren" | "rename", [from, name]) => self.rename(from, name),
             ("copy" | "xcopy", [from, to]) => {
+                self.copy_template(&[from], to);
                 self.transfer(Transfer::CopyContent, &[from], to, true)
             }
             ("mklink", [link, to]) => self.transfer(Transfer::Link, &[to], link, false),

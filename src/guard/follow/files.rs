@@ -1,6 +1,7 @@
 //! What moving, copying, linking and changing folder mean for the rest of the line.
 
 use std::collections::BTreeSet;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -12,6 +13,8 @@ use super::{Follower, PERHAPS};
 use crate::guard::Trap;
 use crate::guard::look::{Tool, exists, real, real_entry, repository_of, tidy};
 use crate::guard::table::{is_known, unknown};
+
+const TEMPLATE_MARKS: [&str; 3] = [".example", ".sample", ".template"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Transfer {
@@ -112,6 +115,33 @@ impl Follower<'_> {
         self.transfer(Transfer::Move, &[from], &to, false);
     }
 
+    /// Writing over a file is an agent's job, but `cp .env.example .env` is meant for a file that
+    /// is not there yet. A line that names the file again has tested for it, or saved it.
+    pub(super) fn copy_template(&mut self, sources: &[impl AsRef<str>], to: &str) {
+        let [source] = sources else {
+            return;
+        };
+        let (template, name) = (last_name(source.as_ref()), last_name(to));
+        let is_made_from = |mark: &&str| {
+            template.contains(mark) && name.starts_with(&template.replacen(mark, "", 1))
+        };
+        // An entry of `guard.allow` allows this copy, and no deletion of the file.
+        if self.allowed.is_collecting
+            || !TEMPLATE_MARKS.iter().any(is_made_from)
+            || self.whole_line.replace(template, "").matches(name).count() > 1
+        {
+            return;
+        }
+        let templates = self.locate(source.as_ref()).unwrap_or_default();
+        let places = self.locate(to).unwrap_or_default();
+        let is_replaced = |(template, place): (&PathBuf, &PathBuf)| {
+            template.is_file() && place.is_file() && !has_same_bytes(template, place)
+        };
+        if templates.iter().zip(&places).any(is_replaced) {
+            self.delete(&[to], Tool::FilesOnly);
+        }
+    }
+
     /// With `may_enter`, a folder at `to` takes the sources in, and is not replaced.
     pub(super) fn transfer(
         &mut self,
@@ -197,4 +227,9 @@ impl Follower<'_> {
         arrival.work = arrival.work.filter(|_| kind == Transfer::Move);
         arrival
     }
+}
+
+fn has_same_bytes(left: &Path, right: &Path) -> bool {
+    let length = |path: &Path| path.metadata().map(|file| file.len()).ok();
+    length(left) == length(right) && fs::read(left).ok() == fs::read(right).ok()
 }

@@ -60,6 +60,7 @@ pub fn judge(line: &str, scene: &Scene, deadline: Instant) -> Judgement {
 }
 
 struct Follower<'a> {
+    whole_line: &'a str,
     scene: &'a Scene<'a>,
     deadline: Instant,
     /// Without it, all that depends on the disk is unknown.
@@ -93,6 +94,7 @@ struct Follower<'a> {
 impl<'a> Follower<'a> {
     fn new(scene: &'a Scene<'a>, deadline: Instant, look: Option<Look<'a>>) -> Self {
         Self {
+            whole_line: "",
             scene,
             deadline,
             look,
@@ -115,7 +117,8 @@ impl<'a> Follower<'a> {
         }
     }
 
-    fn line(&mut self, line: &str) {
+    fn line(&mut self, line: &'a str) {
+        self.whole_line = line;
         let syntaxes: &[Syntax] = match self.scene.shell {
             Shell::Posix => &[Syntax::Posix],
             Shell::PowerShell => &[Syntax::PowerShell],

@@ -17,7 +17,7 @@ pub struct Allowed {
     /// Entries whose paths cannot be worked out, as on another machine. Only the same words match.
     commands: Vec<Vec<String>>,
     /// An entry is being followed, so each target is noted and none is looked at.
-    is_collecting: bool,
+    pub is_collecting: bool,
     pub has_seen_paths: bool,
 }
 

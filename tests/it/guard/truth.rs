@@ -3,7 +3,7 @@
 //!
 //! A line can reach only the fixture's project: every path in it is from `PATHS`, which are relative
 //! and have no `..`, each `cd` is to one of them, and the project's links point inside it.
-//! No line writes over a file, which the guard does not judge.
+//! No line writes over a file, which the guard takes for an edit.
 
 use std::collections::BTreeSet;
 use std::fs;

@@ -453,6 +453,63 @@ fn the_card_says_what_no_copy_covers() {
 }
 
 #[test]
+fn a_copy_never_goes_early_and_a_full_store_still_takes_small_ones() {
+    let fixture = Fixture::new();
+    let first = fixture.lose("rm .env");
+    let second = fixture.lose("rm -r data");
+    let file = fixture.home.path(FOLDER).join(format!("{second}.copy"));
+    let file = fs::File::options().write(true).open(file).unwrap();
+    file.set_len(2047 << 20).unwrap();
+
+    fixture.write("notes.txt", &"x".repeat(600_000));
+    let card = fixture.card("rm notes.txt");
+    assert!(card.contains("leave too little room"), "{card}");
+    fixture.lose("rm -r drafts");
+
+    file.set_len(2049 << 20).unwrap();
+    assert_eq!(fixture.copies().len(), 3);
+    fixture.restore(&first);
+    assert_eq!(fixture.read(".env"), "The text of .env.\n");
+}
+
+#[test]
+fn what_a_template_is_copied_over_comes_back() {
+    let fixture = Fixture::new();
+    fixture.write(".env.example", "KEY=\n");
+    let id = fixture.lose("cp .env.example .env");
+    fixture.restore(&id);
+    let aside = fixture.aside(&id).join(".env");
+    assert_eq!(fixture.read(aside), "The text of .env.\n");
+
+    // The file is now only the template again.
+    fixture.assert_decides("pass", "sh", &["cp .env.example .env"]);
+    fixture.write(".env", "KEY=mine\n");
+    let held = [
+        "cp .env.example .env && npm install",
+        "cd src && cp ../.env.example ../.env",
+    ];
+    fixture.assert_decides("hold", "sh", &held);
+    fixture.assert_decides("hold", "cmd", &["copy /y .env.example .env"]);
+    fixture.assert_decides("hold", "powershell", &[r"Copy-Item .\.env.example .env"]);
+    let routine = [
+        "cp -n .env.example .env",
+        "[ -f .env ] || cp .env.example .env",
+        "cp .env .env.bak && cp .env.example .env",
+        "cp .env.example .env.local",
+        "cp .env.example web/.env",
+        "cp notes.txt .env",
+    ];
+    fixture.assert_decides("pass", "sh", &routine);
+    let careful = "if (-not (Test-Path .env)) { Copy-Item .env.example .env }";
+    fixture.assert_decides("pass", "powershell", &[careful]);
+
+    let allow = ["config", "set", "guard.allow", "cp .env.example .env"];
+    fixture.home.run(&allow).succeeds();
+    fixture.assert_decides("pass", "sh", &["cp .env.example .env"]);
+    fixture.assert_decides("hold", "sh", &["rm .env"]);
+}
+
+#[test]
 fn a_copy_that_fails_stops_the_command_and_leaves_nothing() {
     let fixture = Fixture::new();
     fixture.write("notes.txt", &"A long note.\n".repeat(100_000));

@@ -182,6 +182,11 @@ impl Follower<'_> {
                 } else {
                     unknown()
                 };
+                // In Git Bash the line may be `cp -n`, so there the other reading decides.
+                let may_be_unix = self.has_posix_twin && arguments.concat().contains(&"-n".into());
+                if cmdlet == "copy-item" && !may_be_unix {
+                    self.copy_template(&sources, &to);
+                }
                 self.transfer(kind, &sources, &to, true);
                 Vec::new()
             }
