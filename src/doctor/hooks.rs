@@ -13,7 +13,7 @@ use super::finding::{Finding, HOOKS, Topic};
 use super::probe;
 use crate::edit::Format;
 use crate::env::Env;
-use crate::error::Failure;
+use crate::error::{Code, Failure};
 use crate::setup::claim::{ClaimKind, Role};
 use crate::setup::draft::Draft;
 use crate::setup::hooks::{self, Hook, HookEntry, HookSupport, Hooks, last_run};
@@ -25,6 +25,9 @@ use crate::{process, text};
 const PROBE: &[u8] = br#"{"hook_event_name":"Probe"}"#;
 /// The guard holds this in any shell and folder. Unguarded it fails, since no remote has that name.
 const TRIAL: &str = "git push --force justaskme-test";
+
+/// The guard works in such a host, for as long as its program is there.
+const FAILS_OPEN: Code = Code::Other("fails_open");
 
 const RUNS: Topic = Topic("hook_runs", report::hook_runs);
 const VERSION: Topic = Topic("hook_version", report::hook_version);
@@ -119,7 +122,11 @@ pub fn exercise(site: &Site, checks: &dyn Checks, sound: &[HookEntry]) -> Vec<Fi
     let hooks: Hooks = sound.iter().map(|entry| entry.hook).collect();
     let mut findings = vec![finding];
     for failure in too_old(site, hooks) {
-        findings.push(VERSION.failed(failure));
+        if failure.code == FAILS_OPEN {
+            findings.push(VERSION.failed(failure).into_warning());
+        } else {
+            findings.push(VERSION.failed(failure));
+        }
     }
     findings.extend(verdict);
     findings.push(last_runs(site, hooks));
@@ -132,6 +139,7 @@ pub fn too_old(site: &Site, hooks: Hooks) -> Vec<Failure> {
     let Some(support) = site.host.hooks.as_ref().filter(|_| !hooks.is_empty()) else {
         return failures;
     };
+    let title = site.host.title;
     for program in (support.programs)(site.env) {
         let Some(version) = version_of(&program, support) else {
             continue;
@@ -140,10 +148,14 @@ pub fn too_old(site: &Site, hooks: Hooks) -> Vec<Failure> {
             .iter()
             .filter(|hook| (support.oldest)(*hook) > version)
             .collect();
+        if (support.fails_open)(&version) && (hooks - too_new).contains(Hook::Guard) {
+            let message = words::fails_open(program.display(), title, &version);
+            failures.push(Failure::new(FAILS_OPEN, message, words::upgrade_it(title)));
+        }
         let Some(needed) = too_new.iter().map(support.oldest).max() else {
             continue;
         };
-        let (title, names) = (site.host.title, common::list(hooks::names(too_new)));
+        let names = common::list(hooks::names(too_new));
         let rest = format!("install --hooks {}", hooks::as_argument(hooks - too_new));
         failures.push(Failure::new(
             "old_host",

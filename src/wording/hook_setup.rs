@@ -136,6 +136,12 @@ sentences! {
     too_old(program, title, version, names) =>
         "{program} is {title} {version}, too old to run these hooks safely: {names}",
         "{program} 是 {title} {version}，版本太旧，无法可靠地运行这些钩子：{names}";
+    fails_open(program, title, version) =>
+        "{program} is {title} {version}, which runs commands unchecked if justaskme is ever deleted or cannot start",
+        "{program} 是 {title} {version}：一旦 justaskme 被删除或无法启动，它会不经检查直接运行命令";
+    upgrade_it(title) =>
+        "Upgrade that {title} when you can, and then trust the guard again.",
+        "请在方便时升级这个 {title}，然后重新信任 guard。";
     upgrade_host(title, version, command) =>
         "Upgrade that {title} to {version} or later, or do without them: {command}.",
         "请把这个 {title} 升级到 {version} 或更高版本，或运行 {command} 关闭这些钩子。";

@@ -18,6 +18,7 @@ pub const SUPPORT: HookSupport = HookSupport {
     programs: |env| env.which("claude").into_iter().collect(),
     folder_variable: "CLAUDE_CONFIG_DIR",
     oldest,
+    fails_open: |_| false,
     obstacles: checks::obstacles,
     advice: |_, _| None,
 };

@@ -22,6 +22,7 @@ pub const SUPPORT: HookSupport = HookSupport {
     programs: desktop::all_programs,
     folder_variable: "CODEX_HOME",
     oldest,
+    fails_open: |version| *version < Version::new(0, 173, 0),
     obstacles,
     advice: two_files,
 };

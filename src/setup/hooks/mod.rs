@@ -51,6 +51,8 @@ pub struct HookSupport {
     pub folder_variable: &'static str,
     /// Its oldest release in which a hook is safe.
     pub oldest: fn(Hook) -> Version,
+    /// Whether this release is known to run a command when the guard cannot start.
+    pub fails_open: fn(&Version) -> bool,
     /// What keeps it from running our hooks, though it is not ours to change.
     pub obstacles: fn(&Site, &mut Draft) -> Vec<Failure>,
     /// What else the person should know once they are on.

@@ -229,13 +229,17 @@ fn each_copy_of_a_host_that_is_too_old_for_a_hook_is_named_by_install_and_doctor
         let report = home.run(&[&["install", "--json"], arguments].concat());
         report.succeeds().json()["hosts"][0]["warnings"].take()
     };
-    assert_eq!(install(&[])[0]["message"], expected);
+    assert_eq!(install(&[])[1]["message"], expected);
     failure(&home, "codex.hook_version")
         .says(&expected)
         .advises("0.162.0 or later")
         .advises("--hooks guard,approvals,record");
+    let without_check_in = install(&["--hooks=guard,approvals,record"]);
+    assert_eq!(without_check_in.as_array().unwrap().len(), 1);
+    assert_eq!(without_check_in[0]["code"], "fails_open");
+    warning(&home, "codex.hook_version").says("9.2, which runs commands unchecked");
     assert_eq!(
-        install(&["--hooks=guard,approvals,record"]),
+        install(&["--hooks=approvals,record"]),
         Value::Array(Vec::new())
     );
     let claude = install(&["--host=claude", "--hooks=all"]).to_string();
