@@ -112,7 +112,7 @@ fn verdict(checks: &[&Finding], has_repaired: bool) -> Text {
         (_, 0) => style(words::found_problems(problems).shown()).red(),
         _ => style(words::found_both(problems, warnings).shown()).red(),
     };
-    let repairable = checks.iter().filter(|check| check.repair.is_some()).count();
+    let repairable = checks.iter().filter(|check| check.is_repairable).count();
     let fix = code(&format!(
         "{} doctor --fix",
         crate::wording::command::program()

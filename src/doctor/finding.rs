@@ -3,7 +3,9 @@
 use std::fmt::Display;
 
 use serde::Serialize;
+use serde_json::Value;
 
+use crate::edit::KeyPath;
 use crate::error::Failure;
 use crate::wording::{Text, common, doctor as words, doctor_report as report};
 
@@ -39,17 +41,6 @@ pub enum Severity {
     Skip,
 }
 
-/// What `--fix` has to do about a finding. Each includes those above it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Repair {
-    /// Clean up after an interrupted command.
-    Recover,
-    /// Install again, keeping the values that the user chose in our entry.
-    Install,
-    /// Put those values back too, since one of them is at fault.
-    Reset,
-}
-
 /// A message about a file begins with its path and line. A line that begins with four spaces
 /// is to be shown, or copied, as it stands.
 #[derive(Clone, Debug)]
@@ -58,7 +49,10 @@ pub struct Finding {
     pub status: Severity,
     pub message: Text,
     pub fix: Option<Text>,
-    pub repair: Option<Repair>,
+    /// By `--fix`, which installs again and keeps the values that the user chose in our entry.
+    pub is_repairable: bool,
+    /// The one such value that is at fault, and what takes its place.
+    pub correction: Option<(KeyPath, Value)>,
 }
 
 impl Topic {
@@ -68,7 +62,8 @@ impl Topic {
             status,
             message,
             fix,
-            repair: None,
+            is_repairable: false,
+            correction: None,
         }
     }
 
@@ -98,16 +93,16 @@ impl Topic {
     }
 
     /// A failure that `--fix` repairs.
-    pub fn damaged(self, repair: Repair, message: Text) -> Finding {
+    pub fn damaged(self, message: Text) -> Finding {
         Finding {
-            repair: Some(repair),
+            is_repairable: true,
             ..self.fail(message, words::run_fix())
         }
     }
 
     /// A warning that `--fix` repairs.
-    pub fn drifted(self, repair: Repair, message: Text) -> Finding {
-        self.damaged(repair, message).into_warning()
+    pub fn drifted(self, message: Text) -> Finding {
+        self.damaged(message).into_warning()
     }
 }
 

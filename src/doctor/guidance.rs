@@ -1,7 +1,7 @@
 //! The texts that tell the agent when and how to ask: the rule and the skills.
 
 use super::facts::{Drift, Facts};
-use super::finding::{Finding, Repair, SKILLS, Topic, or_healthy};
+use super::finding::{Finding, SKILLS, Topic, or_healthy};
 use crate::disk::Node;
 use crate::edit::block;
 use crate::setup::claim::{Claim, ClaimKind, Role};
@@ -18,8 +18,7 @@ pub fn rules(facts: Facts) -> Vec<Finding> {
     for (claim, step) in facts.plan.steps(Role::Rule) {
         let path = claim.path.display();
         if let ClaimKind::Entry(entry) = &claim.kind {
-            let unlisted =
-                RULE.drifted(Repair::Install, words::rule_not_listed(path, &entry.value));
+            let unlisted = RULE.drifted(words::rule_not_listed(path, &entry.value));
             problems.extend(step.ok().flatten().map(|_| unlisted));
             continue;
         }
@@ -64,7 +63,7 @@ fn rule_block(facts: Facts, claim: &Claim, step: &Step) -> Finding {
         (_, Some(hidden)) => words::rule_hidden(path, hidden),
         _ => words::rule_missing(path),
     };
-    RULE.drifted(Repair::Install, message)
+    RULE.drifted(message)
 }
 
 /// The plan leaves a file that the user has edited, or had first, so that is no fault.
@@ -77,5 +76,5 @@ fn offered(topic: Topic, facts: Facts, claim: &Claim, step: Option<&Step>) -> Op
         Drift::Missing(path) => words::missing(path.display()),
         Drift::Differs(path) => words::outdated(path.display()),
     };
-    Some(topic.drifted(Repair::Install, message))
+    Some(topic.drifted(message))
 }

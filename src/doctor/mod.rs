@@ -31,7 +31,7 @@ use crate::text;
 use crate::wording::{Text, common, doctor as words, doctor_report as report};
 use checks::{Checks, Inspection};
 use facts::Facts;
-use finding::{Finding, Repair, Topic};
+use finding::{Finding, Topic};
 
 /// With `live`, a question also goes through the host's own program.
 pub fn examine(site: &Site, checks: &dyn Checks, live: bool) -> Vec<Finding> {
@@ -61,7 +61,7 @@ fn inspect(site: &Site, checks: &dyn Checks) -> (Inspection, Choices) {
     // Old registrations make `install`, and so any repair, refuse.
     let migrate = site.command_to("migrate");
     for finding in &mut inspection.findings {
-        if !plan.old.is_empty() && finding.repair.take().is_some() {
+        if !plan.old.is_empty() && std::mem::take(&mut finding.is_repairable) {
             finding.fix = Some(words::migrate_repairs_too(&migrate));
         }
     }
@@ -112,14 +112,19 @@ impl Repairs {
 /// The install that repairs what an inspection finds, if any of it is ours.
 fn remedy((site, checks): &(Site, &dyn Checks)) -> Option<Target> {
     let (inspection, choices) = inspect(site, *checks);
-    let repairs = inspection.findings.iter().filter_map(|it| it.repair);
+    let mut faults = inspection.findings;
+    faults.retain(|finding| finding.is_repairable);
+    if faults.is_empty() {
+        return None;
+    }
+    let corrections = faults.into_iter().filter_map(|fault| fault.correction);
     // The person may have removed a hook, and a changed one needs their trust again.
     let mut skip = vec![Role::Hook, Role::Permission];
     skip.extend(inspection.is_switched_off.then_some(Role::Registration));
     Some(Target::Install(InstallOptions {
         add_to_path: false,
         allow_cards: false,
-        repair: repairs.max()? == Repair::Reset,
+        corrections: corrections.collect(),
         direct: Some(choices.direct),
         rules: Some(choices.rules),
         language: Some(choices.language),

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::file::ConfigFile;
-use super::finding::{Finding, Repair, Topic, or_healthy};
+use super::finding::{Finding, Topic, or_healthy};
 use crate::channels::CHANNELS;
 use crate::data_folder::inventory;
 use crate::desktop::Desktop;
@@ -33,7 +33,7 @@ pub fn checks(env: &Env, data_dir: &Path, given: &[(&str, String)]) -> Vec<Findi
         if let Err(failure) = setup::check_journal(env, &journal) {
             return JOURNAL.failed(failure);
         }
-        JOURNAL.damaged(Repair::Recover, words::interrupted(journal.display()))
+        JOURNAL.damaged(words::interrupted(journal.display()))
     }));
     for channel in CHANNELS.all {
         let Some(checked) = channel.check(env, given) else {

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::Path;
 
 use super::facts::Facts;
-use super::finding::{Finding, PROGRAM, Repair};
+use super::finding::{Finding, PROGRAM};
 use crate::wording::{Text, common, doctor as words};
 use crate::{VERSION, disk};
 
@@ -14,7 +14,7 @@ pub fn check(facts: Facts, at: &str, command: &str, portable: Option<Text>) -> F
     if path == site.program() {
         return installed_copy(facts);
     }
-    let damaged = |problem: Text| PROGRAM.damaged(Repair::Install, common::labelled(at, problem));
+    let damaged = |problem: Text| PROGRAM.damaged(common::labelled(at, problem));
     let found = match command.contains(['/', '\\']) {
         true => (path.is_absolute() && path.is_file()).then(|| path.to_owned()),
         false => site.env.which(command),
@@ -37,7 +37,7 @@ pub fn check(facts: Facts, at: &str, command: &str, portable: Option<Text>) -> F
 pub fn installed_copy(facts: Facts) -> Finding {
     let (path, shown) = (facts.site.program(), facts.site.command());
     if let Some(problem) = why_it_cannot_run(&path, &shown) {
-        return PROGRAM.damaged(Repair::Install, problem);
+        return PROGRAM.damaged(problem);
     }
     let running = std::env::current_exe();
     if running.is_ok_and(|running| !disk::is_same_program(&running, &path)) {
@@ -46,7 +46,7 @@ pub fn installed_copy(facts: Facts) -> Finding {
             Some(version) => words::other_version(shown, version, VERSION),
             None => words::other_build(shown),
         };
-        return PROGRAM.drifted(Repair::Install, message);
+        return PROGRAM.drifted(message);
     }
     PROGRAM.ok(words::program_version(shown, VERSION))
 }

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::checks::Inspection;
 use super::facts::Facts;
 use super::file::{ConfigFile, strings};
-use super::finding::{Finding, PROGRAM, Repair, Topic, VARIABLES, or_healthy};
+use super::finding::{Finding, PROGRAM, Topic, VARIABLES, or_healthy};
 use super::probe::{ASK_TOOLS, Launch};
 use super::program;
 use crate::edit::KeyPath;
@@ -36,8 +36,6 @@ pub struct ServerEntry<'a> {
     pub key: &'a KeyPath,
     pub keys: &'a EntryKeys,
     pub wanted: &'a Value,
-    /// What it takes to put back a value in it.
-    pub repair: Repair,
     /// How to register with no path in the user's config, if the host has a way.
     pub portable: Option<Text>,
 }
@@ -51,6 +49,13 @@ impl ServerEntry<'_> {
     fn at(&self, name: &str) -> String {
         let key = self.key.key(name);
         (self.file).at(if self.file.has(&key) { &key } else { self.key })
+    }
+
+    fn correcting(&self, finding: Finding, name: &str, value: Value) -> Finding {
+        Finding {
+            correction: Some((self.key.key(name), value)),
+            ..finding
+        }
     }
 
     /// `hidden` is what the caller has found, elsewhere, to hide the tools.
@@ -77,25 +82,25 @@ impl ServerEntry<'_> {
     fn arguments(&self, launch: &Launch) -> Option<Finding> {
         let wanted = Launch::of(self.wanted).arguments;
         let message = words::wrong_arguments(self.at("args"), wanted.join(" "));
-        (launch.arguments != wanted).then(|| PROGRAM.damaged(Repair::Install, message))
+        (launch.arguments != wanted).then(|| PROGRAM.damaged(message))
     }
 
     fn data_folder(&self, facts: Facts, launch: &Launch) -> Option<Finding> {
         let at = self.at(self.keys.variables);
         match launch.variable(DATA_DIR_VARIABLE) {
             Some(folder) => other_data_folder(facts, &at, folder),
-            None => (facts.site.variables())
-                .map(|_| VARIABLES.drifted(self.repair, words::misses_inbox(at))),
+            None => (facts.site.variables()).map(|_| VARIABLES.drifted(words::misses_inbox(at))),
         }
     }
 
     fn lost_variable(&self, launch: &Launch) -> Option<Finding> {
-        let is_passed =
-            |name: &String| launch.forwarded.contains(name) || launch.variable(name).is_some();
-        let wanted = Launch::of(self.wanted).forwarded;
-        let lost = wanted.iter().find(|name| !is_passed(name))?;
-        let message = words::lost_variable(self.at("env_vars"), lost);
-        Some(VARIABLES.drifted(self.repair, message))
+        let mut lost = Launch::of(self.wanted).forwarded;
+        lost.retain(|name| !launch.forwarded.contains(name) && launch.variable(name).is_none());
+        let message = words::lost_variable(self.at("env_vars"), lost.first()?);
+        // The list may also have names of the user's own.
+        let mut names = self.get("env_vars").as_array().cloned().unwrap_or_default();
+        names.extend(lost.into_iter().map(Value::from));
+        Some(self.correcting(VARIABLES.drifted(message), "env_vars", names.into()))
     }
 
     fn bad_variables(&self, launch: &Launch) -> Vec<Finding> {
@@ -116,12 +121,12 @@ impl ServerEntry<'_> {
             return None;
         }
         let message = words::tools_hidden(self.at(name), name, wanted, facts.site.host.title);
-        Some(TOOLS.damaged(self.repair, message))
+        Some(self.correcting(TOOLS.damaged(message), name, wanted.clone()))
     }
 
     fn timeout(&self, facts: Facts, launch: &Launch) -> Option<Finding> {
         let (name, unit) = self.keys.timeout;
-        self.wanted.get(name)?;
+        let wanted = self.wanted.get(name)?;
         let in_entry = launch
             .variable("HIM_TIMEOUT_MS")
             .and_then(|it| it.parse().ok());
@@ -134,7 +139,7 @@ impl ServerEntry<'_> {
             Some(limit) => words::gives_up(at, name, title, common::duration(limit), waits),
             None => words::gives_up_by_default(at, name, title, waits),
         };
-        Some(TIMEOUT.drifted(self.repair, message))
+        Some(self.correcting(TIMEOUT.drifted(message), name, wanted.clone()))
     }
 }
 

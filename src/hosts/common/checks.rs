@@ -7,7 +7,7 @@ use crate::disk::{self, Node};
 use crate::doctor::checks::{Checks, Inspection};
 use crate::doctor::facts::Facts;
 use crate::doctor::file::ConfigFile;
-use crate::doctor::finding::{APPROVAL, CONFIG, Finding, LIVE, REGISTRATION, Repair, SKILLS};
+use crate::doctor::finding::{APPROVAL, CONFIG, Finding, LIVE, REGISTRATION, SKILLS};
 use crate::doctor::server::{EntryKeys, ServerEntry};
 use crate::doctor::{guidance, probe, registration};
 use crate::hosts::cc_switch;
@@ -73,7 +73,6 @@ impl Checks for UsualChecks {
             key,
             keys: &self.keys,
             wanted: &wanted.value,
-            repair: Repair::Reset,
             portable: None,
         };
         let mut inspection = server.inspect(facts, Vec::new()).after(findings);

@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use serde_json::Value;
+
 use super::fields::fields;
 use super::hooks::apply_hook;
 use super::pending::Pending;
@@ -44,14 +46,15 @@ pub fn apply(
         ClaimKind::Offered(node) => offer(pending, claim, node, recorded)?,
         ClaimKind::Entry(entry) => {
             let recorded = recorded.and_then(RecordedKind::into_entry);
-            let change =
-                |document: &mut Document| set_entry(document, entry, recorded, options.repair);
+            let change = |document: &mut Document| {
+                set_entry(document, entry, recorded, &options.corrections)
+            };
             let recorded = draft.edit_entry((&path, role), (entry.format, &entry.key), change)?;
             Some(RecordedKind::Entry(recorded))
         }
         ClaimKind::Hook(entry) => {
             let recorded = recorded.and_then(RecordedKind::into_entry);
-            let recorded = apply_hook(receipts, pending, &path, entry, recorded, options.repair)?;
+            let recorded = apply_hook(receipts, pending, &path, entry, recorded)?;
             Some(RecordedKind::Entry(recorded))
         }
         ClaimKind::Block(body) => Some(apply_block(draft, claim, body, recorded, options.migrate)?),
@@ -213,7 +216,7 @@ fn set_entry(
     document: &mut Document,
     entry: &ConfigEntry,
     recorded: Option<RecordedEntry>,
-    repair: bool,
+    corrections: &[(KeyPath, Value)],
 ) -> Result<RecordedEntry, edit::Error> {
     let mut companion = recorded
         .as_ref()
@@ -230,7 +233,7 @@ fn set_entry(
     }
     let origin = match document.get(&entry.key) {
         None => Origin::Added(document.set(&entry.key, &entry.value)?.unwrap_or_default()),
-        Some(_) => merge(document, entry, recorded, repair)?,
+        Some(_) => merge(document, entry, recorded, corrections)?,
     };
     Ok(RecordedEntry {
         format: entry.format,
@@ -253,7 +256,7 @@ pub fn merge(
     document: &mut Document,
     entry: &ConfigEntry,
     recorded: Option<RecordedEntry>,
-    repair: bool,
+    corrections: &[(KeyPath, Value)],
 ) -> Result<Origin, edit::Error> {
     let (last, mut origin) = match recorded {
         Some(recorded) => (fields(&recorded.key, &recorded.value), recorded.origin),
@@ -275,11 +278,15 @@ pub fn merge(
             .find(|old| old.key == field.key)
             .map(|old| &old.value);
         let is_theirs = now.is_some() && !last.is_empty() && now.as_ref() != written;
-        let overrules = field.is_identity || (repair && field.name != "enabled");
-        if now.as_ref() == Some(&field.value) || (is_theirs && !overrules) {
+        let value = match corrections.iter().find(|(key, _)| *key == field.key) {
+            Some((_, corrected)) => corrected,
+            None if is_theirs && !field.is_identity => continue,
+            None => &field.value,
+        };
+        if now.as_ref() == Some(value) {
             continue;
         }
-        let undo = document.set(&field.key, &field.value)?.unwrap_or_default();
+        let undo = document.set(&field.key, value)?.unwrap_or_default();
         if let Origin::Found(displaced) = &mut origin
             && displaced.iter().all(|earlier| earlier.key != field.key)
         {

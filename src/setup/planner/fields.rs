@@ -27,7 +27,6 @@ pub struct EntryField {
     pub key: KeyPath,
     pub value: Value,
     pub is_identity: bool,
-    pub name: String,
 }
 
 pub fn fields(key: &KeyPath, entry: &Value) -> Vec<EntryField> {
@@ -40,12 +39,11 @@ pub fn fields(key: &KeyPath, entry: &Value) -> Vec<EntryField> {
                 ..field
             }));
         } else {
-            let (name, value) = (name.clone(), value.clone());
+            let value = value.clone();
             found.push(EntryField {
                 key,
                 value,
                 is_identity,
-                name,
             });
         }
     }

@@ -48,7 +48,6 @@ pub fn apply_hook(
     path: &Path,
     entry: &HookEntry,
     recorded: Option<RecordedEntry>,
-    repair: bool,
 ) -> Result<RecordedEntry, Failure> {
     let (format, key) = (entry.handler.format, &entry.handler.key);
     let before = pending.draft.document(path, format)?.get(key);
@@ -67,7 +66,7 @@ pub fn apply_hook(
         {
             written.remove("args");
         }
-        let mut origin = merge(document, &entry.handler, recorded, repair)?;
+        let mut origin = merge(document, &entry.handler, recorded, &[])?;
         let (key, undo) = (key.key("args"), Undo::default());
         let was = document.get(&key);
         document.remove(&key, &undo)?;

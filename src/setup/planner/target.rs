@@ -1,5 +1,8 @@
 //! What the planner is asked for.
 
+use serde_json::Value;
+
+use crate::edit::KeyPath;
 use crate::setup::backups::Backup;
 use crate::setup::claim::Role;
 use crate::setup::hooks::Hooks;
@@ -29,6 +32,6 @@ pub struct InstallOptions {
     pub allow_cards: bool,
     /// Claims with these roles stay as they are, present or not.
     pub skip: Vec<Role>,
-    /// Also puts back the values that the user changed in our entries, except `enabled`.
-    pub repair: bool,
+    /// Values for keys of our entries, which replace even one that the user chose.
+    pub corrections: Vec<(KeyPath, Value)>,
 }

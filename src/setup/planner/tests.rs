@@ -149,7 +149,7 @@ fn what_two_hosts_share_goes_with_the_last() {
 }
 
 #[test]
-fn a_value_that_the_user_chose_yields_only_to_a_repair_and_the_switch_never() {
+fn a_value_that_the_user_chose_yields_only_to_its_own_correction() {
     use predicates::str::contains;
 
     let machine = Machine::installed();
@@ -157,7 +157,12 @@ fn a_value_that_the_user_chose_yields_only_to_a_repair_and_the_switch_never() {
     machine.replace(CONFIG, "enabled = true", "enabled = false");
     machine.run(ONE, install());
     machine.home.child(CONFIG).assert(contains("timeout = 5"));
-    machine.run(ONE, install_with(|it| it.repair = true));
+    let corrections = vec![(KeyPath::new(["server", "timeout"]), json!(60))];
+    let repair = InstallOptions {
+        corrections,
+        ..InstallOptions::default()
+    };
+    machine.run(ONE, Target::Install(repair));
     let expected = contains("timeout = 60\nenabled = false");
     machine.home.child(CONFIG).assert(expected);
 }

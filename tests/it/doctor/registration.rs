@@ -225,6 +225,25 @@ fn variables_that_no_longer_reach_the_server_are_passed_again() {
 }
 
 #[test]
+fn a_fix_changes_only_the_value_that_is_at_fault() {
+    let home = installed(&["--direct"]);
+    replace(&home.path(CONFIG), "86460", "3600");
+    replace(&home.path(CONFIG), "\"DISPLAY\",", "\"MY_OWN\",");
+    warning(&home, "codex.variables").yields_to_fix();
+    let config = home.read(CONFIG);
+    for kept in ["tool_timeout_sec = 3600", "\"MY_OWN\"", "\"DISPLAY\""] {
+        assert!(config.contains(kept), "{config}");
+    }
+
+    replace(&home.path(CONFIG), "= 3600", "= 5");
+    warning(&home, "codex.timeout").yields_to_fix();
+    let expected = config.replace("= 3600", "= 86460");
+    assert_eq!(home.read(CONFIG), expected);
+    home.run(&["install"]).succeeds();
+    assert_eq!(home.read(CONFIG), expected);
+}
+
+#[test]
 fn a_bad_variable_in_the_entry_is_named() {
     let home = installed(&["--direct"]);
     append(&home, CONFIG, "env = { HIM_FALLBACK = \"browser\" }\n");

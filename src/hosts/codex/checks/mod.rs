@@ -15,7 +15,7 @@ use std::time::Duration;
 use super::{desktop, entry};
 use crate::doctor::checks::{Checks, Inspection};
 use crate::doctor::facts::Facts;
-use crate::doctor::finding::{Finding, LIVE, REGISTRATION, Repair, SERVER};
+use crate::doctor::finding::{Finding, LIVE, REGISTRATION, SERVER};
 use crate::doctor::probe::{self, Launch};
 use crate::doctor::server::ServerEntry;
 use crate::doctor::{self, guidance, program};
@@ -134,7 +134,6 @@ fn inspect_install(facts: Facts, layers: &Layers, wanted: &ConfigEntry) -> Inspe
         key,
         keys: &entry::KEYS,
         wanted: &wanted.value,
-        repair: Repair::Reset,
         portable: Some(words::plugin_is_portable()),
     };
     let mut inspection = match is_direct {

@@ -10,7 +10,7 @@ use crate::disk::{self, Node};
 use crate::doctor::checks::Inspection;
 use crate::doctor::facts::{Drift, Facts};
 use crate::doctor::file::ConfigFile;
-use crate::doctor::finding::{Finding, REGISTRATION, Repair, Topic, or_healthy};
+use crate::doctor::finding::{Finding, REGISTRATION, Topic, or_healthy};
 use crate::doctor::program;
 use crate::doctor::server::{self, ServerEntry};
 use crate::edit::{Format, KeyPath};
@@ -72,7 +72,6 @@ pub fn inspect(facts: Facts, layers: &Layers, registration: &KeyPath) -> Inspect
         key: &server_key(),
         keys: &entry::KEYS,
         wanted: &entry::server(facts.site),
-        repair: Repair::Install,
         portable: None,
     };
     server.inspect(facts, hidden.collect()).after(findings)
@@ -91,7 +90,7 @@ fn listing(facts: Facts) -> Option<Finding> {
         Some(_) => words::listed_elsewhere(at),
         None => words::not_listed(at),
     };
-    Some(MARKETPLACE.drifted(Repair::Install, message))
+    Some(MARKETPLACE.drifted(message))
 }
 
 fn stale_source(folder: &Path, step: &Step) -> Option<Finding> {
@@ -103,7 +102,7 @@ fn stale_source(folder: &Path, step: &Step) -> Option<Finding> {
         Drift::Missing(path) => words::source_missing(path.display()),
         Drift::Differs(path) => words::source_changed(path.display()),
     };
-    Some(MARKETPLACE.drifted(Repair::Install, message))
+    Some(MARKETPLACE.drifted(message))
 }
 
 /// Also returns its file of servers, if that would start justaskme.
@@ -112,7 +111,7 @@ fn cached_copy(
     step: Result<Option<&Step>, &Failure>,
     wanted: &Node,
 ) -> (Finding, Option<ConfigFile>) {
-    let broken = |message| (PLUGIN.damaged(Repair::Install, message), None);
+    let broken = |message| (PLUGIN.damaged(message), None);
     let Some(loaded) = loaded_version(cache) else {
         return broken(words::cache_empty(cache.display()));
     };
@@ -140,7 +139,7 @@ fn cached_copy(
         Some(Drift::Differs(path)) => words::cache_changed(path.display()),
         None => return (PLUGIN.found(cache.display()), servers),
     };
-    (PLUGIN.drifted(Repair::Install, message), servers)
+    (PLUGIN.drifted(message), servers)
 }
 
 /// Of the versions in a plugin's cache, Codex loads `local`, else the highest.
