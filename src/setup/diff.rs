@@ -1,7 +1,9 @@
 //! The lines that a step changes in a user's file, safe to paste into a bug report.
 //!
-//! Unchanged lines are left out, since the less is shown the less can leak.
+//! Unchanged lines are left out. Of a config, only keys and the values that change are shown: a
+//! comment, or a value that merely shares a line with them, could be a secret of any shape.
 
+use std::collections::{HashMap, HashSet};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -11,6 +13,7 @@ use super::claim::Spot;
 use super::plan::{Owner, Step};
 use crate::disk::Node;
 use crate::edit::{Document, Format, KeyPath};
+use crate::secret;
 use crate::text::{self, MASK};
 
 const SECRET_WORDS: [&str; 9] = [
@@ -26,6 +29,8 @@ const SECRET_WORDS: [&str; 9] = [
 ];
 /// Whatever is in one of these may be a secret, under any name.
 const SECRET_TABLES: [&str; 4] = ["env", "environment", "headers", "http_headers"];
+/// What parts one key or value of a config from the next.
+const SYNTAX: [char; 8] = ['"', '\'', '{', '}', '[', ']', ',', '='];
 /// A file may be a single line. Of a line longer than this, only the changed part is shown.
 const LONG_LINE: usize = 1000;
 
@@ -49,16 +54,17 @@ pub fn of(step: &Step) -> Option<String> {
 }
 
 fn between(before: &str, after: &str, format: Option<Format>) -> String {
-    let mut secrets = Vec::new();
-    for text in [before, after] {
-        let document = format.and_then(|format| Document::parse(format, text).ok());
-        let root = document.and_then(|document| document.get(&KeyPath::default()));
-        collect_secrets(&root.unwrap_or_default(), false, &mut secrets);
-    }
-    secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
-
-    let [old, new] =
-        [before, after].map(|text| Vec::from_iter(text.trim_start_matches('\u{feff}').lines()));
+    let texts = [before, after].map(|text| text.trim_start_matches('\u{feff}'));
+    let [old, new] = texts.map(|text| text.lines().collect::<Vec<_>>());
+    let allowed = format.map(|format| words_to_show(before, after, format));
+    // Whole texts are masked, since a line from the middle of a key could not be recognised.
+    let masked = texts.map(|text| match format {
+        Some(_) => text.to_owned(),
+        None => secret::mask(text),
+    });
+    let [masked_old, masked_new] = masked
+        .each_ref()
+        .map(|text| text.lines().collect::<Vec<_>>());
     let mut shown = String::new();
     let deadline = Some(Instant::now() + Duration::from_secs(2));
     let edits = similar::capture_diff_slices_deadline(Algorithm::Myers, &old, &new, deadline);
@@ -70,7 +76,7 @@ fn between(before: &str, after: &str, format: Option<Format>) -> String {
             format!("{},{}", lines.start + lines.len().min(1), lines.len())
         };
         shown += &format!("@@ -{} +{} @@\n", range(&gone), range(&come));
-        let sides = match (&old[gone], &new[come]) {
+        let sides = match (&masked_old[gone], &masked_new[come]) {
             ([old], [new]) if old.len() > LONG_LINE => {
                 changed_parts(old, new).map(|part| vec![part])
             }
@@ -80,7 +86,11 @@ fn between(before: &str, after: &str, format: Option<Format>) -> String {
         };
         for (sign, lines) in ['-', '+'].into_iter().zip(sides) {
             for line in lines {
-                shown += &format!("{sign}{}\n", text::printable(&mask(line, &secrets)));
+                let line = match &allowed {
+                    Some(allowed) => mask_all_but(allowed, &line),
+                    None => line,
+                };
+                shown += &format!("{sign}{}\n", text::printable(&line));
             }
         }
     }
@@ -104,82 +114,95 @@ fn is_secret_name(name: &str) -> bool {
     SECRET_WORDS.iter().any(|word| name.contains(word))
 }
 
-fn collect_secrets(value: &Value, is_secret: bool, secrets: &mut Vec<String>) {
-    match value {
-        Value::Object(table) => {
-            for (name, value) in table {
-                let is_known = name == crate::env::DATA_DIR_VARIABLE
-                    || name == "authentication"
-                    || crate::settings::KEYS
-                        .iter()
-                        .any(|key| key.variable == Some(name));
-                let is_secret =
-                    is_secret || is_secret_name(name) || SECRET_TABLES.contains(&&**name);
-                collect_secrets(value, is_secret && !is_known, secrets);
+/// The words of every key, and of each value that is added or removed and is no secret.
+fn words_to_show(before: &str, after: &str, format: Format) -> HashSet<String> {
+    let roots = [before, after].map(|text| {
+        let document = Document::parse(format, text).ok();
+        let root = document.and_then(|document| document.get(&KeyPath::default()));
+        root.unwrap_or_default()
+    });
+    let mut contents = Contents::default();
+    contents.add(&roots[0], &[], false, -1);
+    contents.add(&roots[1], &[], false, 1);
+    let mut allowed = HashSet::from(["true".to_owned(), "false".to_owned()]);
+    for key in contents.keys {
+        allowed.extend(words(key).map(String::from));
+    }
+    for ((_, value), growth) in contents.values {
+        if growth != 0 && !has_secret(&value) {
+            allowed.extend(words(&value).map(String::from));
+        }
+    }
+    allowed
+}
+
+#[derive(Default)]
+struct Contents<'a> {
+    keys: HashSet<&'a str>,
+    /// How many more times a value stands under these keys afterwards. None is named as a secret.
+    values: HashMap<(Vec<&'a str>, String), i64>,
+}
+
+impl<'a> Contents<'a> {
+    fn add(&mut self, value: &'a Value, keys: &[&'a str], is_secret: bool, count: i64) {
+        match value {
+            Value::Object(table) => {
+                for (name, value) in table {
+                    let is_known = name == crate::env::DATA_DIR_VARIABLE
+                        || name == "authentication"
+                        || crate::settings::KEYS
+                            .iter()
+                            .any(|key| key.variable == Some(name));
+                    let is_secret =
+                        is_secret || is_secret_name(name) || SECRET_TABLES.contains(&&**name);
+                    self.keys.insert(name);
+                    let keys = [keys, &[name.as_str()]].concat();
+                    self.add(value, &keys, is_secret && !is_known, count);
+                }
+            }
+            Value::Array(items) => {
+                let mut follows_flag = false;
+                for item in items {
+                    self.add(item, keys, is_secret || follows_flag, count);
+                    follows_flag = item
+                        .as_str()
+                        .is_some_and(|flag| flag.starts_with('-') && is_secret_name(flag));
+                }
+            }
+            _ if is_secret => {}
+            _ => {
+                let text = value.as_str().map_or(value.to_string(), String::from);
+                *self.values.entry((keys.to_vec(), text)).or_default() += count;
             }
         }
-        Value::Array(items) => {
-            let mut follows_flag = false;
-            for item in items {
-                collect_secrets(item, is_secret || follows_flag, secrets);
-                follows_flag = item
-                    .as_str()
-                    .is_some_and(|flag| flag.starts_with('-') && is_secret_name(flag));
-            }
-        }
-        Value::String(text) if is_secret || (text.contains("://") && text.contains(['@', '?'])) => {
-            for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
-                let quoted = Value::from(line).to_string();
-                secrets.extend([line.to_owned(), quoted[1..quoted.len() - 1].to_owned()]);
-            }
-        }
-        _ => {}
     }
 }
 
-fn mask(mut line: String, secrets: &[String]) -> String {
-    for secret in secrets {
-        if !line.contains(secret) {
-            continue;
-        }
-        // A short one would match all over the place, so it counts only as a whole string.
-        let quotes: &[&str] = if secret.len() < 6 {
-            &["\"", "'"]
-        } else {
-            &[""]
-        };
-        for quote in quotes {
-            line = line.replace(
-                &format!("{quote}{secret}{quote}"),
-                &format!("{quote}{MASK}{quote}"),
-            );
-        }
-    }
-    mask_assignments(&line)
+fn has_secret(value: &str) -> bool {
+    (value.contains("://") && value.contains(['@', '?'])) || secret::mask(value) != value
 }
 
-/// Masks what follows a telling name and `=` or `:`, in comments and in prose too.
-fn mask_assignments(mut rest: &str) -> String {
-    const QUOTES: [char; 2] = ['"', '\''];
+/// The same for a value as for each way to write it in a file.
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|sign| is_gap(sign) || SYNTAX.contains(&sign));
+    words.filter(|word| !word.is_empty())
+}
+
+fn is_gap(sign: char) -> bool {
+    sign.is_whitespace() || "#/\\.:…".contains(sign)
+}
+
+fn mask_all_but(allowed: &HashSet<String>, line: &str) -> String {
     let mut masked = String::new();
-    while let Some(at) = rest.find(['=', ':']) {
-        let (head, tail) = rest.split_at(at + 1);
-        let name = head[..at].trim_end().trim_end_matches(QUOTES);
-        let name = name
-            .rsplit(|sign: char| !sign.is_alphanumeric() && !"_-".contains(sign))
-            .next();
-        let is_secret = name.is_some_and(|name| is_secret_name(name) && name != "authentication");
-        let value = tail.trim_start().trim_start_matches(QUOTES);
-        let opening = &tail[..tail.len() - value.len()];
-        let length = match opening.chars().last().filter(|last| QUOTES.contains(last)) {
-            _ if !is_secret || value.starts_with(['{', '[']) => 0,
-            Some(quote) => value.find(quote).unwrap_or(value.len()),
-            None => value.find(['"', '\'', ',', '}']).unwrap_or(value.len()),
-        };
-        masked.extend([head, opening, if length > 0 { MASK } else { "" }]);
-        rest = &value[length..];
+    for piece in line.split_inclusive(SYNTAX) {
+        if words(piece).all(|word| allowed.contains(word)) {
+            masked += piece;
+        } else {
+            let content = piece.trim_end_matches(SYNTAX).trim_matches(is_gap);
+            masked += &piece.replacen(content, MASK, 1);
+        }
     }
-    masked + rest
+    masked
 }
 
 #[cfg(test)]
@@ -217,6 +240,28 @@ mod tests {
         let expected =
             "+args = ['--token', '********']\n+env = { PIN = \"********\" }\n+port = 4711\n";
         assert!(between("", config, Some(Format::Toml)).ends_with(expected));
+    }
+
+    #[test]
+    fn what_only_shares_a_line_with_a_change_is_masked_whatever_it_is_called() {
+        let before = "{\n  \"a\": [\"hunter\", 4711, \"!@$%\"] // or hunted\n}";
+        let after = before.replace("] ", "], \"ours\": \"serve\" ");
+        assert_eq!(
+            between(before, &after, Some(Format::Jsonc)),
+            "@@ -2,1 +2,1 @@\n\
+             -  \"a\": [\"********\", ********, \"********\"] // ********\n\
+             +  \"a\": [\"********\", ********, \"********\"], \"ours\": \"serve\" // ********\n"
+        );
+    }
+
+    #[test]
+    fn a_secret_that_changes_is_known_by_its_shape_in_any_file() {
+        let token = format!("ghp_{}", "a1B2c3".repeat(6));
+        let config = format!("args = ['{token}', 'index.js']\n");
+        let diff = between(&config, "", Some(Format::Toml));
+        assert!(diff.ends_with("-args = ['********', 'index.js']\n"));
+        let diff = between(&format!("gh {token}\n"), "", None);
+        assert!(diff.contains("-gh ") && !diff.contains("a1B2"), "{diff}");
     }
 
     #[test]
