@@ -86,9 +86,11 @@ impl Sketch<'_> {
         if !fits || room == 0 || (style.cards.numbers_rows && rows.len() > NUMBERED_ROWS) {
             return None;
         }
-        // The list starts folded there. With its labels in sight, a number is all that it takes.
+        // A terse list starts folded, and in a short terminal one that starts on its last row hides
+        // the first. With its labels in sight, a number is all that it takes.
+        let may_hide_rows = style.is_terse() || (self.marks_a_row() && style.terminal.is_none());
         let labels = wrap(&self.labels(), style.columns());
-        if style.is_terse() && text.len() + labels.len() <= room {
+        if may_hide_rows && text.len() + labels.len() <= room {
             text.extend(labels.into_iter().filter(|line| !line.is_empty()));
         }
         let (key, control, default) = self.control(rows);

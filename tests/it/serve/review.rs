@@ -188,8 +188,12 @@ fn in_a_terminal_of_unknown_size_a_pick_takes_no_key_and_only_one_line_counts_as
     let mut client = as_codex(&home);
     for (question, saw_all) in [("Which?", true), ("Which?\nBoth drop the table.", false)] {
         let arguments = with(package_manager(), "question", question);
-        let pick = [json!({"choice": "npm"})];
-        let result = ask(&mut client, "ask_choice", arguments, &pick);
+        let call = client.call("ask_choice", arguments);
+        let form = client.form();
+        // The list may be scrolled to its marked row.
+        assert!(message(&form).contains("1. pnpm (recommended)  2. npm"));
+        client.accept(&form, json!({"choice": "npm"}));
+        let result = client.result(call);
         assert_has(&result, json!({"answer": "npm", "saw_all": saw_all}));
     }
 }
