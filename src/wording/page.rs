@@ -100,6 +100,7 @@ sentences! {
     no_preview() => "No preview", "没有预览";
     your_instruction() => "Your instruction", "你的指令";
     your_reply() => "Your reply", "你的回答";
+    your_reply_is_no_yes() => "Your reply (not a yes)", "你的回答（不算同意）";
     instruction_or_note() => "Instruction or note", "指令或备注";
     note_or_custom_reply() => "Note or custom reply", "备注或自定义回答";
     note_or_instead() => "Note, or what to do instead", "备注，或写下想改成怎么做";
@@ -119,6 +120,7 @@ sentences! {
     or_type_a_number() => "Or type a number", "也可输入序号";
     restore_text() => "Bring back my text", "恢复我输入的文字";
     use_this() => "Use", "填入";
+    note_refuses() => "Note (with a note, this is not done)", "备注（写了备注就不会执行）";
     note_caption() => "Note (optional)", "备注（可选）";
     answer_or_skip() => "Answer this or skip it.", "请回答或跳过这一题。";
 }

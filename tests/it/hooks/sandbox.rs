@@ -103,6 +103,21 @@ fn on_the_page_the_arrows_pass_over_always_and_its_word_or_a_click_picks_it() {
 }
 
 #[test]
+#[ignore = "needs Chromium; run scripts/test"]
+fn the_box_on_the_page_says_that_its_words_let_nothing_run() {
+    let (home, hook) = held_on_a_page("typing_guard_ms = 0");
+    let mut browser = Chromium::start(&home);
+    let tab = Tab::at(&arguments_of(&home, "browser")[0]);
+    browser.open(&tab).type_text("go for it");
+    browser.step(json!(["see", "text=Your reply (not a yes)"]));
+    browser
+        .step(json!(["click", "[data-says=yes]"]))
+        .step(json!(["see", "text=with a note, this is not done"]))
+        .press("Enter");
+    assert!(hook.refusal().contains("go for it"));
+}
+
+#[test]
 fn a_page_that_may_not_open_is_not_waited_on() {
     let (home, hook) = held_on_a_page("http_open = false");
     hook.refusal();

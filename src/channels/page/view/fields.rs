@@ -19,6 +19,8 @@ pub struct QuestionView<'a> {
     /// The form's own path.
     pub address: &'a str,
     pub takes_pictures: bool,
+    /// A note keeps the action from being done, even beside a Yes.
+    pub opens_guard: bool,
     pub is_current: bool,
     pub is_closed: bool,
     pub is_long: bool,
@@ -179,6 +181,7 @@ impl QuestionView<'_> {
         let question = self.question;
         let reply = match question.kind {
             Kind::CheckIn { .. } => self.say(words::your_instruction()),
+            Kind::Confirm { .. } => self.say(words::your_reply_is_no_yes()),
             _ => self.say(words::your_reply()),
         };
         let either = match question.kind {
@@ -290,7 +293,11 @@ impl QuestionView<'_> {
     }
 
     fn note_caption(&self) -> String {
-        self.say(words::note_caption())
+        self.say(if self.opens_guard {
+            words::note_refuses()
+        } else {
+            words::note_caption()
+        })
     }
 
     fn problem(&self) -> Markup {

@@ -247,6 +247,7 @@ impl PageView<'_> {
             address: self.address,
             takes_pictures: self.questions()[at].takes_pictures()
                 && !self.posting.request.has_secret(),
+            opens_guard: self.posting.request.opens_guard,
             is_current: !is_closed && answers.current() == Some(at),
             is_closed,
             is_long: form::is_long(&self.questions()[at]),
