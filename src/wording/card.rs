@@ -53,8 +53,8 @@ sentences! {
         "翻得太快，不算看过，这一页再显示一次。";
     y_or_n() => "A number is not an answer here. Type y or n.", "数字在这里无效，请输入 y 或 n。";
     opening_browser() =>
-        "Opening it in your browser. You can answer there or here.",
-        "正在浏览器中打开，在那里或这里回答都可以。";
+        "Opening your browser. Once you answer there, any reply closes this card.",
+        "正在浏览器中打开。在那里答完后，在这里随便回一句就能关掉卡片。";
     after_dead_card(last, ending) =>
         "New question. The last one (\"{last}\") is closed: {ending}. A key pressed on its \
          card did nothing.",

@@ -148,7 +148,7 @@ fn a_card_with_no_room_has_a_row_that_opens_the_page_and_no_address() {
         codex
             .form()
             .to_string()
-            .contains("Opening it in your browser")
+            .contains("Once you answer there, any reply closes this card")
     );
     let tab = Tab::at(&arguments_of(&home, "browser")[0]);
     tab.get().shows("One more finding.");
