@@ -29,7 +29,7 @@ pub fn is_cut(piece: &[u8]) -> bool {
 /// JavaScript cuts text in the middle of an emoji and still calls it JSON. The half becomes U+FFFD.
 pub fn parse<T: DeserializeOwned>(line: &[u8]) -> serde_json::Result<T> {
     match str::from_utf8(line) {
-        Ok(text) => serde_json::from_str(&text::without_lone_surrogates(text)),
+        Ok(text) => serde_json::from_slice(text::without_lone_surrogates(text).as_bytes()),
         Err(_) => serde_json::from_slice(line),
     }
 }

@@ -29,10 +29,12 @@ mod serve;
 mod tests;
 mod uninstall;
 
+use std::process::ExitCode;
+
 use clap::{FromArgMatches, Parser, Subcommand};
 
 use crate::env::Env;
-use crate::error::Failure;
+use crate::error::{Exit, Failure};
 use crate::settings::Loaded;
 use output::Output;
 
@@ -88,9 +90,20 @@ impl Command {
     }
 }
 
-pub fn run() -> std::process::ExitCode {
+pub fn run() -> ExitCode {
     let env = &Env::capture();
     crate::wording::command::spell_with(|| crate::invocation::spelling(&Env::capture()));
+    crate::disk::Lock::announce_waits(output::waiting_for_lock);
+    // Hosts wait for this one, and building the parser would be a large part of its start-up.
+    if std::env::args_os().skip(1).eq(["serve"]) {
+        return finish(serve::run(env), Output { json: false }, None);
+    }
+    parse_and_run(env)
+}
+
+// Inlined, its large stack frame would be part of every server's memory.
+#[inline(never)]
+fn parse_and_run(env: &Env) -> ExitCode {
     let cli = match parse(env) {
         Ok(cli) => cli,
         Err(error) => {
@@ -99,7 +112,6 @@ pub fn run() -> std::process::ExitCode {
         }
     };
     let output = Output { json: cli.json };
-    crate::disk::Lock::announce_waits(output::waiting_for_lock);
     let may_remind = cli.command.is_everyday() && !cli.json;
     let result = match cli.command {
         Command::Install(args) => install::run(args, env, output),
@@ -127,6 +139,11 @@ pub fn run() -> std::process::ExitCode {
         Command::Completions(args) => Ok(completions::run(args)),
         Command::Upgrade => Err(help::how_to_upgrade().into()),
     };
+    finish(result, output, may_remind.then_some(env))
+}
+
+/// Reports a failure. With `reminder`, it also says if an upgrade has not reached the agents.
+fn finish(result: anyhow::Result<Exit>, output: Output, reminder: Option<&Env>) -> ExitCode {
     let is_stderr_read = crate::logger::flush();
     let exit = result.unwrap_or_else(|error| {
         let failure = Failure::of(&error);
@@ -135,18 +152,13 @@ pub fn run() -> std::process::ExitCode {
         }
         failure.exit
     });
-    if may_remind && is_stderr_read {
+    if let Some(env) = reminder.filter(|_| is_stderr_read) {
         install::remind_of_upgrade(env);
     }
     exit.into()
 }
 
 fn parse(env: &Env) -> Result<Cli, clap::Error> {
-    // Hosts wait for this one, and building the parser would be a large part of its start-up.
-    if std::env::args_os().skip(1).eq(["serve"]) {
-        let (command, json) = (Command::Serve, false);
-        return Ok(Cli { command, json });
-    }
     let setting = Loaded::read(env).settings.language;
     let is_explicit = setting.explicit().is_some();
     setting.resolve(env).set_for_person(is_explicit);

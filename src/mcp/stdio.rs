@@ -38,7 +38,8 @@ impl AfterResponse {
 
 pub struct Stdio {
     pub after_response: AfterResponse,
-    incoming: mpsc::Receiver<ClientJsonRpcMessage>,
+    /// Boxed, because a channel keeps room for 32 of them.
+    incoming: mpsc::Receiver<Box<ClientJsonRpcMessage>>,
     /// Keeps the messages in order.
     stdout: Arc<Mutex<io::Stdout>>,
     hung_up: CancellationToken,
@@ -82,12 +83,12 @@ impl Transport<RoleServer> for Stdio {
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
         while let Some(message) = self.incoming.recv().await {
             let is_reply = matches!(
-                message,
+                *message,
                 JsonRpcMessage::Response(_) | JsonRpcMessage::Error(_)
             );
             // Before the handshake, a stray reply would end the session.
             if self.has_asked || !is_reply {
-                return Some(message);
+                return Some(*message);
             }
         }
         self.hung_up.cancel();
@@ -99,7 +100,7 @@ impl Transport<RoleServer> for Stdio {
     }
 }
 
-fn read_stdin(messages: &mpsc::Sender<ClientJsonRpcMessage>) -> Option<()> {
+fn read_stdin(messages: &mpsc::Sender<Box<ClientJsonRpcMessage>>) -> Option<()> {
     let refuse = |id: &RawValue, code, problem: &str| {
         let line = json_lines::error_line(id, code, problem);
         io::stdout().write_all(&line).ok()
@@ -128,7 +129,7 @@ fn read_stdin(messages: &mpsc::Sender<ClientJsonRpcMessage>) -> Option<()> {
             [] => continue,
             line => match read_message(line, &outline) {
                 Ok(message) => {
-                    messages.blocking_send(message).ok()?;
+                    messages.blocking_send(Box::new(message)).ok()?;
                     continue;
                 }
                 Err(fault) => fault,
@@ -141,9 +142,8 @@ fn read_stdin(messages: &mpsc::Sender<ClientJsonRpcMessage>) -> Option<()> {
             Some(id) if outline.is_response() => {
                 let error = ErrorData::parse_error(problem, None);
                 if let Ok(id) = serde_json::from_str(id.get()) {
-                    messages
-                        .blocking_send(JsonRpcMessage::error(error, Some(id)))
-                        .ok()?;
+                    let message = JsonRpcMessage::error(error, Some(id));
+                    messages.blocking_send(Box::new(message)).ok()?;
                 }
             }
             Some(id) => refuse(id, code, &problem)?,

@@ -85,20 +85,25 @@ fn define(
 /// A name and its schema.
 type Property = (&'static str, Value);
 
+/// Unlike `json!`, this leaves no room for further keys.
+fn of_type(kind: impl Into<Value>) -> Value {
+    Value::from_iter([("type", kind)])
+}
+
 fn text() -> Value {
-    json!({"type": "string"})
+    of_type("string")
 }
 
 fn switch() -> Value {
-    json!({"type": "boolean"})
+    of_type("boolean")
 }
 
 fn integer() -> Value {
-    json!({"type": "integer"})
+    of_type("integer")
 }
 
 fn nullable(kind: &str) -> Value {
-    json!({"type": [kind, "null"]})
+    of_type([kind, "null"])
 }
 
 fn array_of(item: Value) -> Value {
