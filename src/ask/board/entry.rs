@@ -50,7 +50,10 @@ impl BoardEntry {
     /// Leaves only what a correction needs.
     pub fn retire(&self, posting: &Posting) {
         self.forget_answer();
-        let _ = self.repost(&posting.masked());
+        let masked = posting.masked();
+        if masked.request != posting.request {
+            let _ = self.repost(&masked);
+        }
         let shown = ["page", "card"].map(|kind| self.board.file(&self.id, kind));
         self.progress_files()
             .chain(shown)
@@ -59,6 +62,7 @@ impl BoardEntry {
 
     fn forget_answer(&self) {
         if let Some(outcome) = self.outcome()
+            && outcome != outcome.without_words()
             && let Ok(bytes) = record::encode(&outcome.without_words())
         {
             let _ = self.write("outcome", &bytes);
@@ -93,7 +97,8 @@ impl BoardEntry {
     }
 
     pub fn progress(&self) -> impl Iterator<Item = Progress> {
-        (self.board.progress_files(&self.id)).filter_map(|path| record::read(&path).found())
+        self.progress_files()
+            .filter_map(|path| record::read(&path).found())
     }
 
     pub fn show_page(&self, address: String) -> io::Result<()> {

@@ -10,7 +10,7 @@
 //! | `ID.listed` | Left by `inbox --list` or `--json`, which printed all of a long question |
 //! | `ID.shown` | The same, where it was printed on a person's terminal |
 //! | `ID.N-correction`, `ID.N-fate` | A correction of the answer; what came of that, or of the answer (0) |
-//! | `NAME.watcher` | Locked by a live inbox. An older one, which shows none of our questions, has `NAME.inbox`. |
+//! | `watchers/NAME.watcher` | Locked by a live inbox. An older one, which shows none of our questions, has `NAME.inbox`. |
 //!
 //! A missed question is still open. One that can be corrected keeps its lock and its masked posting.
 //! When the asker is done, only the outcome and the fates stay, briefly and without words, so that
@@ -40,6 +40,8 @@ use crate::question::{Outcome, Via};
 use records::{CardMessage, PageAddress};
 
 const FOLDER: &str = "questions";
+/// Apart from the questions, because every waiting asker lists it.
+const WATCHERS: &str = "watchers";
 
 #[derive(Clone, Debug)]
 pub struct Board {
@@ -219,9 +221,11 @@ impl Board {
 
     /// Tells askers that a person is watching the board, until the guard is dropped.
     pub fn attend(&self) -> io::Result<Attendance> {
+        let watchers = self.watchers();
+        watchers.sweep();
         // An asker that looks for an inbox holds the new file's lock for a moment.
         for _ in 0..10 {
-            let path = self.file(&super::random_hex(8)?, "watcher");
+            let path = watchers.file(&super::random_hex(8)?, "watcher");
             if let Some(_lock) = Lock::try_acquire(&path)? {
                 return Ok(Attendance { path, _lock });
             }
@@ -231,8 +235,14 @@ impl Board {
     }
 
     pub fn is_attended(&self) -> bool {
-        let mut inboxes = self.files().filter(|(_, kind)| kind == "watcher");
-        inboxes.any(|(name, kind)| Lock::is_held(&self.file(&name, &kind)))
+        let watchers = self.watchers();
+        let mut files = watchers.files();
+        files.any(|(name, kind)| Lock::is_held(&watchers.file(&name, &kind)))
+    }
+
+    fn watchers(&self) -> Self {
+        let folder = self.folder.join(WATCHERS);
+        Self { folder }
     }
 
     fn publish(&self, id: &str, outcome: &Outcome) -> io::Result<bool> {
@@ -246,12 +256,6 @@ impl Board {
         ]
         .map(|kind| self.file(id, kind));
         progress.chain(rest).collect()
-    }
-
-    fn progress_files(&self, id: &str) -> impl Iterator<Item = PathBuf> {
-        let own = (self.files_starting_with(id))
-            .filter(move |(name, kind)| name == id && kind.ends_with("-progress"));
-        own.map(|(name, kind)| self.file(&name, &kind))
     }
 
     /// The name and the ending of each.

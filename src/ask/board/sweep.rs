@@ -4,13 +4,17 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::records::{CardMessage, OldPosting, PageAddress};
-use super::{Board, FOLDER, Posting, Progress, is_name};
+use super::{Board, FOLDER, Posting, Progress, WATCHERS, is_name};
 use crate::ask::{Correction, Delivery};
 use crate::disk::record::{self, Stored};
 use crate::disk::{self, Item, Lock};
 use crate::question::Outcome;
 
-pub const STORED: &[Item] = &[Item::Folder(FOLDER, &[Item::Each(is_ours)])];
+const FILES: Item = Item::Each(is_ours);
+pub const STORED: &[Item] = &[Item::Folder(
+    FOLDER,
+    &[FILES, Item::Folder(WATCHERS, &[FILES])],
+)];
 
 impl Board {
     /// Lists the folder once. Returns the ids of the questions whose askers are alive.
