@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 
+use futures_util::FutureExt;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
@@ -60,7 +61,8 @@ impl AskContext {
 
     /// Starts a task that `close` will wait for.
     pub fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
-        self.tasks.spawn(task);
+        // Boxed, so that tokio's code for a task is compiled once for all of them.
+        self.tasks.spawn(task.boxed());
     }
 
     /// Resolves once the process wants to exit: finish up, and linger no longer.

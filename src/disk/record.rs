@@ -59,7 +59,9 @@ pub fn decode<T: Record>(bytes: &[u8]) -> Stored<T> {
         Ok(Header { version }) if version == T::VERSION => serde_json::from_slice(bytes),
         Ok(Header { version }) => serde_json::from_slice(bytes).and_then(|old| {
             let steps = version..T::VERSION;
-            serde_json::from_value(steps.fold(old, |record, from| T::migrate(from, record)))
+            let new = steps.fold(old, |record, from| T::migrate(from, record));
+            // `from_value` would compile a second reader for every type of record.
+            serde_json::from_slice(new.to_string().as_bytes())
         }),
         Err(error) => Err(error),
     };

@@ -9,11 +9,12 @@
 
 use std::collections::HashSet;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
+use bstr::io::BufReadExt;
 use memchr::memmem::Finder;
 
 use super::Entry;
@@ -344,14 +345,12 @@ fn any_line(path: &Path, mut is_wanted: impl FnMut(&[u8]) -> bool) -> bool {
     let Some(Ok(file)) = path.is_file().then(|| File::open(path)) else {
         return false;
     };
-    let (mut reader, mut line) = (BufReader::with_capacity(1 << 16, file), Vec::new());
-    while let Ok(1..) = reader.read_until(b'\n', &mut line) {
-        if is_wanted(&line) {
-            return true;
-        }
-        line.clear();
-    }
-    false
+    let mut is_found = false;
+    let _ = BufReader::with_capacity(1 << 16, file).for_byte_line_with_terminator(|line| {
+        is_found = is_wanted(line);
+        Ok(!is_found)
+    });
+    is_found
 }
 
 /// Each with its line break.
