@@ -20,6 +20,9 @@ pub struct McpClient {
     pub cards: CardStyle,
     /// It falls back to the older protocol when asked, where a form can be withdrawn.
     pub falls_back_to_initialize: bool,
+    /// It is given the remembered decisions in the instructions. A host that drops those, or keeps
+    /// the first for all its threads, gets them in a tool's description.
+    pub has_fresh_instructions: bool,
     /// For a host that says who started the turn, and in which of its clients.
     pub read_turn: Option<ReadTurn>,
     /// The thread that calls, given the id that came with the call. It may read the host's files.
@@ -81,7 +84,10 @@ pub enum CallLimit {
 pub const UNDER_A_MINUTE: Duration = Duration::from_secs(50);
 
 impl McpClient {
-    pub const UNKNOWN: Self = Self::new("", |_| false, CallLimit::OutsideForms(UNDER_A_MINUTE));
+    pub const UNKNOWN: Self = Self {
+        has_fresh_instructions: true,
+        ..Self::new("", |_| false, CallLimit::OutsideForms(UNDER_A_MINUTE))
+    };
 
     /// One with nothing unusual about it.
     pub const fn new(title: &'static str, is_named: fn(&str) -> bool, limit: CallLimit) -> Self {
@@ -91,6 +97,7 @@ impl McpClient {
             call_limit: limit,
             cards: CardStyle::USUAL,
             falls_back_to_initialize: false,
+            has_fresh_instructions: false,
             read_turn: None,
             read_thread: |id, _| Thread {
                 id: id.map(Into::into),

@@ -1,7 +1,7 @@
 //! The project's remembered decisions, as the model is given them.
 //!
-//! They are in a tool's description. Some hosts drop a server's instructions, and the others read
-//! them only at launch, but a host can be told to list the tools again.
+//! Codex starts a server for each thread, and gets them in the instructions. A host that keeps one
+//! server gets them in a tool's description, because it can be told to list the tools again.
 
 use std::sync::{Arc, Mutex, Once};
 use std::time::Duration;
@@ -10,6 +10,8 @@ use rmcp::RoleServer;
 use rmcp::model::ProtocolVersion;
 use rmcp::service::RequestContext;
 
+use super::caller::Caller;
+use super::tools;
 use crate::ask::AskContext;
 use crate::ask::memory::{self, Memory};
 use crate::process::lock;
@@ -32,17 +34,32 @@ impl Briefing {
         })
     }
 
-    pub fn text(&self) -> Option<String> {
-        lock(&self.text).clone()
+    pub fn instructions(&self, context: &RequestContext<RoleServer>) -> String {
+        let text = lock(&self.text);
+        tools::instructions(text.as_deref().filter(|_| self.is_in_instructions(context)))
     }
 
-    /// Keeps the text true from now on, and tells the host of each change. A server whose user has
+    pub fn for_description(&self, context: &RequestContext<RoleServer>) -> Option<String> {
+        let text = lock(&self.text).clone();
+        text.filter(|_| !self.is_in_instructions(context))
+    }
+
+    fn is_in_instructions(&self, context: &RequestContext<RoleServer>) -> bool {
+        Caller::of(context, &self.asking.env)
+            .client
+            .has_fresh_instructions
+    }
+
+    /// Keeps the description true from now on, and tells the host of each change. A server whose user has
     /// never had anything remembered gets no timer.
     pub fn follow(self: &Arc<Self>, context: &RequestContext<RoleServer>) {
         let memory = self.asking.data_dir().map(|dir| Memory::in_data_dir(&dir));
         let Some(memory) = memory.filter(|memory| !memory.is_unused()) else {
             return;
         };
+        if self.is_in_instructions(context) {
+            return;
+        }
         // From MCP 2026-07-28 on, a server sends nothing unasked.
         let version = context.protocol_version();
         let takes_notices = version.as_ref().is_none_or(ProtocolVersion::has_initialize);

@@ -36,7 +36,7 @@ pub fn report(asking: &AskContext, context: &RequestContext<RoleServer>, verbose
     if verbose {
         report["client_capabilities"] = json!(context.client_capabilities());
         report["effective_config"] = json!(settings);
-        // A host may keep the tools' descriptions as they were when the thread began.
+        // A host may keep the decisions as they were when the thread began.
         report["remembered"] = memory::briefing(&asking.env).into();
         report["recent_decisions"] = history::recent_decisions(asking, asking.env.cwd()).into();
     }

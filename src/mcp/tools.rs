@@ -27,14 +27,14 @@ goes in details, and paths of pictures in images. Add no \"Other\" option. Never
 Omit timeout_ms (1000 to 86400000) unless the user set a limit.
 Do what the result's next_step says. Silence, a timeout or a default is never consent.";
 
-/// The decisions are pointed at in the first line, which is all that Codex shows of a server whose
-/// tools it hides behind a search.
-pub fn instructions(has_decisions: bool) -> String {
-    if !has_decisions {
+/// `briefing` holds the project's remembered decisions. The first line speaks of them, because it is
+/// all that Codex shows of a server whose tools it hides behind a search.
+pub fn instructions(briefing: Option<&str>) -> String {
+    let Some(briefing) = briefing else {
         return INSTRUCTIONS.to_owned();
-    }
-    let pointer = format!(" First read the user's decisions in {STATUS_TOOL}'s description.\n");
-    INSTRUCTIONS.replacen('\n', &pointer, 1)
+    };
+    let pointer = format!(" Decisions follow; if hidden, call {STATUS_TOOL} with verbose.\n");
+    format!("{}\n{briefing}", INSTRUCTIONS.replacen('\n', &pointer, 1))
 }
 
 pub fn offered(settings: &Settings) -> Vec<Tool> {

@@ -1,5 +1,5 @@
-//! The decisions that a person has chosen to keep for a project. A later thread reads them in a
-//! tool's description. None of them ever answers a question.
+//! The decisions that a person has chosen to keep for a project. Every later thread is told
+//! of them. None of them ever answers a question.
 
 mod store;
 
@@ -24,7 +24,7 @@ use crate::wording::{Part, Text, memory as words, question};
 
 /// For one project.
 pub const MOST_DECISIONS: usize = 12;
-/// For one project. Claude Code cuts a tool's description at 2,048.
+/// For one project. Claude Code cuts instructions, and a tool's description, at 2,048.
 pub const PROJECT_CHARACTERS: usize = 1_000;
 const DECISION_CHARACTERS: usize = 500;
 

@@ -17,6 +17,7 @@ pub const CLIENT: McpClient = McpClient {
         ..CardStyle::USUAL
     },
     falls_back_to_initialize: true,
+    has_fresh_instructions: true,
     read_turn: Some(read_turn),
     postbox: Some(&super::postbox::POSTBOX),
     read_thread: super::thread::read,

@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, DiscoverResult, Implementation,
-    ListToolsResult, PaginatedRequestParams, ProtocolVersion, ServerCapabilities, ServerConfig,
+    InitializeRequestParams, ListToolsResult, PaginatedRequestParams, ProtocolVersion,
+    ServerCapabilities, ServerConfig,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -68,7 +69,16 @@ impl ServerHandler for Server {
         capabilities.experimental = Some([("codex/tool-catalog-cache".into(), uncached)].into());
         ServerConfig::new(capabilities)
             .with_server_info(Implementation::new("justaskme", crate::VERSION))
-            .with_instructions(tools::instructions(self.briefing.text().is_some()))
+    }
+
+    async fn initialize(
+        &self,
+        request: InitializeRequestParams,
+        context: Context,
+    ) -> Result<ServerConfig, ErrorData> {
+        context.peer.set_peer_info(request.clone());
+        let info = self.negotiate_initialize(&request)?;
+        Ok(info.with_instructions(self.briefing.instructions(&context)))
     }
 
     async fn discover(&self, context: Context) -> Result<DiscoverResult, ErrorData> {
@@ -81,7 +91,9 @@ impl ServerHandler for Server {
             return Err(ErrorData::unsupported_protocol_version(offered, older));
         }
         let versions = self.supported_protocol_versions().into_owned();
-        let mut info = self.get_info();
+        let mut info = self
+            .get_info()
+            .with_instructions(self.briefing.instructions(&context));
         // In this version, news of the list would need a subscription.
         info.capabilities.tools = Some(Default::default());
         Ok(DiscoverResult::from_server_info(versions, info))
@@ -94,7 +106,7 @@ impl ServerHandler for Server {
     ) -> Result<ListToolsResult, ErrorData> {
         let mut tools = tools::list(&self.asking.settings);
         self.briefing.follow(&context);
-        if let Some(briefing) = self.briefing.text()
+        if let Some(briefing) = self.briefing.for_description(&context)
             && let Some(status) = tools
                 .iter_mut()
                 .find(|tool| tool.name == tools::STATUS_TOOL)

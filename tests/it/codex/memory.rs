@@ -19,13 +19,12 @@ fn installed(flags: &[&str]) -> Codex {
     codex
 }
 
-/// The description of the status tool, as the model got it in its latest request.
-fn briefing(codex: &Codex) -> String {
+/// Our instructions, as the model got them in its latest request.
+fn instructions(codex: &Codex) -> String {
     let request = codex.model.requests().pop().unwrap();
-    let namespace = request.our_namespace().unwrap();
-    let mut tools = namespace["tools"].as_array().unwrap().iter();
-    let status = tools.find(|tool| tool["name"] == "human_input_status");
-    status.unwrap()["description"].as_str().unwrap().to_owned()
+    let description = &request.our_namespace().unwrap()["description"];
+    assert!(description.to_string().contains("Never guess"));
+    description.as_str().unwrap().to_owned()
 }
 
 /// Its one turn makes one request.
@@ -52,7 +51,7 @@ fn a_decision_is_in_the_next_thread_and_after_a_compaction_but_not_elsewhere_or_
         server.finish_turn();
 
         let thread = new_thread(&mut server, &project);
-        assert!(briefing(&codex).contains(DECISION));
+        assert!(instructions(&codex).contains(DECISION));
 
         codex.model.script([say("What happened so far")]);
         server.request("thread/compact/start", json!({"threadId": thread}));
@@ -60,15 +59,15 @@ fn a_decision_is_in_the_next_thread_and_after_a_compaction_but_not_elsewhere_or_
         server.run_turn(&thread);
         let compacted = codex.model.requests().pop().unwrap().text();
         assert!(compacted.contains("What happened so far") && !compacted.contains("End of script"));
-        assert!(briefing(&codex).contains(DECISION));
+        assert!(instructions(&codex).contains(DECISION));
 
         new_thread(&mut server, &other);
-        assert!(!briefing(&codex).contains(DECISION));
+        assert!(!instructions(&codex).contains(DECISION));
 
         forget_all(&codex.home);
         let last_line = fill_budget(&codex.home);
         new_thread(&mut server, &project);
-        let latest = briefing(&codex);
+        let latest = instructions(&codex);
         assert!(
             !latest.contains(DECISION) && latest.contains(last_line),
             "{latest}"
@@ -95,7 +94,7 @@ fn one_key_in_the_terminal_answers_just_this_once_and_another_for_good() {
         assert_eq!(remembered(&codex.home).len(), count);
     }
     codex.exec(&[]);
-    assert!(briefing(&codex).contains(DECISION));
+    assert!(instructions(&codex).contains(DECISION));
 }
 
 /// Without `omit_tools_from`, Codex shows one line about a server, and none of its tools.
@@ -117,6 +116,6 @@ fn with_a_hand_written_entry_the_model_is_sent_to_the_decisions() {
     codex.exec(&[]);
     let request = codex.model.requests().pop().unwrap();
     assert!(request.our_namespace().is_none());
-    let pointer = "First read the user's decisions in human_input_status's description.";
+    let pointer = "Decisions follow; if hidden, call human_input_status with verbose.";
     assert!(request.text().contains(pointer), "{}", request.text());
 }

@@ -47,14 +47,23 @@ fn status_description(client: &mut Client) -> String {
 /// What a new thread in `folder` is told of the decisions, a line for each.
 fn briefing_in(home: &Home, folder: &Path) -> Vec<String> {
     let mut thread = thread_in(home, folder);
-    let description = status_description(&mut thread);
-    let lines: Vec<_> = description.lines().skip(2).map(String::from).collect();
-    // Some hosts show no more than this until the model looks for the tools.
+    assert_eq!(status_description(&mut thread).lines().count(), 1);
     let instructions = thread.greeting["instructions"].as_str().unwrap();
+    let lines = instructions.lines();
+    let from_preface = lines.skip_while(|line| !line.contains("lasting decisions"));
+    let decisions: Vec<_> = from_preface.skip(1).map(String::from).collect();
+    // Some hosts show no more than this until the model looks for the tools.
     let first_line = instructions.lines().next().unwrap();
     assert!(first_line.len() <= 250);
-    assert_eq!(first_line.contains("human_input_status"), !lines.is_empty());
-    lines
+    assert_eq!(
+        first_line.contains("human_input_status"),
+        !decisions.is_empty()
+    );
+    decisions
+}
+
+fn claude_code(home: &Home) -> Client {
+    Client::connect(home, "claude-code", json!({"elicitation": {"form": {}}}))
 }
 
 fn briefing(home: &Home) -> Vec<String> {
@@ -149,10 +158,12 @@ fn a_decision_reaches_later_threads_in_its_repository_alone_until_it_is_forgotte
 #[test]
 fn a_running_host_is_told_of_each_decision_that_is_made_replaced_or_forgotten() {
     let home = home();
-    let mut running = Client::with_forms(&home);
+    let mut running = claude_code(&home);
     let capabilities = &running.greeting["capabilities"];
     assert_eq!(capabilities["tools"]["listChanged"], true);
-    remember_text(&mut running, "Indent?", "tabs");
+    remember_text(&mut Client::with_forms(&home), "Indent?", "tabs");
+    // It was started before anything was remembered, so it begins to look at its next call.
+    running.call_and_wait("human_input_status", json!({}));
     let mut after_notice = || {
         running.next(|frame| frame["method"] == "notifications/tools/list_changed");
         status_description(&mut running)
@@ -160,6 +171,7 @@ fn a_running_host_is_told_of_each_decision_that_is_made_replaced_or_forgotten() 
     assert!(after_notice().ends_with(r#""Indent?" → "tabs""#));
     remember_text(&mut Client::with_forms(&home), "Indent?", "spaces");
     let replaced = after_notice();
+    assert!(!claude_code(&home).greeting.to_string().contains("Indent?"));
     assert!(replaced.contains("spaces") && !replaced.contains("tabs"));
     forget_all(&home);
     assert!(!after_notice().contains("Indent?"));
@@ -172,7 +184,7 @@ fn a_permission_in_words_that_no_list_knows_answers_no_confirmation() {
     let told = remember_text(&mut client, "Force-push?", "Be my guest");
     assert!(told.contains("is remembered"), "{told}");
     let mut next = Client::with_forms(&home);
-    assert!(status_description(&mut next).contains("never what is allowed"));
+    assert!(next.greeting.to_string().contains("never what is allowed"));
     let (asked, reply) = (json!({"question": "Force-push?"}), json!({"confirm": "No"}));
     let (_, result) = answer(&mut next, "ask_confirm", asked, &[reply]);
     assert_eq!(result["confirmed"], false);
@@ -345,7 +357,7 @@ fn past_the_budget_the_oldest_drops_out_and_is_named() {
 
     forget_all(&home);
     let oldest = fill_budget(&home);
-    let description = status_description(&mut Client::with_forms(&home));
+    let description = status_description(&mut claude_code(&home));
     let unused = 1_000 - briefing(&home).concat().chars().count();
     assert!(description.contains(oldest) && description.chars().count() + unused <= 2_048);
     let told = remember_text(&mut client, &"Long? ".repeat(20), "x");
