@@ -17,20 +17,19 @@ mod stdio;
 mod tools;
 
 use rmcp::ServiceExt;
-use tokio_util::sync::CancellationToken;
 
 use crate::ask::AskContext;
 use crate::channels::CHANNELS;
 use crate::env::Env;
 use crate::settings::Loaded;
+pub use stdio::Stdio;
 
 /// A script may close our input right after its last request.
 const LAST_REPLIES: std::time::Duration = std::time::Duration::from_millis(200);
 
 /// Serves on stdio until the host hangs up or a signal comes, then withdraws what is open.
-pub async fn serve(env: Env, loaded: Loaded) -> std::io::Result<()> {
-    let hung_up = CancellationToken::new();
-    let stdio = stdio::Stdio::new(hung_up.clone())?;
+pub async fn serve(env: Env, loaded: Loaded, stdio: Stdio) {
+    let hung_up = stdio.hung_up.clone();
     let stop = crate::process::stop_signal();
     let asking = AskContext::new(env, loaded.settings.clone(), CHANNELS);
     // It is large, and the task below would otherwise hold two copies.
@@ -53,5 +52,4 @@ pub async fn serve(env: Env, loaded: Loaded) -> std::io::Result<()> {
     if hung_up.is_cancelled() && !session.is_finished() {
         let _ = tokio::time::timeout(LAST_REPLIES, session).await;
     }
-    Ok(())
 }

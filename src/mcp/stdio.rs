@@ -4,7 +4,9 @@
 use std::io::{self, BufRead, Read, Write};
 use std::sync::Arc;
 
-use rmcp::model::{ClientJsonRpcMessage, JsonRpcMessage, RequestId, ServerJsonRpcMessage};
+use rmcp::model::{
+    ClientJsonRpcMessage, ClientRequest, JsonRpcMessage, RequestId, ServerJsonRpcMessage,
+};
 use rmcp::transport::Transport;
 use rmcp::{ErrorData, RoleServer};
 use serde_json::value::RawValue;
@@ -15,6 +17,12 @@ use crate::json_lines::{self, INVALID_REQUEST, LONGEST_LINE, Outline, PARSE_ERRO
 use crate::process::lock;
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+/// The handshake and the tool list. No question is open yet, so no thread is started to write them.
+const FIRST_MESSAGES: usize = 2;
+
+/// A message, or what was wrong with a line. It is boxed because a channel keeps room for 32.
+type Line = Result<Box<ClientJsonRpcMessage>, String>;
 
 type Deed = Box<dyn FnOnce() + Send>;
 
@@ -38,23 +46,27 @@ impl AfterResponse {
 
 pub struct Stdio {
     pub after_response: AfterResponse,
-    /// Boxed, because a channel keeps room for 32 of them.
-    incoming: mpsc::Receiver<Box<ClientJsonRpcMessage>>,
+    /// Cancelled at the end of input.
+    pub hung_up: CancellationToken,
+    incoming: mpsc::Receiver<Line>,
     /// Keeps the messages in order.
     stdout: Arc<Mutex<io::Stdout>>,
-    hung_up: CancellationToken,
+    /// How many more may be written on the serving thread.
+    first_messages: usize,
     has_asked: bool,
 }
 
 impl Stdio {
-    pub fn new(hung_up: CancellationToken) -> io::Result<Self> {
-        let (messages, incoming) = mpsc::channel(1);
-        std::thread::Builder::new().spawn(move || read_stdin(&messages))?;
+    /// Starts to read at once, and needs no runtime for that.
+    pub fn open() -> io::Result<Self> {
+        let (lines, incoming) = mpsc::channel(1);
+        std::thread::Builder::new().spawn(move || read_stdin(&lines))?;
         Ok(Self {
             after_response: AfterResponse::default(),
             incoming,
             stdout: Arc::new(Mutex::new(io::stdout())),
-            hung_up,
+            hung_up: CancellationToken::new(),
+            first_messages: FIRST_MESSAGES,
             has_asked: false,
         })
     }
@@ -68,11 +80,18 @@ impl Transport<RoleServer> for Stdio {
         message: ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
         self.has_asked |= matches!(message, JsonRpcMessage::Request(_));
+        let may_block = self.first_messages > 0;
+        self.first_messages = self.first_messages.saturating_sub(1);
         let (stdout, deeds) = (self.stdout.clone(), self.after_response.take(&message));
         async move {
             let line = serde_json::to_string(&message)? + "\n";
             let mut stdout = stdout.lock_owned().await;
-            tokio::task::spawn_blocking(move || stdout.write_all(line.as_bytes())).await??;
+            let mut write = move || stdout.write_all(line.as_bytes());
+            if may_block {
+                write()?;
+            } else {
+                tokio::task::spawn_blocking(write).await??;
+            }
             for (_, deed) in deeds {
                 deed();
             }
@@ -81,7 +100,15 @@ impl Transport<RoleServer> for Stdio {
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
-        while let Some(message) = self.incoming.recv().await {
+        while let Some(line) = self.incoming.recv().await {
+            let Ok(message) = line.inspect_err(|problem| log::warn!("{problem}")) else {
+                continue;
+            };
+            if let JsonRpcMessage::Request(call) = &*message
+                && matches!(call.request, ClientRequest::CallToolRequest(_))
+            {
+                self.first_messages = 0;
+            }
             let is_reply = matches!(
                 *message,
                 JsonRpcMessage::Response(_) | JsonRpcMessage::Error(_)
@@ -100,7 +127,7 @@ impl Transport<RoleServer> for Stdio {
     }
 }
 
-fn read_stdin(messages: &mpsc::Sender<Box<ClientJsonRpcMessage>>) -> Option<()> {
+fn read_stdin(lines: &mpsc::Sender<Line>) -> Option<()> {
     let refuse = |id: &RawValue, code, problem: &str| {
         let line = json_lines::error_line(id, code, problem);
         io::stdout().write_all(&line).ok()
@@ -129,21 +156,21 @@ fn read_stdin(messages: &mpsc::Sender<Box<ClientJsonRpcMessage>>) -> Option<()> 
             [] => continue,
             line => match read_message(line, &outline) {
                 Ok(message) => {
-                    messages.blocking_send(Box::new(message)).ok()?;
+                    lines.blocking_send(Ok(Box::new(message))).ok()?;
                     continue;
                 }
                 Err(fault) => fault,
             },
         };
         let problem = format!("The message could not be read: {cause}.");
-        log::warn!("{problem}");
+        lines.blocking_send(Err(problem.clone())).ok()?;
         match &outline.id {
             // The card that it answers would otherwise wait for ever.
             Some(id) if outline.is_response() => {
                 let error = ErrorData::parse_error(problem, None);
                 if let Ok(id) = serde_json::from_str(id.get()) {
                     let message = JsonRpcMessage::error(error, Some(id));
-                    messages.blocking_send(Box::new(message)).ok()?;
+                    lines.blocking_send(Ok(Box::new(message))).ok()?;
                 }
             }
             Some(id) => refuse(id, code, &problem)?,

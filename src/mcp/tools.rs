@@ -45,7 +45,7 @@ pub fn offered(settings: &Settings) -> Vec<Tool> {
 }
 
 pub fn list(settings: &Settings) -> Vec<model::Tool> {
-    // Every server keeps the memory that this list once took, so nothing in it is built twice.
+    // Every server keeps this list in memory, so nothing in it is built twice.
     let shared = |schema| Arc::new(model::object(schema));
     let one_answer = shared(all_required(result_fields()));
     let mut tools = Vec::new();

@@ -2,7 +2,7 @@
 
 mod rounds;
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use rmcp::model::{
@@ -42,6 +42,7 @@ type Context = RequestContext<RoleServer>;
 pub struct Server {
     asking: Arc<AskContext>,
     briefing: Arc<Briefing>,
+    tools: Arc<OnceLock<Vec<rmcp::model::Tool>>>,
     check_in_timeout_ms: u64,
     open: Mutex<Vec<Arc<Ticket>>>,
     queue: Arc<classic::CardQueue>,
@@ -77,6 +78,11 @@ impl ServerHandler for Server {
         context: Context,
     ) -> Result<ServerConfig, ErrorData> {
         context.peer.set_peer_info(request.clone());
+        // The host asks for the list next, so it is made while this reply is on its way.
+        let (list, asking) = (self.tools.clone(), self.asking.clone());
+        self.asking.spawn(async move {
+            list.get_or_init(|| tools::list(&asking.settings));
+        });
         let info = self.negotiate_initialize(&request)?;
         Ok(info.with_instructions(self.briefing.instructions(&context)))
     }
@@ -104,7 +110,10 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         context: Context,
     ) -> Result<ListToolsResult, ErrorData> {
-        let mut tools = tools::list(&self.asking.settings);
+        let list = self
+            .tools
+            .get_or_init(|| tools::list(&self.asking.settings));
+        let mut tools = list.clone();
         self.briefing.follow(&context);
         if let Some(briefing) = self.briefing.for_description(&context)
             && let Some(status) = tools
@@ -131,6 +140,7 @@ impl Server {
     pub fn new(asking: Arc<AskContext>, loaded: Loaded, after_response: AfterResponse) -> Self {
         Self {
             briefing: Briefing::read(&asking),
+            tools: Arc::default(),
             asking,
             check_in_timeout_ms: loaded.check_in_timeout_ms(),
             open: Mutex::default(),
