@@ -116,7 +116,7 @@ impl Follower<'_> {
     }
 
     /// Writing over a file is an agent's job, but `cp .env.example .env` is meant for a file that
-    /// is not there yet. A line that names the file again has tested for it, or saved it.
+    /// is not there yet. A line that names the file earlier has tested for it, or saved it.
     pub(super) fn copy_template(&mut self, sources: &[impl AsRef<str>], to: &str) {
         let [source] = sources else {
             return;
@@ -126,10 +126,14 @@ impl Follower<'_> {
             template.contains(mark) && name.starts_with(&template.replacen(mark, "", 1))
         };
         // An entry of `guard.allow` allows this copy, and no deletion of the file.
-        if self.allowed.is_collecting
-            || !TEMPLATE_MARKS.iter().any(is_made_from)
-            || self.whole_line.replace(template, "").matches(name).count() > 1
-        {
+        if self.allowed.is_collecting || !TEMPLATE_MARKS.iter().any(is_made_from) {
+            return;
+        }
+        let line = self.whole_line;
+        let earlier = &line[..line.rfind(template).unwrap_or(line.len())];
+        let mentions = |text: &str| text.replace(template, "").matches(name).count();
+        // One mention is the copy's own, which PowerShell may put before the template.
+        if mentions(earlier) > 0 && mentions(line) > 1 {
             return;
         }
         let templates = self.locate(source.as_ref()).unwrap_or_default();

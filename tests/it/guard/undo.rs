@@ -486,6 +486,8 @@ fn what_a_template_is_copied_over_comes_back() {
     fixture.write(".env", "KEY=mine\n");
     let held = [
         "cp .env.example .env && npm install",
+        "cp .env.example .env && echo PORT=80 >> .env",
+        "cp .env.example .env; cat .envrc",
         "cd src && cp ../.env.example ../.env",
     ];
     fixture.assert_decides("hold", "sh", &held);
