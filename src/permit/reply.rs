@@ -1,6 +1,6 @@
 //! What a reply to "may it run?" means.
 
-use crate::question::{Answer, Status, Verdict};
+use crate::question::{Answer, Status};
 
 pub enum Consent {
     Allow {
@@ -13,7 +13,7 @@ pub enum Consent {
 /// `None` if nobody replied. Words beside a Yes may be a condition, which we cannot honour.
 pub fn consent(answer: &Answer) -> Option<Consent> {
     let said = match (answer.confirmed, own_words(answer)) {
-        (Some(true), words) if words.as_deref().is_none_or(Verdict::is_mere_assent) => {
+        (Some(true), _) if !answer.is_conditional_yes() => {
             let always = answer.always;
             return Some(Consent::Allow { always });
         }

@@ -123,6 +123,15 @@ impl Answer {
         }
     }
 
+    /// Whether a yes came with anything that may be a condition. No gate opens for such a yes.
+    pub fn is_conditional_yes(&self) -> bool {
+        let words = self.free_text.as_deref();
+        let is_plain = words.is_none_or(Verdict::is_mere_assent)
+            && self.comments.is_empty()
+            && self.attachments.is_empty();
+        self.confirmed == Some(true) && !is_plain
+    }
+
     /// Free text given beside the answer, not as the answer.
     pub fn note(&self) -> Option<&str> {
         let is_the_answer = self.selected.is_empty() && self.free_text == self.answer;

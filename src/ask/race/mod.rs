@@ -254,13 +254,9 @@ impl Race {
         }
         let is_lost = !is_collected && outcome.has_reply();
         let fate = if is_lost { Fate::Lost } else { Fate::Delivered };
-        // Words beside a yes may be a condition, so no gate opens for it.
-        let has_words =
-            |answer: &Answer| answer.free_text.is_some() || !answer.attachments.is_empty();
-        let is_conditional = |answer| has_words(answer) && answer.confirmed == Some(true);
         if !is_lost
             && self.ticket.posting.lets_agent_act()
-            && outcome.answers.iter().any(is_conditional)
+            && outcome.answers.iter().any(Answer::is_conditional_yes)
         {
             self.record(&outcome, Fate::Refused);
         } else {

@@ -66,8 +66,10 @@ fn a_yes_beside_words_that_only_agree_lets_it_through() {
     let (home, _inbox) = home_with_inbox();
     for note in ["好的。", "OK"] {
         let hook = held(&home);
+        let id = only_id(&home);
         answer(&home, &["yes", "--note", note]);
         hook.lets_through();
+        crate::late::expect_fate(&home, &id, "delivered");
     }
 }
 
