@@ -120,7 +120,7 @@ sentences! {
     or_type_a_number() => "Or type a number", "也可输入序号";
     restore_text() => "Bring back my text", "恢复我输入的文字";
     use_this() => "Use", "填入";
-    note_refuses() => "Note (with a note, this is not done)", "备注（写了备注就不会执行）";
+    note_refuses() => "Note (more than an \"ok\" stops this)", "备注（除“好的”外，写了就不会执行）";
     note_caption() => "Note (optional)", "备注（可选）";
     answer_or_skip() => "Answer this or skip it.", "请回答或跳过这一题。";
 }

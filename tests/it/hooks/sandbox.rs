@@ -112,7 +112,7 @@ fn the_box_on_the_page_says_that_its_words_let_nothing_run() {
     browser.step(json!(["see", "text=Your reply (not a yes)"]));
     browser
         .step(json!(["click", "[data-says=yes]"]))
-        .step(json!(["see", "text=with a note, this is not done"]))
+        .step(json!(["see", "text=Note (more than an"]))
         .press("Enter");
     assert!(hook.refusal().contains("go for it"));
 }

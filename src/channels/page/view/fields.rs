@@ -19,7 +19,7 @@ pub struct QuestionView<'a> {
     /// The form's own path.
     pub address: &'a str,
     pub takes_pictures: bool,
-    /// A note keeps the action from being done, even beside a Yes.
+    /// A note that does more than agree keeps the action from being done, even beside a Yes.
     pub opens_guard: bool,
     pub is_current: bool,
     pub is_closed: bool,
