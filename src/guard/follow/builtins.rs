@@ -96,7 +96,8 @@ impl Follower<'_> {
                     (None, [sources @ .., to]) => (*to, sources),
                     (None, []) => return Some(Ran::default()),
                 };
-                if program == "cp" && !options.has("-n|-i|-b|--no-clobber|--update|--backup") {
+                if kind != Transfer::Link && !options.has("-n|-i|-b|--no-clobber|--update|--backup")
+                {
                     self.copy_template(sources, to);
                 }
                 self.transfer(

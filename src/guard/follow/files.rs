@@ -130,7 +130,7 @@ impl Follower<'_> {
             return;
         }
         let line = self.whole_line;
-        let earlier = &line[..line.rfind(template).unwrap_or(line.len())];
+        let earlier = &line[..line.find(template).unwrap_or(line.len())];
         let mentions = |text: &str| text.replace(template, "").matches(name).count();
         // One mention is the copy's own, which PowerShell may put before the template.
         if mentions(earlier) > 0 && mentions(line) > 1 {

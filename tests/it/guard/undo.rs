@@ -488,6 +488,8 @@ fn what_a_template_is_copied_over_comes_back() {
         "cp .env.example .env && npm install",
         "cp .env.example .env && echo PORT=80 >> .env",
         "cp .env.example .env; cat .envrc",
+        "cp web/.env.example web/.env; cp .env.example .env",
+        "mv .env.example .env",
         "cd src && cp ../.env.example ../.env",
     ];
     fixture.assert_decides("hold", "sh", &held);
