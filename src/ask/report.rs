@@ -250,6 +250,11 @@ fn next_step(request: &Request, outcome: &Outcome) -> String {
             "The user filled in every answer, but did not send the batch. Keep the answers, and \
              take none of them as permission for a step that is hard to undo.",
         );
+        steps.extend(
+            outcome
+                .has(Status::Discussion)
+                .then(|| advice(Status::Discussion)),
+        );
         return steps.join(" ");
     }
     if status != Status::Answered && answers.iter().any(|a| a.status == Status::Answered) {

@@ -180,7 +180,9 @@ impl Outcome {
         let answers = (0..count)
             .map(|index| kept.get(index).cloned().flatten())
             .map(|answer| answer.unwrap_or_else(|| Answer::none(status)));
-        let last = given.get(kept.len()).filter(|_| count > 1);
+        let last = given
+            .get(kept.len())
+            .filter(|_| count > 1 && status != Status::Declined);
         Self {
             unsent: last.cloned().flatten().map(Box::new),
             ..Self::replied(via, answers.collect())

@@ -140,6 +140,26 @@ fn a_request_cut_short_never_reads_as_answered() {
 }
 
 #[test]
+fn the_last_answer_of_a_full_batch_outlives_a_timeout_but_not_a_refusal() {
+    let questions = json!({"questions": [{"question": "Name?"}, {"question": "Port?"}]});
+    let request = read(Tool::AskQuestions, questions).unwrap();
+    let given = request
+        .first()
+        .check(&ReplyDraft::text("a"), Seen::All)
+        .ok();
+    let ended = |status| {
+        Outcome::cut_short(
+            &request,
+            status,
+            Via::INBOX,
+            &[given.clone(), given.clone()],
+        )
+    };
+    assert_eq!(ended(Status::Timeout).unsent.as_deref(), given.as_ref());
+    assert_eq!(ended(Status::Declined).unsent, None);
+}
+
+#[test]
 fn a_stored_confirmation_means_its_labels_in_either_order() {
     let request = read(Tool::AskConfirm, json!({"question": "删除吗？"})).unwrap();
     let mut stored = json!(request);
