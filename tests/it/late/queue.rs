@@ -24,7 +24,8 @@ fn the_message_quotes_only_the_key_sentence_and_is_on_no_command_line() {
     let expected = r#"You asked (your words, not mine): "Use \"db://app:********@db\" & %PATH%?"
 Of your options I pick: "Yes\" and push"
 My note: two
-lines"#;
+lines
+I may have seen only part of your text."#;
     assert_eq!(rest, expected);
     assert!(!codex.home.read("arguments").contains("PATH"));
     expect_fate(&codex.home, &id, "delivered");

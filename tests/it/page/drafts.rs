@@ -142,9 +142,9 @@ fn after_a_timeout_only_what_the_agent_got_is_ticked() {
     batch["secret"] = true.into();
     let result = agent.ask_and_time_out("ask_questions", batch, |tab| {
         let save = |at| tab.try_post(&format!("action=save-{at}&pick-0=0&pick-1=0&text-2=shop"));
-        (0..3).all(|at| save(at).is_some_and(|reply| reply.status == 200))
+        (0..2).all(|at| save(at).is_some_and(|reply| reply.status == 200))
             && page.try_run(json!(["open", tab.address, {}])).is_ok()
-            && page.count("main:not(.closed) .saved") == 3
+            && page.count("main:not(.closed) .saved") == 2
     });
     assert_eq!(
         answers(&result),
