@@ -156,7 +156,8 @@ fn after_a_timeout_only_what_the_agent_got_is_ticked() {
         page.count(".question:not(.saved) .said:text('Not sent')"),
         1
     );
-    assert_eq!(page.text_in("What name"), "shop");
+    // A secret that was not saved is no draft.
+    assert_eq!(page.text_in("What name"), "");
 }
 
 #[test]
