@@ -227,6 +227,14 @@ pub fn print_diff(change: &Change) {
         };
         say(format_args!("      {line}"));
     }
+    if change
+        .diff
+        .as_ref()
+        .is_some_and(|diff| diff.contains(text::MASK))
+    {
+        let hint = style(words::only_hidden(text::MASK).shown()).dim();
+        say(format_args!("      {hint}"));
+    }
 }
 
 /// Words for a person, with `~` for their home at the start of each path.

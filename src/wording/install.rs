@@ -43,6 +43,7 @@ sentences! {
     first_request() =>
         "Ask me on a card whether I want tea or coffee.",
         "用卡片问我想喝茶还是咖啡。";
+    only_hidden(mask) => "{mask} only hides text on this screen.", "{mask} 只是屏幕上的遮盖，不会写入文件。";
     dry_run() => "\nThis was a dry run: nothing was written.", "\n以上为试运行，没有写入任何文件。";
     not_changed(agent) => "\n{agent}: not changed", "\n{agent}：未作改动";
     to_retire() => "To retire:", "将停用：";
