@@ -31,8 +31,8 @@ sentences! {
         "没有发现会丢失的内容。脚本或其他程序内部做什么，则无法得知。";
     agent_says() => "In the agent's words, which nobody has checked:", "以下是智能体的说法，未经核实：";
     words_refuse() =>
-        "Words or comments, except \"ok\" with a Yes, stop this and go to the agent.",
-        "输入文字或评论（同意时写“好的”除外）则不执行，内容转给智能体。";
+        "Words stop this, unless you only add \"ok\" to Yes. The agent gets them.",
+        "输入文字就不会执行（选“是”时写“好的”除外），文字会转给智能体。";
     no_command() => "The agent's command could not be read.", "无法读取智能体的命令。";
     rules_unread(problem, fix) =>
         "Your guard.ask cannot be read, so every command that it might name is held: {problem}. {fix}",
