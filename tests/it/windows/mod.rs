@@ -4,11 +4,12 @@
 //!
 //! ```sh
 //! cargo nextest run --target x86_64-pc-windows-gnu -- \
-//!     --skip chinese_is_drawn --skip only_after_a_double_click
+//!     --skip chinese_is_drawn --skip only_after_a_double_click \
+//!     --skip hooks::chats --skip hooks::consent
 //! ```
 //!
-//! Wine 8 cannot run those two: its pseudo-console prints nothing, and its `cmd` has no
-//! `CMDCMDLINE`. Its other quirks:
+//! Wine 8 cannot run those: its pseudo-console prints nothing, its `cmd` has no `CMDCMDLINE`, and
+//! it has no Git. Its other quirks:
 //!
 //! - It lacks `bcryptprimitives.dll`. Put one that exports `ProcessPrng` in its `system32`.
 //! - It reports success when asked for a symlink, but creates none.
