@@ -70,6 +70,7 @@ fn a_late_answer_comes_once_and_only_to_the_conversation_that_has_its_id() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn the_same_call_rejoins_its_question_and_rings_nobody_twice() {
     let home = Home::new();

@@ -126,8 +126,11 @@ fn walk(folder: &Path) -> Vec<PathBuf> {
 
 /// Makes `to` a copy of `from`. The program is only linked: it is large, and never written to.
 fn copy(from: &Path, to: &Path) {
-    let _ = fs::remove_dir_all(to);
-    fs::create_dir(to).unwrap();
+    // On Windows, a child of a killed command holds its folder until it has exited.
+    crate::support::wait_for("an empty folder", || {
+        let _ = fs::remove_dir_all(to);
+        fs::create_dir(to).ok()
+    });
     for path in walk(from) {
         let target = to.join(path.strip_prefix(from).unwrap());
         match fs::metadata(&path).unwrap() {
