@@ -32,8 +32,6 @@ const MAX_BYTES: usize = 2 << 20;
 
 /// The releases whose lines start like this stored secrets whole.
 const UNMASKED: &[u8] = br#"{"version":1,"id":"#;
-/// Such a release writes at the end, so only this much is searched for a sign of it.
-const LAST_BYTES: u64 = 1 << 16;
 
 /// How long a thread waits for the lock, to see that an entry outlived its holder's work.
 const CHECK_LIMIT: Duration = Duration::from_secs(30);
@@ -189,7 +187,7 @@ impl History {
     /// Rewrites the entries of earlier releases with their secrets masked. It may take a second.
     pub fn mask_old_entries(&self) -> io::Result<()> {
         for path in self.files() {
-            if !path.is_file() || !has_unmasked_end(&path)? || is_foreign(&path) {
+            if is_foreign(&path) || !any_line(&path, |line| line.starts_with(UNMASKED)) {
                 continue;
             }
             let old = read(&path)?;
@@ -323,14 +321,6 @@ fn keep_newest(path: &Path, budget: usize) -> io::Result<()> {
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     disk::rewrite(&disk::resolve(path).map_err(io::Error::other)?, bytes)
-}
-
-fn has_unmasked_end(path: &Path) -> io::Result<bool> {
-    let (mut file, mut end) = (File::open(path)?, Vec::new());
-    let start = file.metadata()?.len().saturating_sub(LAST_BYTES);
-    file.seek(SeekFrom::Start(start))?;
-    file.read_to_end(&mut end)?;
-    Ok(Finder::new(UNMASKED).find(&end).is_some())
 }
 
 /// A folder or a device with the name holds no history.

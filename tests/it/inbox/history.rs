@@ -149,6 +149,7 @@ fn the_first_question_takes_an_earlier_releases_secrets_off_the_disk_and_changes
     home.configure("history = false");
     let old = include_str!("../../fixtures/history/version-1.jsonl");
     let newer = "{\"version\":99,\"id\":\"4c6f3858e6\",\"asked_at\":\"then\"}\n";
+    let newer = &newer.repeat(2000);
     home.write(FILE, old.replace("for now", "PGPASSWORD=hunter2") + newer);
     let listed = || home.run(&["history", "--json"]).succeeds().json();
     let before = listed();
