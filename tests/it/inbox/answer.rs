@@ -134,9 +134,9 @@ fn a_late_answer_is_told_how_the_question_ended() {
     let late = || home.run(&["answer", &id, "pnpm", "--json"]).exits(1);
     late().says("too_late").says("answered in the agent");
     // The history still knows once the board has forgotten.
-    crate::support::wait_for("the server's last write", || {
-        std::fs::remove_dir_all(home.path(".justaskme/questions")).ok()
-    });
+    asked.host.close_stdin();
+    asked.host.wait_for_exit();
+    std::fs::remove_dir_all(home.path(".justaskme/questions")).unwrap();
     late().says("answered in the agent");
     home.run(&["answer", "../x", "1"])
         .exits(1)
