@@ -14,9 +14,10 @@ impl Request {
     }
 
     pub fn mask_outcome(&self, outcome: &Outcome) -> Outcome {
-        let each = self.questions().iter().zip(&outcome.answers);
-        let answers = each.map(|(question, answer)| question.mask_answer(answer));
-        Outcome::replied(outcome.via, answers.collect())
+        outcome.map(|at, answer| match self.questions().get(at) {
+            Some(question) => question.mask_answer(answer),
+            None => Answer::none(answer.status),
+        })
     }
 
     /// Gives the options that were picked on the masked request their real labels.

@@ -198,6 +198,16 @@ impl Outcome {
         outcome
     }
 
+    /// The same ending with each answer changed, sent or not. `change` is also given its position.
+    pub fn map(&self, change: impl Fn(usize, &Answer) -> Answer) -> Self {
+        let answers = self.answers.iter().enumerate();
+        let last = self.answers.len().saturating_sub(1);
+        Self {
+            unsent: (self.unsent.as_ref()).map(|answer| Box::new(change(last, answer))),
+            ..Self::replied(self.via, answers.map(|(at, it)| change(at, it)).collect())
+        }
+    }
+
     pub fn because(self, detail: impl Into<String>) -> Self {
         Self {
             detail: Some(detail.into()),

@@ -41,6 +41,7 @@ sentences! {
         "Conversation {name}, {count} rounds",
         "对话 {name}，共 {count} 轮";
     picked_none() => "(none of the options)", "（都不选）";
+    not_sent(answer) => "{answer} (filled in, but not sent)", "{answer}（已填写，但未发送）";
     ended() => "(ended the conversation)", "（结束了对话）";
     declined() => "(declined)", "（已拒绝回答）";
     withdrawn() => "(withdrawn)", "（已撤回）";

@@ -124,7 +124,14 @@ impl Entry {
             Kind::CheckIn { conversation, .. } => Some(conversation.clone()),
             _ => None,
         };
-        let each = request.questions().iter().zip(&outcome.answers);
+        let each = (request.questions().iter())
+            .zip(outcome.filled_in().answers)
+            .zip(&outcome.answers);
+        // An unsent answer keeps its words, under the ending's status, so it is no precedent.
+        let questions = each.map(|((question, given), ended)| Exchange {
+            status: ended.status,
+            ..Exchange::new(question, &given)
+        });
         Self {
             id: posting.id.clone(),
             asked_at: posting.asked_at,
@@ -135,7 +142,7 @@ impl Entry {
             tool: request.tool,
             via: outcome.via,
             conversation: conversation.filter(|id| !id.is_empty()),
-            questions: each.map(|(q, answer)| Exchange::new(q, answer)).collect(),
+            questions: questions.collect(),
             correction: None,
             fate: Fate::Delivered,
             delivered: true,
@@ -255,6 +262,7 @@ impl Entry {
                 question::comments(past.comments.len())
             }
             (Status::Discussion, None) => picture::attached(past.attachments.len()),
+            (_, Some(answer)) if !past.is_answered() => words::not_sent(answer),
             (_, Some("")) if self.tool == Tool::HumanInteraction => {
                 picture::attached(past.attachments.len())
             }

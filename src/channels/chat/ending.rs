@@ -24,10 +24,9 @@ pub fn fit_to_show(outcome: &Outcome, chat: &ChatContext) -> Outcome {
     if outcome.via == chat.via {
         return outcome.clone();
     }
-    let mut answers = Vec::new();
-    for answer in &outcome.answers {
+    outcome.map(|_, answer| {
         let is_pick = !answer.selected.is_empty() || answer.confirmed.is_some();
-        answers.push(if is_pick || answer.answer.is_none() {
+        if is_pick || answer.answer.is_none() {
             Answer {
                 free_text: None,
                 ..answer.clone()
@@ -38,9 +37,8 @@ pub fn fit_to_show(outcome: &Outcome, chat: &ChatContext) -> Outcome {
                 remember: answer.remember,
                 ..Answer::none(Status::Discussion)
             }
-        });
-    }
-    Outcome::replied(outcome.via, answers)
+        }
+    })
 }
 
 /// Writes the endings that dead or hurried askers left unwritten, and forgets old cards.

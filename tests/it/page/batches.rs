@@ -87,6 +87,17 @@ fn a_batch_that_was_filled_in_but_not_sent_keeps_every_answer_and_is_not_answere
         assert_eq!(answers(&result), given);
         assert!(result["next_step"].to_string().contains("did not send"));
     }
+    home.run(&["history"])
+        .says("shop (filled in, but not sent)");
+    let history = home.run(&["history", "--json"]).json();
+    for (at, status) in ["timeout", "cancelled"].into_iter().enumerate() {
+        let item = &history["items"][at];
+        assert_eq!(item["status"], status);
+        assert_eq!(item["questions"][2]["answer"], "shop");
+        let id = format!("{}.3", item["id"].as_str().unwrap());
+        let remembered = home.run(&["history", "--remember", &id]);
+        remembered.exits(1).says("got no answer");
+    }
 }
 
 #[test]

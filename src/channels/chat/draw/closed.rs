@@ -55,9 +55,10 @@ pub fn closed(style: &ChatStyle, posting: &Posting, outcome: &Outcome, sequel: S
             question.text.clone()
         }
     }));
+    let answers = outcome.filled_in().answers;
     Fitting::fit(language, style, |fitting| {
         let mut body = Vec::new();
-        for ((question, asked), answer) in questions.iter().zip(&asked).zip(&outcome.answers) {
+        for ((question, asked), answer) in questions.iter().zip(&asked).zip(&answers) {
             body.push(Piece::Text(fitting.cut(asked, Rank::Question)));
             if let Some(said) = said(language, question, answer) {
                 let said = fitting.cut(&said, Rank::Question);

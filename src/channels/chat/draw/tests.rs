@@ -11,7 +11,7 @@ use crate::channels::chat::card::ChatStyle;
 use crate::channels::chat::record::OpenCard;
 use crate::channels::chat::state::Effect;
 use crate::channels::chat::{feishu, slack, telegram};
-use crate::question::{Outcome, Question, ReplyDraft, Request, Seen, Tool, Via, limits};
+use crate::question::{Outcome, Question, ReplyDraft, Request, Seen, Status, Tool, Via, limits};
 
 static STYLES: &[&ChatStyle] = &[&feishu::STYLE, &telegram::STYLE, &slack::STYLE];
 
@@ -137,6 +137,23 @@ fn a_batch_that_overflows_everywhere_fits_and_keeps_every_option() {
             &outcome,
             Sequel::default()
         )));
+    }
+}
+
+#[test]
+fn a_batch_that_was_filled_in_but_not_sent_shows_its_last_answer_masked() {
+    let questions = json!({"questions": [{"question": "Name?"}, {"question": "Command?"}]});
+    let content = asking(Tool::AskQuestions, questions);
+    let given = ["shop", "PGPASSWORD=hunter2 psql"].map(|text| {
+        let reply = ReplyDraft::text(text);
+        content.question().check(&reply, Seen::All).ok()
+    });
+    let request = &content.posting.request;
+    let outcome = Outcome::cut_short(request, Status::Timeout, Via::PAGE, &given);
+    for style in STYLES {
+        let card = closed(style, &content.posting, &outcome, Sequel::default());
+        assert!(shows(&card, "Timed out") && shows(&card, "psql"), "{card}");
+        assert!(!shows(&card, "hunter2"), "{card}");
     }
 }
 

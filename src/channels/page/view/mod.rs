@@ -363,7 +363,7 @@ impl PageView<'_> {
                     }
                     p.hint { (self.say(words::close_tab())) }
                     dl {
-                        @for (question, answer) in self.questions().iter().zip(&outcome.answers) {
+                        @for (question, answer) in self.questions().iter().zip(&outcome.filled_in().answers) {
                             dt { (gist(question)) }
                             dd { (printable(&self.said(question, answer))) }
                             @if let Some(note) = answer.note() { dd.hint { (printable(note)) } }

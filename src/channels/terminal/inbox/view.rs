@@ -223,7 +223,8 @@ impl News {
 }
 
 fn said(posting: &Posting, outcome: &Outcome) -> String {
-    let each = posting.request.questions().iter().zip(&outcome.answers);
+    let answers = outcome.filled_in().answers;
+    let each = posting.request.questions().iter().zip(&answers);
     let said: Vec<_> = each
         .filter_map(|(question, answer)| answer.in_words(question))
         .collect();
