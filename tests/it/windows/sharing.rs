@@ -49,10 +49,10 @@ fn a_question_whose_files_are_held_is_answered_once_and_cleared_later() {
     home.run(&["answer", &id, "Grace"]).exits(1);
     drop(held);
     assert_eq!(count(&home, "inbox"), 0);
-    assert_eq!(
-        files(),
-        [home.path(&format!(".justaskme/questions/{id}.outcome"))]
-    );
+    let mut left = files();
+    left.sort();
+    let named = |kind| home.path(&format!(".justaskme/questions/{id}.{kind}"));
+    assert_eq!(left, ["0-fate", "outcome"].map(named));
 }
 
 #[test]
