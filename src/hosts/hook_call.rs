@@ -26,7 +26,7 @@ pub struct HookHost {
     pub read_thread: fn(&HookCall, &Env) -> Thread,
     /// Whether the hook's thread made the tool call with this id.
     pub has_call: fn(&HookCall, &str) -> bool,
-    /// The arguments of the last finished call of this tool, in the hook's thread.
+    /// The arguments of the call of this tool before this one, in the hook's thread.
     pub earlier_input: fn(&HookCall) -> Option<Value>,
     pub read_turn: fn(&HookCall, &Env) -> Turn,
     /// The reply that continues a turn with this instruction.

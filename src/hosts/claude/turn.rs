@@ -81,6 +81,10 @@ pub fn earlier_input(call: &HookCall) -> Option<Value> {
         for block in entry["message"]["content"].as_array().into_iter().flatten() {
             if block["name"] == call.tool_name {
                 latest = block.clone();
+                // The transcript lags, so the result of the call before this one may be missing.
+                if block["input"] != call.tool_input {
+                    finished = block.get("input").cloned();
+                }
             } else if block["type"] == "tool_result" && block["tool_use_id"] == latest["id"] {
                 finished = latest.get("input").cloned();
             }

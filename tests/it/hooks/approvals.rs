@@ -210,6 +210,27 @@ fn an_edit_is_a_diff_under_its_files_name_however_long_the_path() {
 }
 
 #[test]
+fn a_revised_plan_starts_with_its_changes_however_far_the_transcript_has_got() {
+    let plan = String::from_iter((1..=60).map(|step| format!("- Step {step}\n")));
+    let revised = json!({"plan": plan.replace("Step 30", "Back up")});
+    let blocks = [
+        json!({"type": "tool_use", "id": "a", "name": "ExitPlanMode", "input": {"plan": plan}}),
+        json!({"type": "tool_result", "tool_use_id": "a"}),
+        json!({"type": "tool_use", "id": "b", "name": "ExitPlanMode", "input": revised}),
+    ];
+    for written in 1..=blocks.len() {
+        let home = in_a_turn(Home::new());
+        for block in &blocks[..written] {
+            add_to_transcript(&home, block.clone());
+        }
+        let call = json!({"tool_name": "ExitPlanMode", "tool_input": revised});
+        let _hook = Hook::start(&home, "approvals", "claude", call);
+        let shown = listed(&home);
+        assert!(shown.contains("Changed since last time: +1 -1"), "{shown}");
+    }
+}
+
+#[test]
 fn a_plan_is_a_plan_and_what_else_it_would_allow_is_shown() {
     let home = in_a_turn(Home::new());
     let input = json!({"plan": "# Plan\n\n1. Test", "allowedPrompts": ["run the tests"]});

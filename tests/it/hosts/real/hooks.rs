@@ -435,7 +435,7 @@ fn a_comment_on_a_plan_reaches_the_model_and_its_revision_needs_no_second_readin
         screen.contains("第 60 步") && screen.contains("y/n")
     });
     inbox.press("\r");
-    crate::inbox::live::ready(inbox, "Changed since last time");
+    crate::inbox::live::ready(inbox, "Changed since last time: +1 -1");
     let told = agent.told();
     assert!(told.contains("line 2,") && told.contains("back up first"));
     inbox.press("y\r");
